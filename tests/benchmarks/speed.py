@@ -18,7 +18,7 @@ TESTS = Path(__file__).parent.parent
 sys.path.insert(0, str(TESTS))
 
 from support.process import Sim  # noqa: E402
-from troubleboard.boards.gpio import GpioBoard  # noqa: E402
+from troubleboard.boards.gpio.board import GpioBoard  # noqa: E402
 from troubleboard.rules import COLOURS, Position, after, legal_moves  # noqa: E402
 from troubleboard.sim.pins import CableBus  # noqa: E402
 from troubleboard.sim.replay import Replay  # noqa: E402

@@ -1,6 +1,6 @@
 import pytest
 
-from troubleboard.boards.button import Debouncer
+from troubleboard.boards.gpio.button import Debouncer
 from troubleboard.sim.emulated import EmulatedBoard
 
 

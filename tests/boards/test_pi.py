@@ -8,7 +8,7 @@ import pytest
 from support.fake_pi import FakePi, needs_pi_drivers
 from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError, Scan
-from troubleboard.boards.pi import open_pi_board
+from troubleboard.boards.gpio.pi import open_pi_board
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import REFERENCE
 

@@ -13,11 +13,11 @@ import serial
 
 from support.fake_pico import FakePico, raw_pty
 from support.pico_bench import PicoBench, losing, pico_bench, presses
-from troubleboard.boards import pico as pico_module
-from troubleboard.boards import pico_port
 from troubleboard.boards.board import BoardError
 from troubleboard.boards.opening import open_board
-from troubleboard.boards.pico import diagnose
+from troubleboard.boards.pico import board as pico_module
+from troubleboard.boards.pico import port as pico_port
+from troubleboard.boards.pico.board import diagnose
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from troubleboard.boards.spi_pixels import NeoPixel_SPI, SpiPixels
+from troubleboard.boards.gpio.spi_pixels import NeoPixel_SPI, SpiPixels
 from troubleboard.config.settings import BoardSettings
 from troubleboard.sim.pins import CableBus
 

@@ -9,9 +9,9 @@ from support.fake_pi import needs_pi_drivers
 from support.fake_pi_system import pi_system, trouble
 from support.fake_pico import FakePico
 from troubleboard.config.settings import BoardSettings
+from troubleboard.game import events
 from troubleboard.layout.wiring import REFERENCE
-from troubleboard.referee import events
-from troubleboard.service.rehearsal import shuffled_wiring
+from troubleboard.service.rehearsal.boards import shuffled_wiring
 from troubleboard.store.database import FILE_NAME, Entry
 from troubleboard.store.store import Memory, Store
 

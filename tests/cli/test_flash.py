@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from mpremote.transport_serial import SerialTransport
 
 from support.fake_pico import FIRMWARE, MICROPYTHON, FakePico
-from troubleboard.boards import pico_flash
+from troubleboard.boards.pico import flash as pico_flash
 from troubleboard.cli import main
 
 pytestmark = pytest.mark.posix

@@ -14,8 +14,8 @@ from support.fake_pico import FakePico
 from troubleboard.boards.opening import open_board
 from troubleboard.cli import _tool
 from troubleboard.config.calibration import calibrated_wiring
-from troubleboard.service.builder import Builder
-from troubleboard.service.rehearsal import shuffled_wiring
+from troubleboard.service.rehearsal.boards import shuffled_wiring
+from troubleboard.service.rehearsal.builder import Builder
 
 WIRING = shuffled_wiring(0)
 

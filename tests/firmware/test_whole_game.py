@@ -15,7 +15,7 @@ from troubleboard.config.keys import with_settings
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
-from troubleboard.referee import events
+from troubleboard.game import events
 from troubleboard.store.savers import Saver
 from troubleboard.store.store import Store
 

@@ -3,8 +3,8 @@
 import random
 from contextlib import closing
 
-from troubleboard.referee import events
-from troubleboard.referee.game import apply
+from troubleboard.game import events
+from troubleboard.game.game import apply
 from troubleboard.rules import CLASSIC, Position, legal_moves
 from troubleboard.store.database import FILE_NAME, Database, Entry
 

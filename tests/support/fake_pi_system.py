@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from support.fake_pi import FakePi
 from support.fake_pi_commands import Commands
 from troubleboard.cli import _common, _tool, main
-from troubleboard.service.builder import Builder
-from troubleboard.service.rehearsal import VirtualClock
+from troubleboard.service.rehearsal.boards import VirtualClock
+from troubleboard.service.rehearsal.builder import Builder
 
 
 def trouble(*arguments):

@@ -8,7 +8,7 @@ import pytest
 
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
-from troubleboard.referee import events
+from troubleboard.game import events
 from troubleboard.rules import CLASSIC, legal_moves, parse_position
 from troubleboard.store.database import FILE_NAME
 from troubleboard.store.history import History, open_history

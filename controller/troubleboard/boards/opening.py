@@ -8,9 +8,9 @@ from troubleboard.layout.wiring import Wiring
 def open_board(settings: BoardSettings, wiring: Wiring) -> Board:
     """Raises BoardError. Each kind's libraries are imported only once it is chosen."""
     if settings.kind == "pico":
-        from troubleboard.boards.pico import PicoBoard
+        from troubleboard.boards.pico.board import PicoBoard
 
         return PicoBoard(settings, wiring)
-    from troubleboard.boards.pi import open_pi_board
+    from troubleboard.boards.gpio.pi import open_pi_board
 
     return open_pi_board(settings, wiring)

@@ -15,11 +15,11 @@ from troubleboard.cli import _board, _common
 from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import Wiring
 from troubleboard.service import unit
-from troubleboard.service.bench import Bench, Clock, RealClock
-from troubleboard.service.builder import Builder
-from troubleboard.service.prompt import Finding, Person
-from troubleboard.service.rehearsal import VirtualClock, plant
-from troubleboard.service.terminal import is_live, opened_terminal
+from troubleboard.service.bench.bench import Bench, Clock, RealClock
+from troubleboard.service.bench.prompt import Finding, Person
+from troubleboard.service.bench.terminal import is_live, opened_terminal
+from troubleboard.service.rehearsal.boards import VirtualClock, plant
+from troubleboard.service.rehearsal.builder import Builder
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.pins import board_on
 

@@ -13,11 +13,11 @@ from troubleboard.config.wiring import WIRING_KEYS
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import UNUSED, Wiring
 from troubleboard.rules import NotationError
-from troubleboard.service import notebook
-from troubleboard.service.calibration import Calibration, probe_wiring
-from troubleboard.service.notebook import Notebook
-from troubleboard.service.rehearsal import shuffled_wiring
-from troubleboard.service.signature import has_signature
+from troubleboard.service.bench.signature import has_signature
+from troubleboard.service.calibrate import notebook
+from troubleboard.service.calibrate.calibration import Calibration, probe_wiring
+from troubleboard.service.calibrate.notebook import Notebook
+from troubleboard.service.rehearsal.boards import shuffled_wiring
 
 
 @click.command()

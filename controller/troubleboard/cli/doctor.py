@@ -7,9 +7,9 @@ from troubleboard.cli import _common, _tool
 from troubleboard.config.settings import Config
 from troubleboard.rules import NotationError
 from troubleboard.service import unit
-from troubleboard.service.doctor import Checks, check_board, check_pi, check_service
-from troubleboard.service.store_check import check_store
-from troubleboard.service.verdict import Verdict, needing, refused
+from troubleboard.service.doctor.checks import Checks, check_board, check_pi, check_service
+from troubleboard.service.doctor.store_check import check_store
+from troubleboard.service.doctor.verdict import Verdict, needing, refused
 
 _COLOURS: Final = {"ok": "green", "warn": "yellow", "fail": "red", "skip": None}
 
@@ -67,7 +67,7 @@ def _hardware(shop: _tool.Workshop, config: Config) -> Checks:
 
 def _real_board(shop: _tool.Workshop, config: Config) -> Checks:
     if config.board.kind == "pico":
-        from troubleboard.boards.pico import diagnose
+        from troubleboard.boards.pico.board import diagnose
 
         if problem := diagnose(config.board):
             yield "pico", refused(problem)

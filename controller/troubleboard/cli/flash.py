@@ -8,7 +8,7 @@ from troubleboard.cli import _common
 @click.option("--device", metavar="PORT", help="The Pico's serial port.  [default: the only Pico]")
 def flash(device: str | None) -> None:
     """Put the firmware on a Raspberry Pi Pico."""
-    from troubleboard.boards.pico_flash import flash_pico
+    from troubleboard.boards.pico.flash import flash_pico
 
     with _common.explained(BoardError):
         flash_pico(device or "", click.echo)

@@ -5,7 +5,7 @@ import click
 
 from troubleboard.cli import _tool
 from troubleboard.rules import HOLES
-from troubleboard.service.selftest import Selftest
+from troubleboard.service.selftest.selftest import Selftest
 
 
 @click.command()

@@ -22,8 +22,8 @@ from troubleboard.daemon.recorder import (
 from troubleboard.daemon.seating import reseated
 from troubleboard.daemon.state import State
 from troubleboard.daemon.thinking import NO_ADVICE, Advice, Coach, ComputerSeats
+from troubleboard.game import events
 from troubleboard.lights.frame import Pixel, lit_pixels
-from troubleboard.referee import events
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.referee import FOREVER, Referee
 from troubleboard.referee.view import View

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Iterable
 
-from troubleboard.referee import events
-from troubleboard.referee.events import Event
-from troubleboard.referee.game import apply, replay
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.game.game import apply, replay
 from troubleboard.store.history import in_words
 
 _log = logging.getLogger(__name__)

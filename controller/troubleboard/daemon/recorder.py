@@ -10,7 +10,7 @@ from msgspec import Struct
 from troubleboard.config.keys import as_words
 from troubleboard.config.settings import Config
 from troubleboard.daemon.state import State
-from troubleboard.referee.events import Event
+from troubleboard.game.events import Event
 from troubleboard.referee.faults import Fault
 
 STRETCHES_KEPT: Final = 3

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from troubleboard.game.events import Seated
 from troubleboard.players import LEVELS
-from troubleboard.referee.events import Seated
 from troubleboard.rules import COLOURS
 
 

@@ -6,8 +6,8 @@ from random import Random
 from typing import Final, Generic, NamedTuple, TypeVar
 
 from troubleboard import players
-from troubleboard.referee import events
-from troubleboard.referee.game import Game
+from troubleboard.game import events
+from troubleboard.game.game import Game
 from troubleboard.referee.referee import FOREVER, Referee
 from troubleboard.rules import Colour, Move
 

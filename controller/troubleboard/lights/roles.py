@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from troubleboard.game.game import Game
 from troubleboard.lights.styles import Role
-from troubleboard.referee.game import Game
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.view import View
 from troubleboard.rules import COLOURS, HOLES, Colour, Move

@@ -5,10 +5,10 @@ from functools import cached_property
 from math import inf
 from typing import Final
 
-from troubleboard.referee import events
-from troubleboard.referee.events import Event
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.game.game import Game
 from troubleboard.referee.faults import Faults
-from troubleboard.referee.game import Game
 from troubleboard.referee.pictures import Difference, Picture, Reading
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, Colour, Move

@@ -3,9 +3,9 @@
 from collections import deque
 from typing import NamedTuple
 
-from troubleboard.referee import events
-from troubleboard.referee.events import Event
-from troubleboard.referee.game import Game, replay
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.game.game import Game, replay
 
 
 class _Unsaved(NamedTuple):

@@ -5,10 +5,10 @@ from typing import Final
 
 from msgspec import Struct
 
-from troubleboard.referee import events
-from troubleboard.referee.events import Event
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.game.game import Game
 from troubleboard.referee.faults import Faults
-from troubleboard.referee.game import Game
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, Colour, Move, Position, after
 from troubleboard.rules.holes import HOME, HOME_HOLES, LANE, PEGS_EACH

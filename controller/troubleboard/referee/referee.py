@@ -13,10 +13,10 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from troubleboard.referee import events
-from troubleboard.referee.events import Event
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.game.game import Game
 from troubleboard.referee.faults import Fault, Faults
-from troubleboard.referee.game import Game
 from troubleboard.referee.judgement import Judgement
 from troubleboard.referee.ledger import Ledger
 from troubleboard.referee.pictures import Difference, Picture, allowed_pictures

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from troubleboard.referee.game import Game
+from troubleboard.game.game import Game
 from troubleboard.referee.pictures import Difference
 from troubleboard.rules import Colour, Move
 

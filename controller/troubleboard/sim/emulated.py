@@ -5,8 +5,8 @@ from random import Random
 from typing import Final
 
 from troubleboard.boards.board import Board
-from troubleboard.boards.button import STEADY
-from troubleboard.boards.gpio import check_pins
+from troubleboard.boards.gpio.board import check_pins
+from troubleboard.boards.gpio.button import STEADY
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import REFERENCE, Wiring
 from troubleboard.lights.frame import Pixel, lit_pixels

@@ -7,8 +7,8 @@ from gpiozero import SPI, PinSetInput
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from troubleboard.boards.board import Board
-from troubleboard.boards.gpio import GpioBoard
-from troubleboard.boards.spi_pixels import SpiPixels
+from troubleboard.boards.gpio.board import GpioBoard
+from troubleboard.boards.gpio.spi_pixels import SpiPixels
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import Wiring
 from troubleboard.sim.cable import Cable

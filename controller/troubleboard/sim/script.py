@@ -9,7 +9,7 @@ import msgspec
 from troubleboard.config.keys import parse_time, with_settings
 from troubleboard.config.settings import Config
 from troubleboard.daemon.recorder import Checkpoint
-from troubleboard.referee.game import replay
+from troubleboard.game.game import replay
 from troubleboard.rules import NotationError, parse_position, parse_rules
 from troubleboard.rules.errors import quoted, unknown
 from troubleboard.rules.notation import (

@@ -14,8 +14,8 @@ from troubleboard.daemon.daemon import POP_MS, Daemon
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.recorder import Checkpoint
 from troubleboard.daemon.state import SimState, State
-from troubleboard.referee import events
-from troubleboard.referee.game import replay
+from troubleboard.game import events
+from troubleboard.game.game import replay
 from troubleboard.rules import Colour, HouseRules, NotationError, Position
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.expect import Expectation, check

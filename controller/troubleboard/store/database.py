@@ -9,8 +9,8 @@ from typing import Final, NamedTuple
 
 import msgspec
 
-from troubleboard.referee import events
-from troubleboard.referee.events import Event
+from troubleboard.game import events
+from troubleboard.game.events import Event
 
 FILE_NAME: Final = "games.sqlite3"
 FORMAT_VERSION: Final = 1

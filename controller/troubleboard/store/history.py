@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from troubleboard.referee import events
-from troubleboard.referee.events import Event
-from troubleboard.referee.game import Game, game_after_each
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.game.game import Game, game_after_each
 from troubleboard.rules import COLOURS, Colour
 from troubleboard.store.database import FILE_NAME, DamagedError, Database, Entry, StoreError
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from troubleboard.referee.events import Event
+from troubleboard.game.events import Event
 from troubleboard.store.database import Entry
 from troubleboard.store.store import WRITE_ERRORS, Memory, Store
 

@@ -11,9 +11,9 @@ from typing import Final, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from troubleboard.referee import events
+from troubleboard.game import events
+from troubleboard.game.game import replay
 from troubleboard.referee.faults import Fault
-from troubleboard.referee.game import replay
 from troubleboard.store.database import FILE_NAME, DamagedError, Database, Entry, StoreError
 
 LOCK_NAME: Final = "daemon.lock"

@@ -10,7 +10,7 @@ from typing import Annotated, Final
 import msgspec
 from msgspec import Meta, Struct, field
 
-from troubleboard.referee import events
+from troubleboard.game import events
 from troubleboard.rules import Colour
 from troubleboard.store.database import DamagedError
 from troubleboard.store.history import History, Record

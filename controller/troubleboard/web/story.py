@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from troubleboard.referee import events
-from troubleboard.referee.events import Event
-from troubleboard.referee.game import Game, game_after_each
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.game.game import Game, game_after_each
 from troubleboard.rules import Colour, Move
 
 

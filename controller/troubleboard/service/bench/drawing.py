@@ -5,7 +5,7 @@ from typing import Final
 import click
 
 from troubleboard.layout.geometry import HOLE_PLACES, PIP_PLACES
-from troubleboard.service.prompt import Prompt
+from troubleboard.service.bench.prompt import Prompt
 
 _MM_A_ROW: Final = 14.4
 _MM_A_COLUMN: Final = 3.7

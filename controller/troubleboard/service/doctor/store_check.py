@@ -11,7 +11,7 @@ from typing import Final
 
 from troubleboard.boards import machine
 from troubleboard.service import unit
-from troubleboard.service.verdict import Verdict, refused
+from troubleboard.service.doctor.verdict import Verdict, refused
 from troubleboard.store.database import FILE_NAME, DamagedError, Database, StoreError
 from troubleboard.store.history import History
 

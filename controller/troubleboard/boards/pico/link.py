@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from troubleboard.boards.board import BoardError, Scan
-from troubleboard.boards.pico_lines import SEQUENCES, Line, LineReader, is_after
+from troubleboard.boards.pico.lines import SEQUENCES, Line, LineReader, is_after
 from troubleboard.lights.frame import Pixel
 
 VERSION: Final = 1

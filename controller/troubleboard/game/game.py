@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from troubleboard.referee import events
-from troubleboard.referee.events import Event
+from troubleboard.game import events
+from troubleboard.game.events import Event
 from troubleboard.rules import (
     COLOURS,
     Colour,

@@ -8,11 +8,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
-from troubleboard.boards import machine, pi
+from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError
+from troubleboard.boards.gpio import pi
 from troubleboard.config.settings import BoardSettings
 from troubleboard.service import unit
-from troubleboard.service.verdict import Verdict, refused
+from troubleboard.service.doctor.verdict import Verdict, refused
 
 _RELEASES: Final = ("bookworm", "trixie")
 _CORE_MHZ: Final = {"bcm2837": 250, "bcm2711": 500}

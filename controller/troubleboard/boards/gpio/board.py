@@ -11,7 +11,7 @@ from typing import Final, Protocol
 from gpiozero import SPI, Factory, InputDevice, OutputDevice, SPISoftwareFallback
 
 from troubleboard.boards.board import BoardError, Scan
-from troubleboard.boards.button import Debouncer
+from troubleboard.boards.gpio.button import Debouncer
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import Wiring
 from troubleboard.lights.frame import Pixel

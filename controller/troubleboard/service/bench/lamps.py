@@ -6,8 +6,8 @@ from typing import Final
 from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import UNUSED
 from troubleboard.lights.frame import CHANNEL_MA, IDLE_MA, Pixel
-from troubleboard.service.bench import Bench
-from troubleboard.service.prompt import BUTTON, Ask, Finding, Prompt
+from troubleboard.service.bench.bench import Bench
+from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt
 
 POINTER: Final[Pixel] = (90, 90, 90)
 SWAPPED_COLOURS: Final = "colours"

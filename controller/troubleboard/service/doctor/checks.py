@@ -9,10 +9,11 @@ from troubleboard.boards.board import Board, BoardError
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import Wiring
 from troubleboard.rules import HOLES
-from troubleboard.service import pi_checks, unit
-from troubleboard.service.bench import Clock
-from troubleboard.service.signature import has_signature, link_fault, sampled
-from troubleboard.service.verdict import Verdict, needing, refused
+from troubleboard.service import unit
+from troubleboard.service.bench.bench import Clock
+from troubleboard.service.bench.signature import has_signature, link_fault, sampled
+from troubleboard.service.doctor import pi_checks
+from troubleboard.service.doctor.verdict import Verdict, needing, refused
 
 Checks = Iterator[tuple[str, Verdict]]
 

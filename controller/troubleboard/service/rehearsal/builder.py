@@ -6,9 +6,9 @@ from typing import Final
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import Pixel
 from troubleboard.rules import HOLES
-from troubleboard.service.bench import STEADY_MS
-from troubleboard.service.calibration import NO_MORE
-from troubleboard.service.prompt import BUTTON, Ask, Person, Prompt
+from troubleboard.service.bench.bench import STEADY_MS
+from troubleboard.service.bench.prompt import BUTTON, Ask, Person, Prompt
+from troubleboard.service.calibrate.calibration import NO_MORE
 from troubleboard.sim.chips import Clock
 from troubleboard.sim.emulated import EmulatedBoard
 

@@ -5,10 +5,10 @@ from typing import Final
 
 from troubleboard.config.settings import Config
 from troubleboard.rules import HOLES
-from troubleboard.service import lamps
-from troubleboard.service.bench import Bench, input_name
-from troubleboard.service.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
-from troubleboard.service.signature import link_fault, sampled, unsteady_link
+from troubleboard.service.bench import lamps
+from troubleboard.service.bench.bench import Bench, input_name
+from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
+from troubleboard.service.bench.signature import link_fault, sampled, unsteady_link
 
 _MEANINGS: Final = {
     "stuck": ("reads full with no peg", "look for a short at its output, or a magnet nearby"),

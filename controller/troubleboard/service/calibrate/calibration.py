@@ -7,17 +7,17 @@ which those sensors say which hole each pixel is under.
 from collections.abc import Callable
 from typing import Final
 
-from troubleboard.boards.pi import most_pixels
+from troubleboard.boards.gpio.pi import most_pixels
 from troubleboard.config.settings import BoardSettings, Config
 from troubleboard.config.wiring import MOST_INPUTS, MOST_PIXELS
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, UNUSED, Wiring
 from troubleboard.rules import HOLES
-from troubleboard.service import lamps
-from troubleboard.service.bench import Bench, high_inputs, input_name
-from troubleboard.service.notebook import Notebook
-from troubleboard.service.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
-from troubleboard.service.signature import SILENT, sampled
+from troubleboard.service.bench import lamps
+from troubleboard.service.bench.bench import Bench, high_inputs, input_name
+from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
+from troubleboard.service.bench.signature import SILENT, sampled
+from troubleboard.service.calibrate.notebook import Notebook
 
 BACK: Final = "b"
 NO_MORE: Final = "d"

@@ -11,8 +11,8 @@ from typing import Final
 from mpremote.transport_serial import SerialTransport
 
 from troubleboard.boards.board import BoardError
-from troubleboard.boards.pico import diagnose
-from troubleboard.boards.pico_port import attached_picos, connect
+from troubleboard.boards.pico.board import diagnose
+from troubleboard.boards.pico.port import attached_picos, connect
 from troubleboard.config.settings import BoardSettings
 
 _MAIN: Final = "main.py"
@@ -25,7 +25,7 @@ _GET_MICROPYTHON: Final = "install the latest MicroPython from micropython.org o
 
 def firmware_folder() -> Path:
     """In the package when that came from a wheel, and else at the top of the checkout."""
-    package = Path(__file__).resolve().parents[1]
+    package = Path(__file__).resolve().parents[2]
     for folder in (package / "firmware", package.parents[1] / "firmware"):
         if (folder / _MAIN).is_file():
             return folder

@@ -7,8 +7,8 @@ from contextlib import closing
 from typing import Final
 
 from troubleboard.boards.board import Scan
-from troubleboard.boards.pico_link import VERSION, Link
-from troubleboard.boards.pico_port import Port
+from troubleboard.boards.pico.link import VERSION, Link
+from troubleboard.boards.pico.port import Port
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import REFERENCE, Wiring
 from troubleboard.lights.frame import Pixel

@@ -5,8 +5,8 @@ from typing import Final
 from troubleboard.boards.board import Board
 from troubleboard.daemon.daemon import SCAN_MS
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, Wiring
-from troubleboard.service.bench import Clock, high_inputs, input_name
-from troubleboard.service.prompt import Finding
+from troubleboard.service.bench.bench import Clock, high_inputs, input_name
+from troubleboard.service.bench.prompt import Finding
 
 _SCANS: Final = 60
 _PATIENCE_MS: Final = 4000

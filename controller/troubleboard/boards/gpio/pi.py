@@ -17,7 +17,7 @@ from gpiozero import Factory
 
 from troubleboard.boards import machine
 from troubleboard.boards.board import Board, BoardError
-from troubleboard.boards.gpio import (
+from troubleboard.boards.gpio.board import (
     CHAIN_DEVICE,
     CHECK_SPI,
     GpioBoard,
@@ -25,7 +25,7 @@ from troubleboard.boards.gpio import (
     check_pins,
     reason,
 )
-from troubleboard.boards.spi_pixels import SpiPixels
+from troubleboard.boards.gpio.spi_pixels import SpiPixels
 from troubleboard.config.settings import BoardSettings
 from troubleboard.config.wiring import MOST_PIXELS
 from troubleboard.layout.wiring import Wiring

@@ -9,7 +9,7 @@ from troubleboard.boards.board import Board
 from troubleboard.daemon.daemon import SCAN_MS
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.lights.frame import BLACK, Pixel
-from troubleboard.service.prompt import BUTTON, QUIT, Person, Prompt
+from troubleboard.service.bench.prompt import BUTTON, QUIT, Person, Prompt
 
 # A peg that only passes over a hole, or a sensor that chatters, never lasts this long.
 STEADY_MS: Final = 250

@@ -8,8 +8,8 @@ from typing import Final
 
 import click
 
-from troubleboard.service.drawing import board_lines
-from troubleboard.service.prompt import BUTTON, QUIT, Prompt
+from troubleboard.service.bench.drawing import board_lines
+from troubleboard.service.bench.prompt import BUTTON, QUIT, Prompt
 
 _ENTER_SCREEN: Final = "\x1b[?1049h\x1b[?25l\x1b[?7l"
 _LEAVE_SCREEN: Final = "\x1b[?7h\x1b[?25h\x1b[?1049l"

@@ -1,0 +1,1 @@
+"""The board on a Raspberry Pi's own header."""

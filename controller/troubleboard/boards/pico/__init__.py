@@ -1,0 +1,1 @@
+"""The board behind a Raspberry Pi Pico, on USB."""

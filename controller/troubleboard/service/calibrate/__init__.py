@@ -1,0 +1,1 @@
+"""`trouble calibrate`: learning how a board is wired."""

@@ -1,0 +1,1 @@
+"""`trouble doctor`: the checks that need nobody at the board."""

@@ -1,0 +1,1 @@
+"""The tools under `--sim`: emulated boards, and an emulated builder."""

@@ -1,0 +1,1 @@
+"""`trouble selftest`: trying every part of a board whose wiring is known."""
