@@ -8,7 +8,8 @@ import pytest
 
 from troubleboard.config.file import with_file
 from troubleboard.config.settings import Config
-from troubleboard.rules import NotationError, legal_moves
+from troubleboard.errors import InputError
+from troubleboard.rules import legal_moves
 from troubleboard.rules.notation import parse_roll
 from troubleboard.sim.replay import Replay
 from troubleboard.sim.script import LONGEST_CHECKPOINT, parse_script
@@ -36,7 +37,7 @@ def fuzz(samples, read, tries):
         data = mangled(random, samples)
         try:
             read(data)
-        except NotationError as error:
+        except InputError as error:
             refused += 1
             assert len(str(error).splitlines()) == 1, data  # noqa: PT017
             assert len(str(error)) < 1000, data  # noqa: PT017
@@ -92,5 +93,5 @@ def test_configurations(thorough, tmp_path):
 
 @pytest.mark.parametrize("start", [b"lift ", b"checkpoint {"])
 def test_a_line_past_the_limit_is_refused(start):
-    with pytest.raises(NotationError, match=r"line 1: it is over \d+ characters"):
+    with pytest.raises(InputError, match=r"line 1: it is over \d+ characters"):
         parse_script(start + b"x" * LONGEST_CHECKPOINT)

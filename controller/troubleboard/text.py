@@ -3,26 +3,47 @@
 import codecs
 import io
 from collections.abc import Iterator
-from typing import BinaryIO, cast
+from typing import BinaryIO, Final, TextIO, cast
 
-from troubleboard.rules import NotationError
+from troubleboard.errors import InputError
+
+_PEEKED: Final = 65_536
+
+
+class LongLineError(InputError):
+    """A line past the limit for its kind of file."""
+
+
+def as_text(stream: BinaryIO) -> TextIO:
+    """UTF-16, UTF-8 or Windows-1252, told apart by the bytes that have arrived so far."""
+    if not hasattr(stream, "peek"):
+        stream = io.BufferedReader(cast(io.RawIOBase, stream), _PEEKED)
+    start = cast(io.BufferedReader, stream).peek()
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in start[:2]:
+        encoding = "utf-16-le" if start[0] else "utf-16-be"
+    elif (
+        start.startswith(codecs.BOM_UTF8)
+        or "\ufffd" not in codecs.utf_8_decode(start, "replace")[0]
+    ):
+        encoding = "utf-8-sig"
+    else:
+        encoding = "cp1252"
+    return io.TextIOWrapper(stream, encoding, errors="replace")
+
+
+def without_marks(text: str) -> str:
+    """Joined files have a byte-order mark in the middle, and old DOS tools end with Ctrl-Z."""
+    return text.replace("\ufeff", "").replace("\x1a", "")
 
 
 def numbered_lines(stream: BinaryIO, longest: int) -> Iterator[tuple[int, str]]:
-    """Each line with its number, as soon as it arrives. Any line ending and any BOM will do."""
-    buffered = stream if hasattr(stream, "peek") else io.BufferedReader(cast(io.RawIOBase, stream))
-    encoding = encoding_of(cast(io.BufferedReader, buffered).peek(2))
-    text = io.TextIOWrapper(buffered, encoding=encoding, errors="replace")
+    """Each line with its number, as soon as it arrives."""
+    text = as_text(stream)
     for number, line in enumerate(iter(lambda: text.readline(longest + 2), ""), start=1):
         if len(line.rstrip("\n")) > longest:
-            raise NotationError(f"line {number}: it is over {longest} characters long; shorten it")
-        # Joined files carry a mark in the middle, and old DOS tools end with Ctrl-Z.
-        yield number, line.replace("\ufeff", "").replace("\x1a", "").strip()
-
-
-def encoding_of(start: bytes) -> str:
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if start[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if start[:1] == b"\0" else "utf-8-sig"
+            raise LongLineError(
+                f"line {number}: it is over {longest} characters long", "shorten it"
+            )
+        yield number, without_marks(line).strip()

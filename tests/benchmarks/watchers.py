@@ -30,7 +30,7 @@ from troubleboard.config.settings import Config
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.sim.live import Simulator
 from troubleboard.sim.script import parse_script
-from troubleboard.web.listener import listen
+from troubleboard.web.port import listen
 
 WATCHERS = 50
 FEWEST_SCANS_A_SECOND = 95

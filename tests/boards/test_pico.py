@@ -77,7 +77,7 @@ def test_a_named_pico_is_found_again_under_another_name_among_others(bench, monk
         "serial.tools.list_ports.comports", lambda: [stranger, *bench.pico.comports()]
     )
     assert {scan.chain for scan in bench.press(then=500)} == {None}
-    assert "there is no Pico at" in bench.board.problem
+    assert "there is no Pico at" in bench.board.problem.cause
     bench.pico.plug_in("ttyOther")
     assert time_to_answer(bench) <= 300
     assert len(presses(bench.press())) == 1
@@ -233,20 +233,22 @@ def test_diagnose_passes_a_good_pico_and_lets_it_go(tmp_path, ports):
 
 def test_diagnose_names_a_missing_or_doubtful_port(tmp_path, ports):
     def of(name):
-        return diagnose(BoardSettings(kind="pico", device=str(tmp_path / name)))
+        return str(diagnose(BoardSettings(kind="pico", device=str(tmp_path / name))))
 
     (tmp_path / "notes").write_text("mine")
     assert "there is no Pico at" in of("nothing")
     assert "does not open as a serial port" in of("notes")
     assert "(Is a directory)" in of(".")
     assert (tmp_path / "notes").read_text() == "mine"
-    assert "no Pico is connected: plug it in" in diagnose(ANY_PICO)
+    assert "no Pico is connected: plug it in" in str(diagnose(ANY_PICO))
     ports += [usb_port("one"), usb_port("two")]
-    assert diagnose(ANY_PICO) == "several Picos are connected (one, two): name one with --device"
+    assert (
+        str(diagnose(ANY_PICO)) == "several Picos are connected (one, two): name one with --device"
+    )
 
 
 def test_the_port_is_held_exclusively(bench):
-    assert "is in use: stop the program" in diagnose(bench.pico.settings)
+    assert "is in use: stop the program" in str(diagnose(bench.pico.settings))
     assert all(scan.chain for scan in bench.scans(100))
 
 
@@ -263,13 +265,13 @@ def test_diagnose_explains_refusals_that_root_on_linux_never_meets(monkeypatch, 
         raise serial.SerialException(*arguments)
 
     monkeypatch.setattr(pico_port, "Serial", refuse)
-    assert remedy in diagnose(BoardSettings(kind="pico", device="COM3"))
+    assert remedy in str(diagnose(BoardSettings(kind="pico", device="COM3")))
 
 
 def test_diagnose_knows_a_pico_with_no_firmware(tmp_path, monkeypatch):
     monkeypatch.setattr(pico_module, "_ANSWER_MS", 500)
     with FakePico(tmp_path, flashed=False) as pico:
-        problem = diagnose(pico.settings)
+        problem = str(diagnose(pico.settings))
     assert "does not answer as the troubleboard firmware: run `trouble flash`" in problem
 
 
@@ -278,6 +280,6 @@ def test_diagnose_knows_another_version(tmp_path):
         link = pico.files / "troublepico/link.py"
         link.write_text(link.read_text().replace("VERSION = 1", "VERSION = 2"))
         pico.plug_in()
-        assert diagnose(pico.settings).endswith(
+        assert str(diagnose(pico.settings)).endswith(
             "speaks protocol 2, and this troubleboard speaks 1: run `trouble flash`"
         )

@@ -190,3 +190,16 @@ def test_a_strip_too_long_for_one_spi_transfer_is_refused(tmp_path, order, most)
             system.write(CONFIG, f"board.pixel_order = '{order}'\nwiring.lights = '{'- ' * count}'")
             assert ("wiring" in troubles()) == (count > most)
         only(troubles(), "wiring", f"at most {most} pixels")
+
+
+@pytest.mark.parametrize("name", ["Dr. Who", "one; two"])
+def test_a_path_stays_whole_in_the_cause_whatever_it_holds(tmp_path, name):
+    folder = tmp_path / name
+    _stored_game(folder).close()
+    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+        database.execute("PRAGMA user_version = 99")
+    (folder / "config.toml").write_text("[web]\nport = 2026-01-01")
+    found = troubles("--sim", "--state-dir", folder, "--config", folder / "config.toml")
+    assert found["store"].startswith(f"fail: {folder / FILE_NAME} was written by a newer")
+    assert found["store"].endswith("untouched -> Upgrade, or use another --state-dir.")
+    assert found["configuration"].startswith(f"fail: {folder / 'config.toml'}: web.port must be")

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from support.fake_pi_system import trouble
@@ -47,3 +50,19 @@ def test_bad_options_are_explained(arguments, message):
     result = trouble("sim", *arguments)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+SERVES_AND_THEN_NEEDS_TLS = """
+from pathlib import Path
+from troubleboard.cli._serve import page_served
+from troubleboard.web.port import listen
+
+with page_served(listen("127.0.0.1", 0), None, None, Path("no-such-folder")):
+    pass
+import asyncio.sslproto, http.client, ssl
+assert asyncio.sslproto.ssl is ssl and http.client.HTTPSConnection
+"""
+
+
+def test_serving_the_page_leaves_tls_to_whoever_needs_it():
+    assert subprocess.run([sys.executable, "-c", SERVES_AND_THEN_NEEDS_TLS]).returncode == 0

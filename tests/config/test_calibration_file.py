@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from troubleboard.config.calibration import FILE_NAME, calibrated_wiring, encoded
+from troubleboard.config.errors import CalibrationError
 from troubleboard.layout.wiring import REFERENCE
-from troubleboard.rules import NotationError
 
 # Boards have such files, so this one is never rewritten: a new format gets a new fixture.
 FORMAT_1 = (Path(__file__).parent / "calibration-format-1.json").read_bytes()
@@ -37,5 +37,5 @@ def test_without_one_the_board_is_the_reference(tmp_path):
 )
 def test_a_wiring_is_never_guessed(tmp_path, data, words):
     (tmp_path / FILE_NAME).write_bytes(data)
-    with pytest.raises(NotationError, match=words):
+    with pytest.raises(CalibrationError, match=words):
         calibrated_wiring(tmp_path)

@@ -11,8 +11,9 @@ from troubleboard.config.file import LARGEST_FILE, with_file, with_toml
 from troubleboard.config.keys import as_words
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS
+from troubleboard.errors import InputError
 from troubleboard.layout.wiring import REFERENCE
-from troubleboard.rules import CLASSIC, NotationError
+from troubleboard.rules import CLASSIC
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "systemd/config.example.toml").read_text(encoding="utf-8")
@@ -119,7 +120,7 @@ def test_a_wiring_may_be_a_list_or_a_string():
     ids=lambda value: value[:30],
 )
 def test_a_mistake_is_named(text, words):
-    with pytest.raises(NotationError, match=re.escape(words)) as refusal:
+    with pytest.raises(InputError, match=re.escape(words)) as refusal:
         loaded(text)
     assert "\n" not in str(refusal.value)
 
@@ -141,7 +142,7 @@ _VALUES = st.recursive(
 def test_anything_loads_or_is_refused_in_one_line(data):
     try:
         outcome = with_toml(Config(), data if isinstance(data, bytes) else data.encode())
-    except NotationError as error:
+    except InputError as error:
         outcome = str(error).splitlines()
     assert isinstance(outcome, Config) or len(outcome) == 1
 
@@ -149,7 +150,7 @@ def test_anything_loads_or_is_refused_in_one_line(data):
 def test_a_file_that_cannot_be_used_is_named(tmp_path):
     (tmp_path / "big").write_bytes(b"\n" * (LARGEST_FILE + 1))
     for path in (tmp_path / "big", tmp_path / "missing", tmp_path):
-        with pytest.raises(NotationError, match=re.escape(str(path))):
+        with pytest.raises(InputError, match=re.escape(str(path))):
             with_file(Config(), path)
 
 
@@ -166,7 +167,7 @@ def test_options_beat_the_file_which_beats_the_installer(tmp_path):
 
 def test_a_pin_used_twice_is_refused(tmp_path):
     (tmp_path / "config.toml").write_text("[board]\nbutton_pin = 25")
-    with pytest.raises(NotationError, match=r"GPIO25 is taken by board\.load_pin: set board\.but"):
+    with pytest.raises(InputError, match=r"GPIO25 is taken by board\.load_pin; set board\.but"):
         _common.configured([], None, tmp_path / "config.toml")
 
 

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from troubleboard import players
-from troubleboard.config.keys import with_settings
+from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
 from troubleboard.rules import DEFAULT, parse_position
 from troubleboard.sim import robot_hand
@@ -65,7 +65,7 @@ def test_computers_play_a_whole_game_with_the_simulators_hand(mishap):
 def test_scans_go_on_while_the_computer_thinks(tmp_path, monkeypatch):
     may_answer, choose = threading.Event(), players.choose
     monkeypatch.setattr(players, "choose", lambda *ask: may_answer.wait(30) and choose(*ask))
-    simulator = Simulator(with_settings(Config(), {"computers.red": "normal"}), tmp_path, 1, 0)
+    simulator = Simulator(with_words(Config(), {"computers.red": "normal"}), tmp_path, 1, 0)
     clock = iter(range(0, 10**7, 10))
 
     def until(future):

@@ -11,7 +11,7 @@ from support import model
 from support.fake_pico import MICROPYTHON, FakePico
 from support.hands import board_of, home_holes, move_lines
 from support.pico_bench import damaging, pico_bench
-from troubleboard.config.keys import with_settings
+from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
@@ -34,7 +34,7 @@ class Table:
         self.board, self.turn, self.settle, self.captures = {}, "red", settle, 0
         bench.chips.stand(self.pegs)
         words = {"times.double_pop": "50ms", "times.tumble": "0ms", "times.settle": f"{settle}ms"}
-        config = with_settings(Config(), words)
+        config = with_words(Config(), words)
         self.daemon = Daemon(bench.board, Saver(Store(None)), config, self.dice, bench.now)
         self.wait(100)
 

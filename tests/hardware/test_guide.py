@@ -5,9 +5,9 @@ import re
 import runpy
 
 from support.circuit_boards import FILES, Assembly, board, find
+from troubleboard.config.look import Look
 from troubleboard.layout.wiring import REFERENCE
 from troubleboard.lights.frame import current_ma
-from troubleboard.lights.look import Look
 
 ROOT = FILES.parents[1]
 GUIDE = (ROOT / "docs/building.md").read_text(encoding="utf-8")

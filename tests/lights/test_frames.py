@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
+from troubleboard.config.look import Look
 from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import REFERENCE, Wiring
 from troubleboard.lights import styles
 from troubleboard.lights.frame import Painter, current_ma, for_screen
-from troubleboard.lights.look import Look
 from troubleboard.lights.scene import Glow
 from troubleboard.rules import COLOURS
 from troubleboard.sim.replay import Replay

@@ -15,7 +15,7 @@ from troubleboard.daemon.table import PowerOffError
 from troubleboard.sim.replay import Replay
 from troubleboard.store.savers import Saver
 from troubleboard.store.store import Store
-from troubleboard.web.listener import listen
+from troubleboard.web.port import listen
 from troubleboard.web.server import WebServer
 
 QUIET_SIMULATOR = {

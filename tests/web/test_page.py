@@ -10,7 +10,7 @@ import troubleboard.web
 from support.browser import LAPTOP, PHONE, BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import QUIET_SIMULATOR, ServedTable
-from troubleboard.rules import NotationError
+from troubleboard.sim.errors import ScriptError
 
 CATALOGUE = json.loads(
     (Path(troubleboard.web.__file__).parent / "page/messages/en.json").read_bytes()
@@ -209,7 +209,7 @@ def test_the_controls_send_script_lines_and_the_page_outlives_its_server(browser
 
         table.show(**TAKING | COMPUTER, sim=QUIET_SIMULATOR | {"plugged": False})
         board.expect_sentence("Red popped 3, and moves from T5 to T8.")
-        table.refusals[b"stick RF2 empty"] = NotationError("line 1: not today")
+        table.refusals[b"stick RF2 empty"] = ScriptError("line 1: not today")
         board.press("Stick empty")
         board.expect_text("#toast", "line 1: not today")
         expect(page.locator("#cable")).to_have_attribute("data-line", "replug")

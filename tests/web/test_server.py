@@ -8,7 +8,7 @@ import pytest
 
 from support.browser_table import EMPTY_BOARD, ServedTable
 from troubleboard.layout.geometry import HOLE_PLACES
-from troubleboard.rules import NotationError
+from troubleboard.sim.errors import ScriptError
 from troubleboard.store.database import StoreError
 from troubleboard.web import bodies, controls
 from troubleboard.web.feed import Feed
@@ -53,7 +53,7 @@ def test_a_script_is_played_and_answered_with_the_state(table):
 
 
 @pytest.mark.parametrize(
-    ("kind", "status"), [(NotationError, 400), (AssertionError, 409), (StoreError, 503)]
+    ("kind", "status"), [(ScriptError, 400), (AssertionError, 409), (StoreError, 503)]
 )
 def test_a_failed_script_gets_its_message(table, kind, status):
     table.refusals[b"x"] = kind("line 1: <why>")

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from troubleboard.errors import ExplainedError
 from troubleboard.lights.frame import Pixel
 
 
-class BoardError(Exception):
-    """A board cannot be opened. The message names the cause and the remedy."""
+class BoardError(ExplainedError):
+    """A board cannot be opened, or does not answer."""
+
+    joint = ": "
 
 
 class Scan(NamedTuple):

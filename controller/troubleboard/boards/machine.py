@@ -21,7 +21,7 @@ def is_pi() -> bool:
 def require_pi() -> None:
     if not is_pi():
         raise BoardError(
-            "this computer is not a Raspberry Pi: to play without the board, use `trouble sim`"
+            "this computer is not a Raspberry Pi", "to play without the board, use `trouble sim`"
         )
 
 
@@ -63,11 +63,11 @@ def require_device(name: str, group: str, if_missing: str) -> None:
     """Raise BoardError unless /dev/NAME can be read and written."""
     path = ROOT / "dev" / name
     if not path.exists():
-        raise BoardError(f"/dev/{name} is missing: {if_missing}")
+        raise BoardError(f"/dev/{name} is missing", if_missing)
     if not os.access(path, os.R_OK | os.W_OK):
         raise BoardError(
-            f"this user may not use /dev/{name}: "
-            f"run `sudo usermod -aG {group} $USER`, then log in again"
+            f"this user may not use /dev/{name}",
+            f"run `sudo usermod -aG {group} $USER`, then log in again",
         )
 
 

@@ -10,11 +10,12 @@ from typing import Final
 import click
 import platformdirs
 
+from troubleboard.config.errors import SettingError
 from troubleboard.config.file import FILE_NAME, INSTALLER_FILE_NAME, may_exist, with_file
-from troubleboard.config.keys import with_settings
+from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
-from troubleboard.rules import HouseRules, NotationError, parse_rules
-from troubleboard.rules.errors import quoted
+from troubleboard.errors import InputError, quoted
+from troubleboard.rules import HouseRules, parse_rules
 from troubleboard.rules.notation import parse_colour
 
 SERVICE_CONFIG_DIR: Final = Path("/etc/troubleboard")
@@ -32,7 +33,7 @@ def explained(*errors: type[Exception]) -> Iterator[None]:
     """Turn errors whose messages are meant for people into one line and an exit status."""
     try:
         yield
-    except NotationError as error:
+    except InputError as error:
         raise BadInputError(str(error)) from None
     except errors as error:
         raise click.ClickException(str(error)) from None
@@ -76,7 +77,7 @@ def configured(
     base: Config | None = None,
     **web: object,
 ) -> Config:
-    """`base`, under the file if one is named, under the options. Raises NotationError."""
+    """`base`, under the file if one is named, under the options. Raises InputError."""
     config = base or Config()
     if config_file is not None:
         config = with_file(config, config_file)
@@ -86,16 +87,16 @@ def configured(
         colour, level = _pair(computer, "--computer needs COLOUR=LEVEL, such as blue=strong")
         words[f"computers.{parse_colour(colour)}"] = level
     words |= dict(_pair(setting, "--set needs KEY=VALUE") for setting in settings)
-    config = with_settings(config, words)
-    if config.board.kind == "gpio" and (clash := config.board.pin_clash()):
-        raise NotationError(clash)
+    config = with_words(config, words)
+    if config.board.kind == "gpio":
+        config.board.check_pins()
     return config
 
 
 def _pair(text: str, needs: str) -> tuple[str, str]:
     key, equals, word = text.partition("=")
     if not equals:
-        raise NotationError(f"{needs}, not {quoted(text)}")
+        raise SettingError(f"{needs}, not {quoted(text)}")
     return key.strip().lower(), word.strip()
 
 

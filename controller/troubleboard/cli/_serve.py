@@ -7,8 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
-from typing import Final, cast
+from typing import Final
 
 from troubleboard.cli._common import reached_at
 from troubleboard.daemon.loop import Loop, monotonic_ms
@@ -33,8 +32,6 @@ def page_served(
     stops: list[Callable[[], None]] = []
 
     def start() -> None:
-        # The page has no TLS. asyncio and aiohttp do without its module, which saves 4 MiB.
-        sys.modules.setdefault("ssl", cast(ModuleType, None))
         from troubleboard.web.server import WebServer
 
         server = WebServer(listener, table, player, folder)

@@ -67,12 +67,12 @@ class Workshop(ExitStack[bool | None]):
         self.enter_context(_interrupted_by_signals())
 
     def config(self, base: Config | None = None) -> Config:
-        """Raises NotationError."""
+        """Raises InputError."""
         base = base or _board.calibrated(self.folder)
         return _common.configured(self._settings, None, self.config_file, base=base)
 
     def emulate(self, config: Config, wiring: Wiring) -> None:
-        """Build the board that `--sim` asks for. Raises NotationError."""
+        """Build the board that `--sim` asks for. Raises InputError."""
         if self.is_emulated:
             self._emulated = EmulatedBoard(self._virtual_clock, wiring, config.board)
             for fault in self._faults:

@@ -7,12 +7,13 @@ import click
 
 from troubleboard.cli import _common, _tool
 from troubleboard.config import calibration as saved
+from troubleboard.config.errors import NewerFormatError
 from troubleboard.config.saving import save
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS
+from troubleboard.errors import InputError
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import UNUSED, Wiring
-from troubleboard.rules import NotationError
 from troubleboard.service.bench.signature import has_signature
 from troubleboard.service.calibrate import notebook
 from troubleboard.service.calibrate.calibration import Calibration, probe_wiring
@@ -64,9 +65,9 @@ def _unwired_config(shop: _tool.Workshop) -> Config:
     """An old calibration, even a damaged one, is no obstacle. One that would be ignored is."""
     try:
         saved.calibrated_wiring(shop.folder)
-    except saved.NewerFormatError:
+    except NewerFormatError:
         raise
-    except NotationError:
+    except InputError:
         pass
     unset = Wiring((), (), full_level=-1)
     config = shop.config(Config(wiring=unset))

@@ -5,7 +5,7 @@ import click
 
 from troubleboard.cli import _common, _tool
 from troubleboard.config.settings import Config
-from troubleboard.rules import NotationError
+from troubleboard.errors import InputError
 from troubleboard.service import unit
 from troubleboard.service.doctor.checks import Checks, check_board, check_pi, check_service
 from troubleboard.service.doctor.store_check import check_store
@@ -34,9 +34,8 @@ def doctor(as_json: bool, **options: Any) -> None:
 def _checks(shop: _tool.Workshop) -> Checks:
     try:
         config = shop.config()
-    except NotationError as error:
-        cause, _, remedy = str(error).rpartition("; ")
-        yield "configuration", Verdict("fail", cause or remedy, remedy if cause else "mend that")
+    except InputError as error:
+        yield "configuration", refused(error)
         yield "wiring", needing("configuration")
     else:
         shop.emulate(config, config.wiring)

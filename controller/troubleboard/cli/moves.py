@@ -27,7 +27,7 @@ def moves(file: BinaryIO, as_json: bool, rank: bool, rules: HouseRules | None) -
                 try:
                     roll = parse_roll(text, rules or DEFAULT)
                 except NotationError as error:
-                    raise NotationError(f"line {number}: {error}") from None
+                    raise NotationError.at(f"line {number}", error) from None
                 click.echo(_ranked(roll, as_json) if rank else _listed(roll, as_json))
 
 

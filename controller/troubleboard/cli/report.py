@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from troubleboard.cli import _common
-from troubleboard.rules.errors import quoted
+from troubleboard.errors import quoted
 
 
 @click.command()

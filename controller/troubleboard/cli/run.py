@@ -17,7 +17,7 @@ from troubleboard.rules import HouseRules
 from troubleboard.store.database import StoreError
 from troubleboard.store.savers import ThreadedSaver
 from troubleboard.store.store import Store
-from troubleboard.web.listener import ListenError, listen
+from troubleboard.web.port import ListenError, listen
 
 _log = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ import click
 from troubleboard.boards.board import BoardError
 from troubleboard.cli import _common, _serve
 from troubleboard.daemon.loop import monotonic_ms
-from troubleboard.rules import HouseRules, NotationError
+from troubleboard.rules import HouseRules
 from troubleboard.sim.live import Simulator
 from troubleboard.sim.script import Line, parse_script
 from troubleboard.store.database import StoreError
-from troubleboard.web.listener import ListenError, listen
+from troubleboard.web.port import ListenError, listen
 
 
 @click.command()
@@ -79,7 +79,7 @@ def _read(script: str) -> list[Line]:
             return [line for name in demos for line in parse_script(demos[name].read_bytes())]
         if script in demos:
             return parse_script(demos[script].read_bytes())
-        raise NotationError(
+        raise _common.BadInputError(
             f"cannot read {script}: {error.strerror}. "
-            f"Name a file, or a demo: {', '.join(demos)} or tour"
+            f"Name a file, or a demo: {', '.join(demos)} or tour",
         ) from None

@@ -6,17 +6,14 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
+from troubleboard.config.errors import CalibrationError, NewerFormatError
 from troubleboard.config.file import may_exist, read_limited
 from troubleboard.config.wiring import with_wiring
+from troubleboard.errors import InputError
 from troubleboard.layout.wiring import REFERENCE, Wiring
-from troubleboard.rules import NotationError
 
 FILE_NAME: Final = "calibration.json"
 FORMAT_VERSION: Final = 1
-
-
-class NewerFormatError(NotationError):
-    """A file that this version must neither use nor replace."""
 
 
 class _Versioned(Struct):
@@ -30,24 +27,24 @@ class _Calibration(_Versioned):
 
 
 def calibrated_wiring(folder: Path) -> Wiring:
-    """The reference board's wiring, unless the folder has another. Raises NotationError."""
+    """The reference board's wiring, unless the folder has another. Raises CalibrationError."""
     path = folder / FILE_NAME
     if not may_exist(path):
         return REFERENCE
     try:
         data = read_limited(path)
-    except NotationError as error:
-        raise NotationError(f"{path}: {error}") from None
+    except InputError as error:
+        raise CalibrationError.at(path, error) from None
     try:
         if (version := msgspec.json.decode(data, type=_Versioned).format) <= FORMAT_VERSION:
             table = msgspec.structs.asdict(msgspec.json.decode(data, type=_Calibration))
             del table["format"]
             return with_wiring(REFERENCE, table)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        cause = str(error).partition(";")[0]
-        raise NotationError(f"{path} is damaged ({cause}); run `trouble calibrate`") from None
+        cause = error.cause if isinstance(error, InputError) else error
+        raise CalibrationError(f"{path} is damaged ({cause})", "run `trouble calibrate`") from None
     raise NewerFormatError(
-        f"{path} was written by a newer troubleboard (format {version}); upgrade, or remove it"
+        f"{path} was written by a newer troubleboard (format {version})", "upgrade, or remove it"
     )
 
 

@@ -1,5 +1,6 @@
 """The TOML configuration file, however an editor saved it."""
 
+import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,12 +8,12 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from troubleboard.config.keys import setting_keys, with_settings
+from troubleboard.config.errors import ConfigFileError
+from troubleboard.config.keys import setting_keys, with_words
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS, with_wiring
-from troubleboard.rules import NotationError
-from troubleboard.rules.errors import quoted, unknown
-from troubleboard.text import encoding_of
+from troubleboard.errors import InputError, quoted
+from troubleboard.text import as_text, without_marks
 
 FILE_NAME: Final = "config.toml"
 INSTALLER_FILE_NAME: Final = "installer.toml"
@@ -25,14 +26,14 @@ _TYPOGRAPHY: Final = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0", '"""\
 
 
 def with_file(config: Config, path: Path) -> Config:
-    """Apply a file, over the installer's choices if they lie beside it. Raises NotationError."""
+    """Apply a file, over the installer's choices if they lie beside it. Raises ConfigFileError."""
     installers = path.parent / INSTALLER_FILE_NAME
     if path != installers and may_exist(installers):
         config = with_file(config, installers)
     try:
         return with_toml(config, read_limited(path))
-    except NotationError as error:
-        raise NotationError(f"{path}: {error}") from None
+    except InputError as error:
+        raise ConfigFileError.at(path, error) from None
 
 
 def may_exist(path: Path) -> bool:
@@ -49,18 +50,18 @@ def read_limited(path: Path) -> bytes:
             data = file.read(LARGEST_FILE + 1)
     except OSError as error:
         remedy = "run this with sudo" if isinstance(error, PermissionError) else "check the name"
-        raise NotationError(f"{error.strerror}; {remedy}") from None
+        raise ConfigFileError(f"{error.strerror}", f"{remedy}") from None
     if len(data) > LARGEST_FILE:
-        raise NotationError(f"it is over {LARGEST_FILE // 1024} KiB; is it the right file?")
+        raise ConfigFileError(f"it is over {LARGEST_FILE // 1024} KiB", "is it the right file?")
     return data
 
 
 def with_toml(config: Config, data: bytes) -> Config:
-    for section, table in _tidied(_parse(_decode(data))).items():
+    for section, table in _tidied(_parse(_lines(data))).items():
         if not isinstance(table, dict):
             raise _misplaced(None, section)
         if section not in Config.__struct_fields__:
-            raise unknown("section", section, Config.__struct_fields__)
+            raise ConfigFileError.unknown("section", section, Config.__struct_fields__)
         values = _tidied(table)
         for name in values:
             if f"{section}.{name}" not in _all_keys():
@@ -69,21 +70,19 @@ def with_toml(config: Config, data: bytes) -> Config:
             config = replace(config, wiring=with_wiring(config.wiring, values))
         else:
             keyed = {f"{section}.{name}": value for name, value in values.items()}
-            config = with_settings(config, {key: _word(key, keyed[key]) for key in keyed})
+            config = with_words(config, {key: _word(key, keyed[key]) for key in keyed})
     return config
 
 
-def _decode(data: bytes) -> list[str]:
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeError:
-        text = data.decode("cp1252", errors="replace")
-    lines = re.split(r"\r*\n|\r", text.replace("\ufeff", "").replace("\x1a", ""))
+def _lines(data: bytes) -> list[str]:
+    lines = without_marks(as_text(io.BytesIO(data)).read()).split("\n")
     for number, line in enumerate(lines, start=1):
         if len(line) > LONGEST_LINE:
-            raise NotationError(f"line {number} is over {LONGEST_LINE} characters long; split it")
+            raise ConfigFileError(
+                f"line {number} is over {LONGEST_LINE} characters long", "split it"
+            )
         if _KEY_OF_MANY_PARTS.match(line):
-            raise NotationError(f"line {number} names no setting; is it the right file?")
+            raise ConfigFileError(f"line {number} names no setting", "is it the right file?")
     return lines
 
 
@@ -97,21 +96,22 @@ def _parse(lines: list[str]) -> dict[str, object]:
         except tomllib.TOMLDecodeError:
             return tomllib.loads(text.translate(_TYPOGRAPHY))
     except RecursionError:
-        raise NotationError("its brackets nest too deeply; is it the right file?") from None
+        raise ConfigFileError("its brackets nest too deeply", "is it the right file?") from None
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(str(error), lines) from None
 
 
-def _syntax_error(message: str, lines: list[str]) -> NotationError:
+def _syntax_error(message: str, lines: list[str]) -> ConfigFileError:
     place = re.search(r"\(at line (\d+), column \d+\)$", message)
     if not place:
-        return NotationError("it ends inside a list or a quotation; close that")
+        return ConfigFileError("it ends inside a list or a quotation", "close that")
     line = f"line {place[1]}, {quoted(lines[int(place[1]) - 1].strip())}"
     if message.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
-        return NotationError(f"{line}, repeats an earlier key or section; keep one")
-    return NotationError(
-        f"cannot read {line}; write [section] or key = value, "
-        'with a point in numbers (0.5) and quotes round words and times ("300ms")'
+        return ConfigFileError(f"{line}, repeats an earlier key or section", "keep one")
+    return ConfigFileError(
+        f"cannot read {line}",
+        "write [section] or key = value, "
+        'with a point in numbers (0.5) and quotes round words and times ("300ms")',
     )
 
 
@@ -120,7 +120,7 @@ def _tidied(table: Mapping[str, object]) -> dict[str, object]:
     for key, value in table.items():
         name = key.lower().replace("-", "_")
         if name in tidy:
-            raise NotationError(f"{quoted(key)} is given twice; keep one")
+            raise ConfigFileError(f"{quoted(key)} is given twice", "keep one")
         tidy[name] = value
     return tidy
 
@@ -129,19 +129,21 @@ def _all_keys() -> list[str]:
     return [*setting_keys(), *(f"wiring.{name}" for name in WIRING_KEYS)]
 
 
-def _misplaced(section: str | None, name: str) -> NotationError:
+def _misplaced(section: str | None, name: str) -> ConfigFileError:
     homes = [f"[{key.partition('.')[0]}]" for key in _all_keys() if key.endswith(f".{name}")]
     if name in Config.__struct_fields__ and section is None:
-        return NotationError(f"{name} is a section; write [{name}], with its keys below it")
+        return ConfigFileError(f"{name} is a section", f"write [{name}], with its keys below it")
     if homes:
-        return NotationError(f"{quoted(name)} belongs under {' or '.join(homes)}; move it there")
+        return ConfigFileError(
+            f"{quoted(name)} belongs under {' or '.join(homes)}", "move it there"
+        )
     near = [key for key in _all_keys() if section is None or key.startswith(f"{section}.")]
     kind = f"[{section}] setting" if section else "setting"
-    return unknown(kind, name, (key.partition(".")[2] for key in near))
+    return ConfigFileError.unknown(kind, name, (key.partition(".")[2] for key in near))
 
 
 def _word(key: str, value: object) -> str:
     items = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str | int | float) for item in items):
-        raise NotationError(f"{key} must be a number, true, false, or words in quotes")
+        raise ConfigFileError(f"{key} must be a number, true, false, or words in quotes")
     return ",".join(str(item).lower() if isinstance(item, bool) else str(item) for item in items)

@@ -1,44 +1,68 @@
-"""Settings as `section.key=value` words, for scripts, the command line and the page."""
+"""One setting at a time: its type, and the `section.key=value` words in which people write it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, Final
+from typing import Any, Final, Literal, TypeVar
 
 import msgspec
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
-from troubleboard.config.settings import Config
-from troubleboard.rules import NotationError, parse_rules
-from troubleboard.rules.errors import quoted, unknown
+from troubleboard.config.errors import SettingError
+from troubleboard.config.settings import Config, TableSettings
+from troubleboard.errors import InputError, quoted
+from troubleboard.rules import parse_rules
 from troubleboard.rules.notation import YES_NO, parse_choice
 
 LONGEST_TIME: Final = 86_400_000
 
+Section = Literal["board", "lights", "times", "rules", "names", "computers", "web"]
+
 _UNITS: Final = {"ms": 1, "s": 1000, "min": 60_000, "m": 60_000, "h": 3_600_000}
 _UNPRINTABLE: Final = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _TIME: Final = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{0,9})?|\.[0-9]{1,9}) ?(ms|s|min|m|h)")
+_Settings = TypeVar("_Settings", bound=TableSettings)
 
 
-def parse_time(word: str) -> int:
-    """Milliseconds, from `80ms`, `1.5s`, `2min` or `1h`."""
-    if word == "0":
-        return 0
-    match = _TIME.fullmatch(word.lower())
-    if not match or re.search(r",[0-9]{3}", word):
-        raise NotationError(f"cannot read the time {quoted(word)}; write it as 80ms, 1.5s or 2min")
-    time = round(float(match[1].replace(",", ".")) * _UNITS[match[2]])
-    if time > LONGEST_TIME:
-        raise NotationError(f"{quoted(word)} is too long; the limit is 24h")
-    return time
+class Setting(Struct, frozen=True):
+    """A new value for one field of one section. `parse_settings` makes them from words."""
+
+    section: Section
+    name: str
+    value: bool | int | float | str | tuple[int | str, ...]
+
+    def __post_init__(self) -> None:
+        if (key := f"{self.section}.{self.name}") not in setting_keys():
+            raise SettingError.unknown("setting", key, setting_keys())
+
+    @property
+    def is_for_the_table(self) -> bool:
+        return self.section in TableSettings.__struct_fields__
 
 
-def as_words(config: Config) -> dict[str, str]:
-    """Every setting but the wiring, as `with_settings` reads it."""
+def parse_settings(words: Mapping[str, str]) -> tuple[Setting, ...]:
+    """A key's section may be left out where only one section has it. Raises SettingError."""
+    return tuple(_parse_setting(_full_key(key), word) for key, word in words.items())
+
+
+def with_settings(config: _Settings, settings: Iterable[Setting]) -> _Settings:
+    for setting in settings:
+        section = _with_value(getattr(config, setting.section), setting.name, setting.value)
+        config = replace(config, **{setting.section: section})
+    return config
+
+
+def with_words(config: _Settings, words: Mapping[str, str]) -> _Settings:
+    return with_settings(config, parse_settings(words))
+
+
+def as_words(config: TableSettings) -> dict[str, str]:
+    """Every setting but the wiring, as `parse_settings` reads it."""
     words = {f"rules.{option}": value for option, value in config.rules.as_words().items()}
-    for section in Config.__struct_fields__:
+    for section in config.__struct_fields__:
         if section not in ("rules", "wiring"):
-            for name, value in msgspec.structs.asdict(getattr(config, section)).items():
+            for name, value in asdict(getattr(config, section)).items():
                 words[f"{section}.{name}"] = f"{value}ms" if section == "times" else _word(value)
     return words
 
@@ -48,16 +72,17 @@ def setting_keys() -> tuple[str, ...]:
     return tuple(as_words(Config()))
 
 
-def with_settings(config: Config, words: Mapping[str, str]) -> Config:
-    """A key's section may be left out where only one section has it."""
-    for key, word in words.items():
-        section, name = _full_key(key).split(".")
-        try:
-            config = replace(config, **{section: _changed(config, section, name, word)})
-        except (NotationError, msgspec.ValidationError) as error:
-            reason = str(error).partition(" - at `")[0].replace("`", "")
-            raise NotationError(f"{section}.{name} cannot be {quoted(word)}: {reason}") from None
-    return config
+def parse_time(word: str) -> int:
+    """Milliseconds, from `80ms`, `1.5s`, `2min` or `1h`."""
+    if word == "0":
+        return 0
+    match = _TIME.fullmatch(word.lower())
+    if not match or re.search(r",[0-9]{3}", word):
+        raise SettingError(f"cannot read the time {quoted(word)}", "write it as 80ms, 1.5s or 2min")
+    time = round(float(match[1].replace(",", ".")) * _UNITS[match[2]])
+    if time > LONGEST_TIME:
+        raise SettingError(f"{quoted(word)} is too long", "the limit is 24h")
+    return time
 
 
 def _word(value: object) -> str:
@@ -70,35 +95,59 @@ def _full_key(key: str) -> str:
     keys = setting_keys()
     matches = [full for full in keys if key in (full, full.partition(".")[2])]
     if len(matches) > 1:
-        raise NotationError(f"{quoted(key)} could mean {' or '.join(matches)}; write one in full")
+        raise SettingError(f"{quoted(key)} could mean {' or '.join(matches)}", "write one in full")
     if key.startswith("wiring."):
-        raise NotationError("the wiring is set by `trouble calibrate`, or in the file's [wiring]")
+        raise SettingError("the wiring is set by `trouble calibrate`, or in the file's [wiring]")
     if not matches:
-        raise unknown("setting", key, keys)
+        raise SettingError.unknown("setting", key, keys)
     return matches[0]
 
 
-def _changed(config: Config, section: str, name: str, word: str) -> object:
+def _parse_setting(key: str, word: str) -> Setting:
+    section: Any
+    section, name = key.split(".")
+    refused = f"{key} cannot be {quoted(word)}"
+    try:
+        checked = _with_value(getattr(Config(), section), name, _value(section, name, word))
+    except InputError as error:
+        raise SettingError.at(refused, error) from None
+    except msgspec.ValidationError as error:
+        reason = str(error).partition(" - at `")[0].replace("`", "")
+        raise SettingError(f"{refused}: {reason}") from None
+    return Setting(section, name, getattr(checked, name))
+
+
+def _value(section: Section, name: str, word: str) -> object:
+    """A number is left as a word, which msgspec converts."""
     if _UNPRINTABLE.search(word):
-        raise NotationError("remove its control character")
+        raise SettingError("remove its control character")
     if section == "rules":
         if "=" in word:
-            raise NotationError("give each rule a setting of its own")
-        return parse_rules(f"{name}={word}", config.rules)
-    settings = getattr(config, section)
-    kind = next(f.type for f in msgspec.inspect.type_info(type(settings)).fields if f.name == name)  # type: ignore[attr-defined]
-    value: Any = word
+            raise SettingError("give each rule a setting of its own")
+        return getattr(parse_rules(f"{name}={word}"), name)
+    kind = _field_types(section)[name]
     if section == "times":
-        value = parse_time(word)
-    elif isinstance(kind, msgspec.inspect.LiteralType):
-        value = parse_choice("value", word, {str(choice).lower(): choice for choice in kind.values})
-    elif isinstance(kind, msgspec.inspect.BoolType):
-        value = parse_choice("value", word, YES_NO)
-    elif isinstance(kind, msgspec.inspect.TupleType):
-        value = word.lower().replace(",", " ").split()
-    if isinstance(kind, msgspec.inspect.IntType) and section == "times":
-        least, most = kind.ge or 0, kind.le or 0
-        if not least <= value <= most:
-            raise NotationError(f"use {least}ms to {most}ms")
-    fields = msgspec.structs.asdict(settings) | {name: value}
-    return msgspec.convert(fields, type(settings), strict=False)
+        time = parse_time(word)
+        if not kind.ge <= time <= kind.le:
+            raise SettingError(f"use {kind.ge}ms to {kind.le}ms")
+        return time
+    if isinstance(kind, msgspec.inspect.LiteralType):
+        return parse_choice("value", word, {str(choice).lower(): choice for choice in kind.values})
+    if isinstance(kind, msgspec.inspect.BoolType):
+        return parse_choice("value", word, YES_NO)
+    if isinstance(kind, msgspec.inspect.TupleType):
+        return word.lower().replace(",", " ").split()
+    return word
+
+
+@cache
+def _field_types(section: Section) -> dict[str, Any]:
+    struct: Any = msgspec.inspect.type_info(type(getattr(Config(), section)))
+    return {field.name: field.type for field in struct.fields}
+
+
+def _with_value(section: Any, name: str, value: object) -> object:
+    """Raises msgspec.ValidationError. The house rules are a named tuple, and the rest structs."""
+    is_struct = isinstance(section, Struct)
+    fields = asdict(section) | {name: value} if is_struct else [*section._replace(**{name: value})]
+    return msgspec.convert(fields, type(section), strict=False)

@@ -4,9 +4,10 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
+from troubleboard.config.errors import SettingError
+from troubleboard.config.look import Look
+from troubleboard.config.times import Times
 from troubleboard.layout.wiring import BUTTON_GPIO, LOAD_GPIO, PWM_LIGHTS_GPIO, REFERENCE, Wiring
-from troubleboard.lights.look import Look
-from troubleboard.referee.times import Times
 from troubleboard.rules import DEFAULT, HouseRules
 
 Gpio = Annotated[int, Meta(ge=0, le=27)]
@@ -28,17 +29,18 @@ class BoardSettings(Struct, frozen=True):
     pixel_order: PixelOrder = "GRB"
     spi_bit0: Literal[0x80, 0xC0, 0xE0] = 0xC0
 
-    def pin_clash(self) -> str | None:
-        """The cause and the remedy, if two jobs are given the same pin."""
+    def check_pins(self) -> None:
+        """Raise SettingError if two jobs are given the same pin."""
         wanted = {"load_pin": self.load_pin, "button_pin": self.button_pin}
         if self.light_driver == "pwm":
             wanted["pwm_pin"] = self.pwm_pin
         users = dict.fromkeys(_SPI_PINS, "SPI")
         for setting, pin in wanted.items():
             if pin in users:
-                return f"GPIO{pin} is taken by {users[pin]}: set board.{setting} to another pin"
+                raise SettingError(
+                    f"GPIO{pin} is taken by {users[pin]}", f"set board.{setting} to another pin"
+                )
             users[pin] = f"board.{setting}"
-        return None
 
 
 class WebSettings(Struct, frozen=True):
@@ -60,12 +62,21 @@ class Computers(Struct, frozen=True):
     yellow: Player = "human"
 
 
-class Config(Struct, frozen=True):
-    board: BoardSettings = BoardSettings()
-    wiring: Wiring = REFERENCE
+class TableSettings(Struct, frozen=True):
+    """The sections that bear on play, and that can change while a game goes on."""
+
     lights: Look = Look()
     times: Times = Times()
     rules: HouseRules = DEFAULT
     names: Names = Names()
     computers: Computers = Computers()
+
+
+class Config(TableSettings, frozen=True):
+    board: BoardSettings = BoardSettings()
+    wiring: Wiring = REFERENCE
     web: WebSettings = WebSettings()
+
+    @property
+    def for_the_table(self) -> TableSettings:
+        return TableSettings(*(getattr(self, name) for name in TableSettings.__struct_fields__))

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Final
 
+from troubleboard.config.errors import SettingError
+from troubleboard.errors import quoted
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, UNUSED, Wiring
-from troubleboard.rules import HOLES, NotationError
-from troubleboard.rules.errors import quoted, unknown
+from troubleboard.rules import HOLES
 
 MOST_INPUTS: Final = 128
 MOST_PIXELS: Final = 256
@@ -17,7 +18,7 @@ _SPARE: Final = (UNUSED, TIED_LOW, TIED_HIGH)
 
 
 def with_wiring(wiring: Wiring, table: Mapping[str, object]) -> Wiring:
-    """Raises NotationError, naming the key and the likely mend."""
+    """Raises SettingError, naming the key and the likely mend."""
     for key, value in table.items():
         if key == "sensors":
             wiring = replace(wiring, sensors=_sensors(value))
@@ -26,15 +27,18 @@ def with_wiring(wiring: Wiring, table: Mapping[str, object]) -> Wiring:
         elif key == "full_level":
             wiring = replace(wiring, full_level=_level(value))
         else:
-            raise unknown("setting", f"wiring.{key}", (f"wiring.{name}" for name in WIRING_KEYS))
+            raise SettingError.unknown(
+                "setting", f"wiring.{key}", (f"wiring.{name}" for name in WIRING_KEYS)
+            )
     return wiring
 
 
 def _sensors(value: object) -> tuple[str, ...]:
     names = _names("sensors", value, HOLES, _SPARE, MOST_INPUTS)
     if missing := [hole for hole in HOLES if hole not in names]:
-        raise NotationError(
-            f"wiring.sensors lacks {_some(missing)}; name all 60 holes, or run `trouble calibrate`"
+        raise SettingError(
+            f"wiring.sensors lacks {_some(missing)}",
+            "name all 60 holes, or run `trouble calibrate`",
         )
     return names
 
@@ -42,13 +46,13 @@ def _sensors(value: object) -> tuple[str, ...]:
 def _lights(value: object) -> tuple[str, ...]:
     names = _names("lights", value, (*HOLES, *PIPS), (UNUSED,), MOST_PIXELS)
     if not names:
-        raise NotationError("wiring.lights is empty; remove it, or run `trouble calibrate`")
+        raise SettingError("wiring.lights is empty", "remove it, or run `trouble calibrate`")
     return names
 
 
 def _level(value: object) -> int:
     if type(value) not in (int, str) or value not in (0, 1, "0", "1"):
-        raise NotationError(
+        raise SettingError(
             "wiring.full_level must be 0, for sensors that read low under a peg, or 1"
         )
     return int(str(value))
@@ -59,9 +63,9 @@ def _names(
 ) -> tuple[str, ...]:
     words = value.replace(",", " ").split() if isinstance(value, str) else value
     if not isinstance(words, list) or not all(isinstance(w, str) or w in (0, 1) for w in words):
-        raise NotationError(f'wiring.{key} must be a list of names, such as "T0 T1 - T2"')
+        raise SettingError(f'wiring.{key} must be a list of names, such as "T0 T1 - T2"')
     if len(words) > most:
-        raise NotationError(f"wiring.{key} has {len(words)} entries; the limit is {most}")
+        raise SettingError(f"wiring.{key} has {len(words)} entries", f"the limit is {most}")
     names = tuple(str(word).strip().upper() for word in words)
     missing = [part for part in parts if part not in names]
     for index, name in enumerate(names):
@@ -69,10 +73,10 @@ def _names(
             continue
         mend = f"did you mean {_some(missing, 'or')}?" if missing else f"write {UNUSED} for a spare"
         if name not in parts:
-            raise NotationError(f"wiring.{key} has {quoted(name)}, which names no hole; {mend}")
+            raise SettingError(f"wiring.{key} has {quoted(name)}, which names no hole", f"{mend}")
         if name in names[:index]:
             places = f"entries {names.index(name) + 1} and {index + 1}"
-            raise NotationError(f"wiring.{key} has {name} twice, as {places}; {mend}")
+            raise SettingError(f"wiring.{key} has {name} twice, as {places}", f"{mend}")
     return names
 
 

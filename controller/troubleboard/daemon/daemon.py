@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Final
 
 from troubleboard.boards.board import Board
-from troubleboard.config.keys import as_words, with_settings
+from troubleboard.config.errors import SettingError
+from troubleboard.config.keys import as_words, with_words
 from troubleboard.config.settings import Config
 from troubleboard.daemon.debounce import Debouncer
 from troubleboard.daemon.describe import describe
@@ -27,7 +28,7 @@ from troubleboard.lights.frame import Pixel, lit_pixels
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.referee import FOREVER, Referee
 from troubleboard.referee.view import View
-from troubleboard.rules import NotationError, Position
+from troubleboard.rules import Position
 from troubleboard.store.savers import Progress, Saver
 from troubleboard.store.store import Contents, Memory, Preference
 
@@ -141,8 +142,8 @@ class Daemon:
         base = as_words(config) if self._memory.preferences else {}
         for key, preference in self._memory.preferences.items():
             if base.get(key) == preference.instead_of:
-                with suppress(NotationError):
-                    config = with_settings(config, {key: preference.value})
+                with suppress(SettingError):
+                    config = with_words(config, {key: preference.value})
         changes = changed_words(self.config, config)
         for line in settings_lines(changes):
             self._commanded(line)
@@ -152,8 +153,8 @@ class Daemon:
         self.referee.tick(self._now)
 
     def prefer(self, words: Mapping[str, str]) -> None:
-        """Change settings, and remember them across restarts. Raises NotationError."""
-        base, chosen = as_words(self._base_config), as_words(with_settings(self.config, words))
+        """Change settings, and remember them across restarts. Raises SettingError."""
+        base, chosen = as_words(self._base_config), as_words(with_words(self.config, words))
         preferences = {
             k: Preference(word, base[k]) for k, word in chosen.items() if word != base[k]
         }

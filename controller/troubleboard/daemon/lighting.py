@@ -3,10 +3,10 @@
 from typing import Final
 
 from troubleboard.boards.board import Board
+from troubleboard.config.look import Look
 from troubleboard.config.settings import Config
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import Painter, Pixel
-from troubleboard.lights.look import Look
 from troubleboard.lights.roles import Lights, assign_roles
 from troubleboard.lights.scene import Scene, compose, is_final
 from troubleboard.lights.styles import DIMMED

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Final
 
+from troubleboard.config.look import Look
 from troubleboard.layout.wiring import UNUSED
-from troubleboard.lights.look import Look
 from troubleboard.lights.scene import Glow
 from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE, Tint
 from troubleboard.rules.holes import SEAT

@@ -3,12 +3,12 @@
 from functools import cache
 from typing import Final, NamedTuple
 
+from troubleboard.config.times import Times
 from troubleboard.game.game import Game
 from troubleboard.layout.geometry import DIE_FACES, PIPS
 from troubleboard.lights import styles
 from troubleboard.lights.roles import Light, Lights
 from troubleboard.lights.styles import ROLE_STYLES, Style
-from troubleboard.referee.times import Times
 from troubleboard.referee.view import View
 from troubleboard.rules import Colour
 from troubleboard.rules.holes import HOME_HOLES, ROUTE

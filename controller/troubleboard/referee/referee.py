@@ -13,6 +13,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from troubleboard.config.times import Times
 from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game
@@ -21,7 +22,6 @@ from troubleboard.referee.judgement import Judgement
 from troubleboard.referee.ledger import Ledger
 from troubleboard.referee.pictures import Difference, Picture, allowed_pictures
 from troubleboard.referee.senses import NEVER, Senses
-from troubleboard.referee.times import Times
 from troubleboard.referee.view import Moments, View
 from troubleboard.rules import DEFAULT, Colour, Position
 

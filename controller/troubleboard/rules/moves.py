@@ -49,7 +49,7 @@ _make = tuple.__new__
 def legal_moves(position: Position, die: int, rules: HouseRules = DEFAULT) -> list[Move]:
     """The moves of the player whose turn it is, furthest peg first. None means a pass."""
     if not 1 <= die <= 6:
-        raise NotationError(f"the die cannot show {die}; use 1 to 6")
+        raise NotationError(f"the die cannot show {die}", "use 1 to 6")
     seats, colour = position
     seat = SEAT[colour]
     own, route, rivals = seats[seat], ROUTE[colour], _RIVALS[seat]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Final, NamedTuple, TypeVar
 
-from troubleboard.rules.errors import NotationError, quoted, unknown
+from troubleboard.errors import quoted
+from troubleboard.rules.errors import NotationError
 from troubleboard.rules.holes import (
     AT_HOME,
     COLOURS,
@@ -43,7 +44,7 @@ def parse_rules(text: str, base: HouseRules = DEFAULT) -> HouseRules:
     if first in PRESETS:
         base, text = PRESETS[first], "".join(rest)
     elif first and "=" not in text and first not in HouseRules._fields:
-        raise unknown("preset", first, PRESETS)
+        raise NotationError.unknown("preset", first, PRESETS)
     return _rules(_known_pairs(text, HouseRules._fields), base)
 
 
@@ -52,13 +53,13 @@ def parse_roll(text: str, base: HouseRules = DEFAULT) -> Roll:
     pairs = _known_pairs(text, (*_POSITION_KEYS, "die", *HouseRules._fields))
     position = _position(pairs)
     if "die" not in pairs:
-        raise NotationError("the roll is missing; add one, such as die=3")
+        raise NotationError("the roll is missing", "add one, such as die=3")
     return Roll(position, parse_die(pairs["die"]), _rules(pairs, base))
 
 
 def parse_die(word: str) -> int:
     if word not in ("1", "2", "3", "4", "5", "6"):
-        raise NotationError(f"the die cannot show {quoted(word)}; use 1 to 6")
+        raise NotationError(f"the die cannot show {quoted(word)}", "use 1 to 6")
     return int(word)
 
 
@@ -69,8 +70,8 @@ def parse_colour(word: str) -> Colour:
 def parse_hole(word: str) -> str:
     if word.upper() not in HOLES:
         raise NotationError(
-            f"no hole is called {quoted(word)}; use T0 to T27, a Home hole such as RH1, "
-            "or a Finish slot such as RF4"
+            f"no hole is called {quoted(word)}",
+            "use T0 to T27, a Home hole such as RH1, or a Finish slot such as RF4",
         )
     return word.upper()
 
@@ -81,7 +82,7 @@ def parse_hole_or_home(word: str) -> str:
 
 def parse_choice(kind: str, word: str, choices: Mapping[str, _T]) -> _T:
     if word.lower() not in choices:
-        raise unknown(kind, word.lower(), choices)
+        raise NotationError.unknown(kind, word.lower(), choices)
     return choices[word.lower()]
 
 
@@ -89,8 +90,8 @@ def parse_pegs(colour: Colour, text: str) -> Pegs:
     names = text.upper().split(",")
     if len(names) != PEGS_EACH:
         raise NotationError(
-            f"{colour} needs 4 pegs, not {len(names) if text else 0}; "
-            f"write H for each one at Home, as in {colour}=T5,H,H,H"
+            f"{colour} needs 4 pegs, not {len(names) if text else 0}",
+            f"write H for each one at Home, as in {colour}=T5,H,H,H",
         )
     return tuple(sorted((_progress(colour, name) for name in names), reverse=True))
 
@@ -98,14 +99,16 @@ def parse_pegs(colour: Colour, text: str) -> Pegs:
 def parse_pairs(text: str) -> dict[str, str]:
     """Split `a=1 b = 2, 3` into keys, in lower case, and their values."""
     if len(text) > LONGEST_LINE:
-        raise NotationError(f"the line is over {LONGEST_LINE} characters long; shorten it")
+        raise NotationError(f"the line is over {LONGEST_LINE} characters long", "shorten it")
     pairs: dict[str, str] = {}
     for word in re.sub(r" ?([=,]) ?", r"\1", " ".join(text.split())).split():
         key, equals, value = word.partition("=")
         if not key or not equals or "=" in value:
-            raise NotationError(f"cannot read {quoted(word)}; write KEY=VALUE, with spaces between")
+            raise NotationError(
+                f"cannot read {quoted(word)}", "write KEY=VALUE, with spaces between"
+            )
         if key.lower() in pairs:
-            raise NotationError(f"{quoted(key)} is given twice; remove one")
+            raise NotationError(f"{quoted(key)} is given twice", "remove one")
         pairs[key.lower()] = value
     return pairs
 
@@ -114,7 +117,7 @@ def _known_pairs(text: str, keys: tuple[str, ...]) -> dict[str, str]:
     pairs = parse_pairs(text)
     for key in pairs:
         if key not in keys:
-            raise unknown("key", key, keys)
+            raise NotationError.unknown("key", key, keys)
     return pairs
 
 
@@ -124,7 +127,7 @@ def _progress(colour: Colour, name: str) -> int:
     hole = colour[0].upper() + name if name.startswith("F") else name
     if hole not in PROGRESS[colour]:
         raise NotationError(
-            f"a {colour} peg cannot stand on {quoted(name)}; use T0 to T27, F1 to F4, or H"
+            f"a {colour} peg cannot stand on {quoted(name)}", "use T0 to T27, F1 to F4, or H"
         )
     return PROGRESS[colour][hole]
 
@@ -135,14 +138,14 @@ def _position(pairs: Mapping[str, str]) -> Position:
     if len(playing) < 2:
         raise NotationError("a game needs two colours or more, as in red=H,H,H,H blue=T8,H,H,H")
     if "turn" not in pairs:
-        raise NotationError(f"the turn is missing; add one, such as turn={playing[0]}")
+        raise NotationError("the turn is missing", f"add one, such as turn={playing[0]}")
     turn = parse_colour(pairs["turn"])
     if turn not in playing:
-        raise NotationError(f"{turn} has the turn but no pegs; use one of {', '.join(playing)}")
+        raise NotationError(f"{turn} has the turn but no pegs", f"use one of {', '.join(playing)}")
     holes = [ROUTE[c][p] for c, pegs in zip(COLOURS, seats, strict=True) for p in pegs if p >= 0]
     for hole in holes:
         if holes.count(hole) > 1:
-            raise NotationError(f"two pegs stand on {hole}; move one of them")
+            raise NotationError(f"two pegs stand on {hole}", "move one of them")
     return Position(seats, turn)
 
 
@@ -152,7 +155,9 @@ def _rules(pairs: Mapping[str, str], base: HouseRules) -> HouseRules:
     try:
         enter_on = tuple(sorted({parse_die(word) for word in words["enter_on"].split(",")}))
     except NotationError as error:
-        raise NotationError(f"enter_on: {error}, as in enter_on=1,6") from None
+        raise NotationError(
+            f"enter_on: {error.cause}", f"{error.remedy}, as in enter_on=1,6"
+        ) from None
     return HouseRules(
         fill_in_order=parse_choice("fill_in_order value", words["fill_in_order"], YES_NO),
         overshoot="bounce" if bounces else "stay",

@@ -39,10 +39,10 @@ def paused() -> Iterator[None]:
         yield
         return
     if not machine.is_root():
-        raise HeldError("the service holds the board: run this with sudo")
+        raise HeldError("the service holds the board", "run this with sudo")
     try:
         if (stop := _systemctl("stop")).returncode:
-            raise HeldError(f"the service does not stop ({stop.stderr.strip()}): reboot")
+            raise HeldError(f"the service does not stop ({stop.stderr.strip()})", "reboot")
         yield
     finally:
         if _systemctl("start", "--no-block").returncode:

@@ -3,9 +3,9 @@
 from typing import Final, get_args
 
 from troubleboard.daemon.state import State
+from troubleboard.errors import quoted
 from troubleboard.lights.styles import Role
-from troubleboard.rules import COLOURS, HOLES, NotationError, Position
-from troubleboard.rules.errors import quoted, unknown
+from troubleboard.rules import COLOURS, HOLES, Position
 from troubleboard.rules.notation import (
     parse_choice,
     parse_colour,
@@ -14,6 +14,7 @@ from troubleboard.rules.notation import (
     parse_pairs,
     parse_pegs,
 )
+from troubleboard.sim.errors import ScriptError
 
 Expectation = dict[str, list[str]]
 
@@ -25,12 +26,12 @@ _UNORDERED: Final = ("lift", "place", "faults")
 def parse_expectation(text: str) -> Expectation:
     pairs = parse_pairs(text)
     if not pairs:
-        raise NotationError("expect needs something to check, as in: expect phase=pop turn=red")
+        raise ScriptError("expect needs something to check, as in: expect phase=pop turn=red")
     expectation = {}
     for key, value in pairs.items():
         key = key.upper() if key.upper() in HOLES else key
         if key not in (*_KEYS, *HOLES):
-            raise unknown("key", key, (*_KEYS, "a hole"))
+            raise ScriptError.unknown("key", key, (*_KEYS, "a hole"))
         expectation[key] = [] if value == "-" else _values(key, value)
     return expectation
 
@@ -68,7 +69,7 @@ def _values(key: str, text: str) -> list[str]:
         return [str(parse_die(text))]
     if key == "alarms":
         if not (text.isascii() and text.isdigit() and len(text) < 10):
-            raise NotationError(f"alarms cannot be {quoted(text)}; use a count, such as alarms=0")
+            raise ScriptError(f"alarms cannot be {quoted(text)}", "use a count, such as alarms=0")
         return [str(int(text))]
     kind, names = ("phase", _PHASES) if key == "phase" else ("role", get_args(Role))
     return [parse_choice(kind, text, {name: name for name in names})]

@@ -16,7 +16,8 @@ from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.mailbox import Mailbox
 from troubleboard.daemon.state import State
 from troubleboard.daemon.table import PowerOffError
-from troubleboard.rules import HOLES, NotationError
+from troubleboard.errors import InputError
+from troubleboard.rules import HOLES
 from troubleboard.sim import robot_hand
 from troubleboard.sim.hands import Pegs
 from troubleboard.sim.script import Line, parse_script
@@ -79,7 +80,7 @@ class Simulator:
         answer.set_running_or_notify_cancel()
         try:
             lines = [line for line in parse_script(script) if line.verb != "caption"]
-        except NotationError as error:
+        except InputError as error:
             answer.set_exception(error)
         else:
             self.mailbox.call(lambda: self._requests.add(self._answering(lines, answer)))
@@ -98,7 +99,7 @@ class Simulator:
         try:
             for line in lines:
                 yield from self._stage.perform(line)
-        except (AssertionError, NotationError, StoreError) as error:
+        except (AssertionError, InputError, StoreError) as error:
             answer.set_exception(error)
         else:
             self._save_pegs()
@@ -109,7 +110,7 @@ class Simulator:
             for line in script:
                 try:
                     yield from self._stage.perform(line)
-                except (AssertionError, NotationError, StoreError) as error:
+                except (AssertionError, InputError, StoreError) as error:
                     _log.warning("%s", error)
             yield _PAUSE_BETWEEN_LOOPS_MS
 

@@ -31,7 +31,7 @@ class Replay:
         )
 
     def play(self, script: str) -> State:
-        """Raises NotationError for a bad line, and AssertionError for a failed `expect`."""
+        """Raises ScriptError for a bad line, and AssertionError for a failed `expect`."""
         self.perform(parse_script(script.encode()))
         return self.stage.state()
 

@@ -6,12 +6,12 @@ from typing import BinaryIO, Final, NamedTuple
 
 import msgspec
 
-from troubleboard.config.keys import parse_time, with_settings
+from troubleboard.config.keys import parse_time, with_words
 from troubleboard.config.settings import Config
 from troubleboard.daemon.recorder import Checkpoint
+from troubleboard.errors import InputError, quoted
 from troubleboard.game.game import replay
-from troubleboard.rules import NotationError, parse_position, parse_rules
-from troubleboard.rules.errors import quoted, unknown
+from troubleboard.rules import parse_position, parse_rules
 from troubleboard.rules.notation import (
     LONGEST_LINE,
     parse_choice,
@@ -21,6 +21,7 @@ from troubleboard.rules.notation import (
     parse_hole_or_home,
     parse_pairs,
 )
+from troubleboard.sim.errors import ScriptError
 from troubleboard.sim.expect import parse_expectation
 from troubleboard.store.store import Memory
 from troubleboard.text import numbered_lines
@@ -41,7 +42,7 @@ def _words(usage: str, *parsers: Callable[[str], object], optional: int = 0) -> 
         words = text.split()
         if not len(parsers) - optional <= len(words) <= len(parsers):
             problem = "too many words" if len(words) > len(parsers) else "a word is missing"
-            raise NotationError(f"{problem}; write it as: {usage}")
+            raise ScriptError(f"{problem}", f"write it as: {usage}")
         return tuple(parser(word) for parser, word in zip(parsers, words, strict=False))
 
     return parse
@@ -58,15 +59,15 @@ def _level(word: str) -> bool:
 def _colours(text: str) -> tuple[object, ...]:
     colours = {parse_colour(word) for word in text.replace(",", " ").split()}
     if len(colours) < 2:
-        raise NotationError("a game needs two colours or more, as in: setup red blue")
+        raise ScriptError("a game needs two colours or more, as in: setup red blue")
     return (colours,)
 
 
 def _settings(text: str) -> dict[str, str]:
     words = parse_pairs(text)
     if not words:
-        raise NotationError("set needs a setting, as in: set lights.brightness=0.3")
-    with_settings(Config(), words)
+        raise ScriptError("set needs a setting, as in: set lights.brightness=0.3")
+    with_words(Config(), words)
     return words
 
 
@@ -78,7 +79,7 @@ def _checkpoint(text: str) -> Checkpoint:
         return msgspec.structs.replace(checkpoint, full=tuple(map(parse_hole, checkpoint.full)))
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         cause = quoted(str(error), longest=150)
-        raise NotationError(f"the checkpoint is damaged ({cause}); fetch a new report") from None
+        raise ScriptError(f"the checkpoint is damaged ({cause})", "fetch a new report") from None
 
 
 VERBS: Final[dict[str, _Parser]] = {
@@ -113,8 +114,8 @@ def read_script(stream: BinaryIO) -> Iterator[Line]:
     for number, text in numbered_lines(stream, LONGEST_CHECKPOINT):
         try:
             line = _parse(number, text)
-        except NotationError as error:
-            raise NotationError(f"line {number}: {error}") from None
+        except InputError as error:
+            raise ScriptError.at(f"line {number}", error) from None
         if line:
             yield line
 
@@ -127,11 +128,11 @@ def _parse(number: int, text: str) -> Line | None:
     if text.lower().startswith("checkpoint {"):
         return Line(number, "checkpoint", (_checkpoint(text[len("checkpoint") :]),))
     if len(text) > LONGEST_LINE:
-        raise NotationError(f"it is over {LONGEST_LINE} characters long; shorten it")
+        raise ScriptError(f"it is over {LONGEST_LINE} characters long", "shorten it")
     code, hash_sign, comment = text.partition("#")
     if not code.strip():
         return Line(number, "caption", (comment.strip(),)) if hash_sign else None
     verb, *rest = code.split()
     if verb.lower() not in VERBS:
-        raise unknown("word", verb.lower(), VERBS)
+        raise ScriptError.unknown("word", verb.lower(), VERBS)
     return Line(number, verb.lower(), VERBS[verb.lower()](" ".join(rest)))

@@ -8,15 +8,16 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Final, Literal
 
-from troubleboard.config.keys import with_settings
+from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import POP_MS, Daemon
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.recorder import Checkpoint
 from troubleboard.daemon.state import SimState, State
+from troubleboard.errors import InputError
 from troubleboard.game import events
 from troubleboard.game.game import replay
-from troubleboard.rules import Colour, HouseRules, NotationError, Position
+from troubleboard.rules import Colour, HouseRules, Position
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.expect import Expectation, check
 from troubleboard.sim.hands import Pegs
@@ -80,10 +81,10 @@ class Stage:
         )
 
     def perform(self, line: Line) -> _Waits:
-        """Raises AssertionError for a failed `expect`, and NotationError for clashing settings."""
+        """Raises AssertionError for a failed `expect`, and ScriptError for clashing settings."""
         try:
             yield from getattr(self, f"do_{line.verb}")(*line.arguments) or ()
-        except (AssertionError, NotationError) as error:
+        except (AssertionError, InputError) as error:
             raise type(error)(f"line {line.number}: {error}") from None
         except _PointlessError as error:
             _log.warning("line %d does nothing: %s", line.number, error)
@@ -134,9 +135,8 @@ class Stage:
         self.do_set({f"rules.{option}": word for option, word in rules.as_words().items()})
 
     def do_set(self, words: Mapping[str, str]) -> None:
-        config = with_settings(self.config, words)
-        if clash := config.board.pin_clash():
-            raise NotationError(clash)
+        config = with_words(self.config, words)
+        config.board.check_pins()
         self.config = config
         if self.is_powered:
             self.daemon.configure(config)

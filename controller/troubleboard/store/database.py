@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 
 import msgspec
 
+from troubleboard.errors import ExplainedError
 from troubleboard.game import events
 from troubleboard.game.events import Event
 
@@ -33,8 +34,10 @@ COMMIT;
 _DAMAGE_CODES: Final = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
-class StoreError(Exception):
-    """A store that must not be used. The message names the cause and the remedy."""
+class StoreError(ExplainedError):
+    """A store that must not be used."""
+
+    joint = ". "
 
 
 class DamagedError(Exception):
@@ -115,7 +118,8 @@ class Database:
         if version > FORMAT_VERSION:
             raise StoreError(
                 f"{path} was written by a newer troubleboard (format {version}; this one reads "
-                f"{FORMAT_VERSION}) and is left untouched. Upgrade, or use another --state-dir."
+                f"{FORMAT_VERSION}) and is left untouched",
+                "Upgrade, or use another --state-dir.",
             )
         # EXTRA is FULL, and also syncs the folder once the journal is gone.
         self._sql.execute("PRAGMA synchronous = EXTRA")

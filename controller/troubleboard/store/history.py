@@ -79,10 +79,10 @@ def open_history(folder: Path) -> Iterator[History]:
             yield History(database)
     except DamagedError as error:
         raise StoreError(
-            f"{path} is damaged ({error}). To salvage it: sqlite3 {FILE_NAME} .recover"
+            f"{path} is damaged ({error})", f"To salvage it: sqlite3 {FILE_NAME} .recover"
         ) from None
     except (sqlite3.Error, OSError) as error:
-        raise StoreError(f"cannot read {path}: {error}. Check its permissions.") from None
+        raise StoreError(f"cannot read {path}: {error}", "Check its permissions.") from None
 
 
 def in_words(event: Event, game: Game | None) -> str:

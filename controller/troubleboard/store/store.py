@@ -165,8 +165,8 @@ class Store:
             lock.close()
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise StoreError(
-                    f"another troubleboard is using {self.folder}. "
-                    "Stop it first, or give this one its own --state-dir."
+                    f"another troubleboard is using {self.folder}",
+                    "Stop it first, or give this one its own --state-dir.",
                 ) from None
             raise
         self._lock = lock

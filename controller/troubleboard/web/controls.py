@@ -10,10 +10,11 @@ from typing import Final
 from aiohttp import web
 from msgspec import Struct
 
+from troubleboard.config.errors import SettingError
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.table import ScriptPlayer, Table
-from troubleboard.rules import COLOURS, DEFAULT, NotationError
-from troubleboard.rules.errors import quoted, unknown
+from troubleboard.errors import InputError, quoted
+from troubleboard.rules import COLOURS, DEFAULT
 from troubleboard.rules.notation import parse_hole, parse_hole_or_home
 from troubleboard.store.database import StoreError
 from troubleboard.web.bodies import as_json, from_game, read_body, read_json
@@ -77,7 +78,7 @@ class Controls:
     async def _do(self, job: Callable[[Daemon], object]) -> web.Response:
         try:
             await from_game(self._table.ask(job))
-        except NotationError as error:
+        except InputError as error:
             raise web.HTTPBadRequest(text=f"{error}\n") from None
         except _PointlessError as error:
             raise web.HTTPConflict(text=f"{error}\n") from None
@@ -103,11 +104,11 @@ def _family_words(asked: dict[str, str | float | bool]) -> dict[str, str]:
     words = {}
     for key, value in asked.items():
         if key not in FAMILY_SETTINGS:
-            raise unknown("setting for the page", key, FAMILY_SETTINGS)
+            raise SettingError.unknown("setting for the page", key, FAMILY_SETTINGS)
         word = value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
         words[key] = unicodedata.normalize("NFC", " ".join(word.split()))
         if _NOT_IN_NAMES.search(words[key]):
-            raise NotationError(f"{key} cannot be {quoted(word)}: leave out control characters")
+            raise SettingError(f"{key} cannot be {quoted(word)}: leave out control characters")
     return words
 
 
@@ -120,7 +121,7 @@ class Scripts:
         try:
             # Shielded: a script that has been handed over is played, whoever stops waiting.
             return as_json(await asyncio.shield(asyncio.wrap_future(self._player.play(script))))
-        except NotationError as error:
+        except InputError as error:
             raise web.HTTPBadRequest(text=f"{error}\n") from None
         except AssertionError as error:
             raise web.HTTPConflict(text=f"{error}\n") from None

@@ -12,6 +12,7 @@ from gpiozero import SPI, Factory, InputDevice, OutputDevice, SPISoftwareFallbac
 
 from troubleboard.boards.board import BoardError, Scan
 from troubleboard.boards.gpio.button import Debouncer
+from troubleboard.config.errors import SettingError
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import Wiring
 from troubleboard.lights.frame import Pixel
@@ -117,8 +118,10 @@ class GpioBoard:
 
 def check_pins(settings: BoardSettings) -> None:
     """Raise BoardError if two jobs are given the same pin."""
-    if clash := settings.pin_clash():
-        raise BoardError(clash)
+    try:
+        settings.check_pins()
+    except SettingError as error:
+        raise BoardError(error.cause, error.remedy) from None
 
 
 def reason(error: BaseException) -> str:
@@ -137,7 +140,7 @@ def _chain_bus(pins: Factory) -> SPI:
     except Exception as error:
         cause = error.__context__ if isinstance(error, SPISoftwareFallback) else None
         raise BoardError(
-            f"/dev/spidev0.{CHAIN_DEVICE} does not open ({reason(cause or error)}): {CHECK_SPI}"
+            f"/dev/spidev0.{CHAIN_DEVICE} does not open ({reason(cause or error)})", CHECK_SPI
         ) from error
     return spi
 
@@ -148,6 +151,7 @@ def _claiming(setting: str, pin: int) -> Iterator[None]:
         yield
     except Exception as error:
         raise BoardError(
-            f"GPIO{pin} cannot be claimed ({reason(error)}): stop whatever uses it, "
-            f"such as another `trouble run`, or set board.{setting} to another pin"
+            f"GPIO{pin} cannot be claimed ({reason(error)})",
+            "stop whatever uses it, such as another `trouble run`, "
+            f"or set board.{setting} to another pin",
         ) from error

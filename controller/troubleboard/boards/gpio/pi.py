@@ -45,8 +45,8 @@ def open_pi_board(settings: BoardSettings, wiring: Wiring) -> Board:
     machine.require_device(f"spidev0.{CHAIN_DEVICE}", "spi", TURN_SPI_ON)
     if len(wiring.lights) > most_pixels(settings):
         raise BoardError(
-            f"the spi light driver sends at most {most_pixels(settings)} pixels: "
-            "shorten the strip, or set board.light_driver=pwm"
+            f"the spi light driver sends at most {most_pixels(settings)} pixels",
+            "shorten the strip, or set board.light_driver=pwm",
         )
     _keep_blinka_from_asking()
     open_pins = _lgpio_pins if settings.gpio == "lgpio" else _rpigpio_pins
@@ -98,7 +98,8 @@ def _import_lgpio() -> ModuleType:
         lgpio = _require("lgpio", extra="pi")
     if not hasattr(lgpio, "gpiochip_open"):
         raise BoardError(
-            f"the installed lgpio is an empty stub: run `pip uninstall lgpio`, and {_install('pi')}"
+            "the installed lgpio is an empty stub",
+            f"run `pip uninstall lgpio`, and {_install('pi')}",
         )
     return lgpio
 
@@ -145,12 +146,12 @@ def _header_chip(lgpio: ModuleType) -> int:
             lgpio.gpiochip_close(handle)
         if label in _HEADER_LABELS:
             return chip
-    raise refusal or BoardError(f"no /dev/gpiochip belongs to the 40-pin header: {_UPDATE_THE_OS}")
+    raise refusal or BoardError("no /dev/gpiochip belongs to the 40-pin header", _UPDATE_THE_OS)
 
 
 def _rpigpio_pins() -> Factory:
     if machine.is_pi_5():
-        raise BoardError("RPi.GPIO does not work on a Raspberry Pi 5: set board.gpio=lgpio")
+        raise BoardError("RPi.GPIO does not work on a Raspberry Pi 5", "set board.gpio=lgpio")
     if not machine.is_root():
         machine.require_device("gpiomem", "gpio", "set board.gpio=lgpio")
     _require("RPi.GPIO", extra="rpigpio")
@@ -175,12 +176,12 @@ def _pwm_pixels(settings: BoardSettings, count: int) -> NeoPixels:
         machine.require_device("pio0", "gpio", f"{_UPDATE_THE_OS}, or set board.light_driver=spi")
     elif settings.pwm_pin not in _PWM_PINS_BEFORE_PI_5:
         raise BoardError(
-            f"GPIO{settings.pwm_pin} cannot drive NeoPixels on this Pi: "
-            f"set board.pwm_pin to one of {', '.join(map(str, _PWM_PINS_BEFORE_PI_5))}"
+            f"GPIO{settings.pwm_pin} cannot drive NeoPixels on this Pi",
+            f"set board.pwm_pin to one of {', '.join(map(str, _PWM_PINS_BEFORE_PI_5))}",
         )
     elif not machine.may_map_memory():
         raise BoardError(
-            "the pwm light driver needs root on this Pi: use sudo, or set board.light_driver=spi"
+            "the pwm light driver needs root on this Pi", "use sudo, or set board.light_driver=spi"
         )
     with _explained("the pwm light driver does not load", _install("pwm")):
         pin = getattr(import_module("board"), f"D{settings.pwm_pin}")
@@ -213,4 +214,4 @@ def _explained(failure: str, remedy: str) -> Iterator[None]:
     except BoardError:
         raise
     except Exception as error:
-        raise BoardError(f"{failure} ({reason(error)}): {remedy}") from error
+        raise BoardError(f"{failure} ({reason(error)})", remedy) from error

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import Final
 
-from troubleboard.boards.board import Scan
+from troubleboard.boards.board import BoardError, Scan
 from troubleboard.boards.pico.link import VERSION, Link
 from troubleboard.boards.pico.port import Port
 from troubleboard.config.settings import BoardSettings
@@ -17,6 +17,7 @@ _RETRY_MS: Final = 250
 _ANSWER_MS: Final = 2000
 _CLOSE_SECONDS: Final = 0.5
 _SLOWEST_RATE: Final = 200
+_REPLUG: Final = "unplug the Pico and plug it in again"
 
 _log = logging.getLogger(__name__)
 
@@ -24,11 +25,11 @@ _log = logging.getLogger(__name__)
 class PicoBoard:
     """Only `scan` keeps the link alive, so it must be called at least twice a second.
 
-    `problem` says why there is no chain, with the remedy, once that is known.
+    `problem` says why there is no chain, once that is known.
     """
 
     def __init__(self, settings: BoardSettings, wiring: Wiring, quiet: bool = False) -> None:
-        self.problem: str | None = None
+        self.problem: BoardError | None = None
         self._link = Link(wiring.scan_bytes, len(wiring.lights), settings.pixel_order)
         self._port = Port(settings.device)
         self._quiet = quiet
@@ -50,15 +51,14 @@ class PicoBoard:
             self._note(None)
             self._note_rate()
         elif self._link.version not in (None, VERSION):
-            self._note(
+            cause = (
                 f"the Pico at {self._port.name} speaks protocol {self._link.version}, and this "
-                f"troubleboard speaks {VERSION}: run `trouble flash`"
+                f"troubleboard speaks {VERSION}"
             )
+            self._note(BoardError(cause, "run `trouble flash`"))
         elif now - self._answered_at >= _ANSWER_MS:
-            self._note(
-                f"{self._port.name} does not answer as the troubleboard firmware: "
-                "run `trouble flash`, or unplug the Pico and plug it in again"
-            )
+            cause = f"{self._port.name} does not answer as the troubleboard firmware"
+            self._note(BoardError(cause, f"run `trouble flash`, or {_REPLUG}"))
         return scan
 
     def show(self, pixels: Sequence[Pixel]) -> None:
@@ -79,7 +79,7 @@ class PicoBoard:
             self._tried_at = now
             self._port.open(self._link.serial_number)
 
-    def _note(self, problem: str | None) -> None:
+    def _note(self, problem: BoardError | None) -> None:
         self.problem = problem
         if problem:
             self._say(logging.WARNING, f"Waiting for the Pico: {problem}")
@@ -97,12 +97,12 @@ class PicoBoard:
             _log.warning("The Pico scans only %d times a second", self._link.rate)
 
 
-def diagnose(settings: BoardSettings) -> str | None:
-    """None if a Pico with matching firmware answers, or else the cause and the remedy."""
+def diagnose(settings: BoardSettings) -> BoardError | None:
+    """What is wrong, unless a Pico with matching firmware answers."""
     with closing(PicoBoard(settings, REFERENCE, quiet=True)) as board:
         give_up_at = time.monotonic() + 2 * _ANSWER_MS / 1000
         while (now := time.monotonic()) < give_up_at:
             if board.scan(int(now * 1000)).chain is not None or board.problem:
                 return board.problem
             time.sleep(0.01)
-    return "the Pico's port does not open or stay open: unplug the Pico and plug it in again"
+    return BoardError("the Pico's port does not open or stay open", _REPLUG)

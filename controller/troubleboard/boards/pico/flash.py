@@ -29,7 +29,7 @@ def firmware_folder() -> Path:
     for folder in (package / "firmware", package.parents[1] / "firmware"):
         if (folder / _MAIN).is_file():
             return folder
-    raise BoardError("this installation has no firmware: install troubleboard again")
+    raise BoardError("this installation has no firmware", "install troubleboard again")
 
 
 def flash_pico(device: str, say: Callable[[str], None]) -> None:
@@ -56,8 +56,8 @@ def flash_pico(device: str, say: Callable[[str], None]) -> None:
         # mpremote passes on whatever pyserial, termios and its own parsers raise.
         cause = str(error).strip().rpartition("\n")[2] or type(error).__name__
         raise BoardError(
-            f"the firmware was not copied ({cause}): "
-            "check the cable and that the Pico has 50 kB free, and run `trouble flash` again"
+            f"the firmware was not copied ({cause})",
+            "check the cable and that the Pico has 50 kB free, and run `trouble flash` again",
         ) from error
     finally:
         _release(pico)
@@ -81,7 +81,7 @@ def _at_prompt(find: Callable[[], str]) -> SerialTransport:
             _release(pico)
             time.sleep(0.1)
     raise BoardError(
-        f"the Pico gives no MicroPython prompt: unplug it and try again, or {_GET_MICROPYTHON}"
+        "the Pico gives no MicroPython prompt", f"unplug it and try again, or {_GET_MICROPYTHON}"
     )
 
 
@@ -89,7 +89,7 @@ def _copy(folder: Path, pico: SerialTransport, say: Callable[[str], None]) -> No
     """main.py goes first and comes back last, so that half a firmware never runs."""
     _, failure = pico.exec_raw("import os, neopixel; from binascii import crc32")
     if failure:
-        raise BoardError(f"the Pico's MicroPython is too old: {_GET_MICROPYTHON}")
+        raise BoardError("the Pico's MicroPython is too old", _GET_MICROPYTHON)
     main = (folder / _MAIN).read_bytes()
     if pico.fs_exists(_MAIN):
         if _is_ours(pico.fs_readfile(_MAIN), main):
@@ -124,11 +124,11 @@ def _restarted(find: Callable[[], str]) -> str:
             device = find()
             problem = diagnose(BoardSettings(kind="pico", device=device))
         except BoardError as error:
-            problem = str(error)
+            problem = error
         if problem is None:
             return device
         if time.monotonic() >= give_up_at:
-            raise BoardError(f"the firmware is copied, but {problem}")
+            raise BoardError(f"the firmware is copied, but {problem.cause}", problem.remedy)
 
 
 def _release(pico: SerialTransport | None) -> None:

@@ -41,7 +41,8 @@ class Link:
         if not 0 < chain_bytes <= MOST_CHAIN_BYTES or pixels > MOST_PIXELS:
             raise BoardError(
                 f"a Pico reads 1 to {MOST_CHAIN_BYTES * 8} sensor bits and drives up to "
-                f"{MOST_PIXELS} lights: shorten the wiring, or set board.kind=gpio"
+                f"{MOST_PIXELS} lights",
+                "shorten the wiring, or set board.kind=gpio",
             )
         self.version: int | None = None
         self.serial_number = ""

@@ -55,10 +55,10 @@ def connect(device: str, serial_number: str = "") -> Serial:
             return _open(moved[0])
     ports = (_ports_numbered(serial_number) if serial_number else []) or sorted(attached_picos())
     if not ports:
-        raise AbsentError(f"no Pico is connected: {_PLUG_IN}")
+        raise AbsentError("no Pico is connected", _PLUG_IN)
     if len(ports) > 1:
         raise BoardError(
-            f"several Picos are connected ({', '.join(ports)}): name one with --device"
+            f"several Picos are connected ({', '.join(ports)})", "name one with --device"
         )
     return _open(ports[0])
 
@@ -79,20 +79,21 @@ def _explain(device: str, error: Exception) -> BoardError:
     number, text = getattr(error, "errno", None), str(error)
     if number in (errno.EAGAIN, errno.EBUSY) or "PermissionError" in text:
         return BoardError(
-            f"{device} is in use: stop the program that has it, such as another `trouble run`, "
-            "the troubleboard service or Thonny"
+            f"{device} is in use",
+            "stop the program that has it, such as another `trouble run`, "
+            "the troubleboard service or Thonny",
         )
     if number in (errno.EACCES, errno.EPERM):
         return BoardError(
-            f"this user may not use {device}: "
-            "run `sudo usermod -aG dialout $USER`, then log in again"
+            f"this user may not use {device}",
+            "run `sudo usermod -aG dialout $USER`, then log in again",
         )
     if number in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in text:
-        return AbsentError(f"there is no Pico at {device}: {_PLUG_IN}")
+        return AbsentError(f"there is no Pico at {device}", _PLUG_IN)
     cause = f" ({os.strerror(number)})" if number else ""
     return BoardError(
-        f"{device} does not open as a serial port{cause}: "
-        "name the Pico's port with --device, or unplug the Pico and plug it in again"
+        f"{device} does not open as a serial port{cause}",
+        "name the Pico's port with --device, or unplug the Pico and plug it in again",
     )
 
 
@@ -105,7 +106,7 @@ class Port:
 
     def __init__(self, device: str) -> None:
         self.name = device
-        self.problem: str | None = None
+        self.problem: BoardError | None = None
         self._device = device
         self._serial: Serial | None = None
         self._failed: Serial | None = None
@@ -159,9 +160,11 @@ class Port:
         try:
             serial = connect(self._device, serial_number)
         except BoardError as error:
-            self.problem = str(error)
+            self.problem = error
         except Exception as error:
-            self.problem = f"serial ports cannot be listed ({error!r}): name one with --device"
+            self.problem = BoardError(
+                f"serial ports cannot be listed ({error!r})", "name one with --device"
+            )
         else:
             self.name, self.problem, self._serial = str(serial.port), None, serial
 

@@ -11,7 +11,7 @@ from typing import Final
 
 from troubleboard.boards import machine
 from troubleboard.service import unit
-from troubleboard.service.doctor.verdict import Verdict, refused
+from troubleboard.service.doctor.verdict import Verdict
 from troubleboard.store.database import FILE_NAME, DamagedError, Database, StoreError
 from troubleboard.store.history import History
 
@@ -54,7 +54,7 @@ def _contents(folder: Path) -> Verdict:
         try:
             games = _count_games(copy)
         except StoreError as error:
-            return refused(str(error).replace(str(copy), str(path)))
+            return Verdict("fail", error.cause.replace(str(copy), str(path)), error.remedy)
         except DamagedError as error:
             remedy = f"play sets it aside if it must, and begins a new one; {_SALVAGE}"
             return Verdict("fail", f"{path} is damaged ({error})", remedy)

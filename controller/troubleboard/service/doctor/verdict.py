@@ -1,11 +1,10 @@
 """The result of one of the doctor's checks."""
 
-import re
-from typing import Final, Literal, NamedTuple
+from typing import Literal, NamedTuple
+
+from troubleboard.errors import ExplainedError
 
 Status = Literal["ok", "warn", "fail", "skip"]
-
-_BEFORE_REMEDY: Final = re.compile(r"(?:: |; |\. )(?![^()]*\))")
 
 
 class Verdict(NamedTuple):
@@ -16,10 +15,8 @@ class Verdict(NamedTuple):
     remedy: str = ""
 
 
-def refused(message: object, status: Status = "fail") -> Verdict:
-    """From an error's one line, which has the cause and then the remedy."""
-    cause, *remedy = _BEFORE_REMEDY.split(str(message), maxsplit=1)
-    return Verdict(status, cause, remedy[0] if remedy else "see docs/troubleshooting.md")
+def refused(error: ExplainedError, status: Status = "fail") -> Verdict:
+    return Verdict(status, error.cause, error.remedy or "mend that")
 
 
 def needing(check: str) -> Verdict:

@@ -5,10 +5,10 @@ from random import Random
 from typing import Final
 
 from troubleboard.daemon.daemon import SCAN_MS
+from troubleboard.errors import InputError
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, UNUSED, Wiring
-from troubleboard.rules import HOLES, NotationError
-from troubleboard.rules.errors import unknown
+from troubleboard.rules import HOLES
 from troubleboard.rules.notation import parse_hole
 from troubleboard.sim.emulated import EmulatedBoard
 
@@ -49,10 +49,10 @@ def shuffled_wiring(seed: int | None) -> Wiring:
 
 
 def plant(board: EmulatedBoard, fault: str) -> None:
-    """Raises NotationError."""
+    """Raises InputError."""
     kind, _, names = fault.lower().partition("=")
     if kind not in _EXAMPLES:
-        raise unknown("fault", kind, _EXAMPLES)
+        raise InputError.unknown("fault", kind, _EXAMPLES)
     match kind, [parse_hole(name) for name in names.replace(",", " ").split()]:
         case "dead" | "stuck", [hole]:
             board.stick(hole, full=kind == "stuck")
@@ -63,4 +63,4 @@ def plant(board: EmulatedBoard, fault: str) -> None:
         case "unplugged", []:
             board.unplug()
         case _:
-            raise NotationError(f"write that fault like this: --plant {_EXAMPLES[kind]}")
+            raise InputError(f"write that fault like this: --plant {_EXAMPLES[kind]}")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from troubleboard.web.listener import ListenError, listen
+from troubleboard.web.port import ListenError, listen
 
 
 def test_a_busy_port_is_named_with_the_remedy():
@@ -40,5 +40,5 @@ def test_a_port_out_of_range_does_not_wrap_round():
 
 
 def test_listening_does_not_import_aiohttp():
-    code = "import sys, troubleboard.web.listener; sys.exit('aiohttp' in sys.modules)"
+    code = "import sys, troubleboard.web.port; sys.exit('aiohttp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

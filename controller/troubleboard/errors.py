@@ -1,0 +1,40 @@
+"""Errors that are meant for people: each says what is wrong, and what to do about it."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Final, Self
+
+_LONGEST_QUOTE: Final = 40
+
+
+class ExplainedError(Exception):
+    """`remedy` is empty only where the cause says it all. `str()` has both, on one line."""
+
+    joint: ClassVar[str] = "; "
+
+    def __init__(self, cause: str = "", remedy: str = "") -> None:
+        self.cause, self.remedy = cause, remedy
+        super().__init__(cause + self.joint + remedy if remedy else cause)
+
+
+class InputError(ExplainedError, ValueError):
+    """Something that a person typed cannot be used. Each kind of input has a subclass."""
+
+    @classmethod
+    def at(cls, place: object, error: ExplainedError) -> Self:
+        """`error`, with the file, line or key in which it was found."""
+        return cls(f"{place}: {error.cause}", error.remedy)
+
+    @classmethod
+    def unknown(cls, kind: str, word: str, known: Iterable[str]) -> Self:
+        """For a word that is not one of `known`, with the likeliest mend."""
+        from difflib import get_close_matches
+
+        choices = list(known)
+        close = get_close_matches(word[:_LONGEST_QUOTE], choices, n=1)
+        remedy = f"did you mean {close[0]}?" if close else f"use one of {', '.join(choices)}"
+        return cls(f"unknown {kind} {quoted(word)}", remedy)
+
+
+def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    """A user's text, fit for a one-line message."""
+    return repr(text if len(text) <= longest else text[:longest] + "...")
