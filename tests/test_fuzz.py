@@ -1,6 +1,7 @@
 """Mangled input may be refused, in one line, and may do nothing else."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -12,9 +13,10 @@ from troubleboard.errors import InputError
 from troubleboard.rules import legal_moves
 from troubleboard.rules.notation import parse_roll
 from troubleboard.sim.replay import Replay
-from troubleboard.sim.script import LONGEST_CHECKPOINT, parse_script
+from troubleboard.sim.script import LONGEST_JSON_LINE, parse_script
 
 ROOT = Path(__file__).parent.parent
+REPORTS = ROOT / "tests/daemon/reports"
 ODDITIES = [
     *(bytes([byte]) for byte in b"\0\t\n\r =,#-.0169[]{}\"'\\\xff"),
     *(word.encode() for word in ("²", "٣", "İ", "ß", "\u2028", "1e999", "nan", "9" * 5000, "null")),
@@ -62,9 +64,7 @@ def test_scripts(thorough, caplog):
         for line in path.read_text().splitlines()
         if line and line[0] != "#"
     ]
-    table.play("position red=T5,H,H,H blue=T8,H,H,H turn=red\npop 3\nignore T1")
-    table.play("powercut\npoweron")
-    samples += [line.encode() for line in table.stage.daemon.report().splitlines()] * 30
+    samples += (REPORTS / "checkpoint.txt").read_bytes().splitlines()[:8] * 30
     samples += [b"set brightness=0.3 times.settle=0 gamma=2", b"set names.red=Ana"] * 30
 
     def play(data):
@@ -75,6 +75,18 @@ def test_scripts(thorough, caplog):
         table.stage.state()
 
     fuzz(samples, play, 50_000 if thorough else 1500)
+
+
+def test_reports(thorough, caplog):
+    caplog.set_level(logging.CRITICAL, "troubleboard")
+
+    def play(data):
+        table = Replay()
+        with suppress(AssertionError):
+            table.perform(parse_script(data + b"\nwait 1s\npop"))
+        table.stage.state()
+
+    fuzz([(REPORTS / "recording.txt").read_bytes()], play, 20_000 if thorough else 300)
 
 
 def test_configurations(thorough, tmp_path):
@@ -94,4 +106,4 @@ def test_configurations(thorough, tmp_path):
 @pytest.mark.parametrize("start", [b"lift ", b"checkpoint {"])
 def test_a_line_past_the_limit_is_refused(start):
     with pytest.raises(InputError, match=r"line 1: it is over \d+ characters"):
-        parse_script(start + b"x" * LONGEST_CHECKPOINT)
+        parse_script(start + b"x" * LONGEST_JSON_LINE)

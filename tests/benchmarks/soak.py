@@ -113,7 +113,7 @@ def main(games, seed):
     print(f"{games} games, {table.stage.now / 3.6e6:.0f} hours of play, no move misread")
     print(", ".join(f"{count:,} {name}" for name, count in seen.items()))
     print(f"resident after a tenth: {memory[games // 10]:.1f} MiB; at the end: {memory[-1]:.1f}")
-    print(f"most recorder lines: {recorded}; log lines a game: {lines / games:.0f}")
+    print(f"most commands recorded: {recorded}; log lines a game: {lines / games:.0f}")
     print(f"20 idle minutes, one sensor chattering: {written} bytes, {log.lines - lines} log lines")
     return bool(seen["false alarms"] or seen["sound sensors blamed"] or written)
 

@@ -91,7 +91,7 @@ def hint(python, folder):
             worst = max(worst, stage.now - lifted_at)
             stage.board.set_peg("T5", True)
             table.advance(200)
-            stage.state()
+            stage.show()
     print(f"peg lifted to hint, virtual clock: {worst} ms at worst")
 
 

@@ -49,7 +49,7 @@ def run_board(folder, pipe):
 
         simulator.put_on(parse_script(b"\n".join(demo.read_bytes() for demo in demos)), loop=True)
         loop, listener = started_loop(step, simulator.mailbox), listen("127.0.0.1", 0)
-        with page_served(listener, simulator, simulator, folder):
+        with page_served(listener, simulator.page, simulator, folder):
             pipe.send(listener.getsockname()[1])
             loop.run()
     pipe.send(scans)

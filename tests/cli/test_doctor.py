@@ -13,7 +13,8 @@ from troubleboard.game import events
 from troubleboard.layout.wiring import REFERENCE
 from troubleboard.service.rehearsal.boards import shuffled_wiring
 from troubleboard.store.database import FILE_NAME, Entry
-from troubleboard.store.store import Memory, Store
+from troubleboard.store.store import Store
+from troubleboard.table.memory import Memory
 
 PWM = {"wired_as": BoardSettings(light_driver="pwm"), "root": True}
 CONFIG = "etc/troubleboard/config.toml"

@@ -7,8 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from support.fake_pi_system import trouble
+from support.page import report_of
 from support.process import Sim
 from troubleboard.cli import _common, main
+from troubleboard.sim.replay import Replay
 
 FIXTURE = Path(__file__).parent.parent / "store/fixtures/format-1.sqlite3"
 
@@ -56,8 +58,18 @@ def test_a_report_from_a_running_process_replays_to_its_state(tmp_path):
         state = sim.wait_for(lambda state: state["lift"])
         assert trouble("report", "--port", sim.port, "-o", tmp_path / "report.txt").exit_code == 0
     result = trouble("replay", tmp_path / "report.txt")
-    assert result.exit_code == 0
+    assert (result.exit_code, result.stderr) == (0, "The replay matched the report.\n")
     assert json.loads(result.stdout)["roles"] == state["roles"]
+
+
+def test_the_simulator_plays_a_report_on_screen_and_then_goes_on(tmp_path):
+    table = Replay()
+    table.play("wait 1h\nposition red=T5,H,H,H blue=T20,H,H,H turn=red\npop 3\nlift T5")
+    with Sim(tmp_path) as sim:
+        state = sim.play(report_of(table))
+        assert (state["sim"]["hand"], "T8" in state["pixels"]) == (["red"], True)
+        sim.play("place T8")
+        assert sim.wait_for(lambda state: state["turn"] == "blue")["faults"] == []
 
 
 def test_a_report_with_no_daemon_says_what_to_do():

@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from support.page import prefer, report_of
 from troubleboard import players
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
@@ -31,9 +32,9 @@ def test_the_coach_dims_every_move_but_the_best():
 def test_a_seat_changes_hands_in_mid_roll():
     table = Replay()
     assert len(table.play(f"position {POSITION}\npop 3\nwait 1s")["moves"]) == 2
-    table.stage.daemon.prefer({"computers.red": "normal"})
+    prefer(table, {"computers.red": "normal"})
     assert table.play("wait 100ms")["moves"] == [{"from": "T5", "to": "T8", "captures": "blue"}]
-    table.stage.daemon.prefer({"computers.red": "human"})
+    prefer(table, {"computers.red": "human"})
     assert len(table.play("wait 100ms")["moves"]) == 2
 
 
@@ -59,7 +60,7 @@ def test_computers_play_a_whole_game_with_the_simulators_hand(mishap):
                 table.advance(max(wait, 0))
         state = table.play("wait 1s")
     assert (state["phase"], state["alarms"]) == ("over", 0)
-    assert Replay().play(table.stage.daemon.report())["places"] == state["places"]
+    assert Replay().play(report_of(table))["places"] == state["places"]
 
 
 def test_scans_go_on_while_the_computer_thinks(tmp_path, monkeypatch):
@@ -74,15 +75,17 @@ def test_scans_go_on_while_the_computer_thinks(tmp_path, monkeypatch):
             simulator.mailbox.serve(time.monotonic() + 0.001)
         return future.result()
 
+    def state():
+        return until(simulator.mailbox.call(simulator.page.state))
+
     try:
         until(simulator.play(f"position {POSITION}\npop 3\nlift T15\nwait 1s".encode()))
-        state = until(simulator.state())
-        assert (state["moves"], "T15" in state["full"]) == ([], False)
+        assert (state()["moves"], "T15" in state()["full"]) == ([], False)
         may_answer.set()
         until(simulator.play(b"place T15"))
-        while until(simulator.state())["turn"] == "red":
+        while state()["turn"] == "red":
             pass
-        assert until(simulator.state())["sim"]["pegs"].get("T8") == "red"
+        assert state()["sim"]["pegs"].get("T8") == "red"
     finally:
         may_answer.set()
         simulator.close()

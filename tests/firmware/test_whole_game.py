@@ -13,10 +13,13 @@ from support.hands import board_of, home_holes, move_lines
 from support.pico_bench import damaging, pico_bench
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
-from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
+from troubleboard.daemon.lights import LightsListener
+from troubleboard.daemon.starting import start
+from troubleboard.daemon.state import describe
 from troubleboard.game import events
-from troubleboard.store.savers import Saver
+from troubleboard.layout.wiring import REFERENCE
+from troubleboard.lights.frame import lit_pixels
 from troubleboard.store.store import Store
 
 pytestmark = pytest.mark.posix
@@ -35,8 +38,14 @@ class Table:
         bench.chips.stand(self.pegs)
         words = {"times.double_pop": "50ms", "times.tumble": "0ms", "times.settle": f"{settle}ms"}
         config = with_words(Config(), words)
-        self.daemon = Daemon(bench.board, Saver(Store(None)), config, self.dice, bench.now)
+        self.lights = LightsListener(bench.board, config.wiring.lights)
+        self.daemon = start(
+            bench.board, Store(None), config, self.dice, [self.lights], bench.now, False
+        )
         self.wait(100)
+
+    def state(self):
+        return describe(self.daemon.table.view, lit_pixels(REFERENCE.lights, self.lights.frame))
 
     def wait(self, duration):
         for _ in range(duration // 10):
@@ -45,10 +54,10 @@ class Table:
 
     def wait_until(self, look):
         for _ in range(200):
-            if look(self.daemon.state()):
+            if look(self.state()):
                 return
             self.wait(10)
-        pytest.fail(f"two seconds on, the state is {self.daemon.state()}")
+        pytest.fail(f"two seconds on, the state is {self.state()}")
 
     def press(self):
         self.bench.chips.press()
@@ -64,7 +73,9 @@ class Table:
 
     def rolled(self):
         return [
-            event.die for event in self.daemon.shown_history() if isinstance(event, events.Rolled)
+            event.die
+            for event in self.daemon.table.view.history
+            if isinstance(event, events.Rolled)
         ]
 
     def play(self, mishap=lambda: None):
@@ -77,11 +88,11 @@ class Table:
             if moves := sorted(model.moves(self.board, self.turn, die), key=self._rank):
                 self._move(random, moves[-1], mishap)
             self.turn = model.next_turn(self.board, PLAYERS, self.turn, die)
-        state = self.daemon.state()
+        state = self.state()
         assert (state["phase"], state["places"], state["faults"]) == ("over", ["red"], [])
         assert self.rolled() == self.rolls
         assert self.captures
-        assert not any(isinstance(event, events.Undone) for event in self.daemon.shown_history())
+        assert not any(isinstance(event, events.Undone) for event in self.daemon.table.view.history)
 
     def _rank(self, move):
         source, _, victim = move
@@ -106,7 +117,7 @@ class Table:
             self.wait(120 if move[2] else 20)
             if index == 0:
                 mishap()
-                assert board_of(self.daemon.state()) == self.board
+                assert board_of(self.state()) == self.board
         self.captures += bool(move[2])
         self.board = model.moved(self.board, self.turn, move)
         self.wait(self.settle)
@@ -117,7 +128,7 @@ def test_a_whole_game(tmp_path, thorough):
     with pico_bench(tmp_path, virtual=not thorough) as bench:
         table = Table(bench, settle=50)
         table.play()
-        state = table.daemon.state()
+        state = table.state()
         assert state["alarms"] == 0
         bench.scans(30)
         assert {h: list(p) for h, p in bench.chips.lights().items() if h in state["pixels"]} == (
@@ -130,7 +141,7 @@ def test_cpython_can_stand_in_for_micropython(tmp_path):
     with pico_bench(tmp_path, micropython=None) as bench:
         table = Table(bench, settle=50)
         table.pop(5)
-        assert table.daemon.state()["phase"] == "rolloff"
+        assert table.state()["phase"] == "rolloff"
 
 
 @pytest.mark.skipif(not MICROPYTHON, reason="needs micropython on PATH: see .ci/micropython.sh")
@@ -175,15 +186,15 @@ def test_the_last_thing_that_a_dying_pico_saw_is_not_a_move_or_a_pop(tmp_path):
         table = Table(bench, settle=Config().times.settle)
         for die in (5, 2, 6):
             table.pop(die)
-        history = table.daemon.shown_history()
+        history = table.daemon.table.view.history
         bench.chips.stand({*table.pegs, "T0"} - {"RH1"})
         table.wait(20)
         bench.pico.is_hung = True
         bench.chips.stand(table.pegs)
         table.press()
         table.wait(3000)
-        assert (bench.pico.boots, table.daemon.state()["faults"]) == (2, [])
-        assert table.daemon.shown_history() == history
+        assert (bench.pico.boots, table.state()["faults"]) == (2, [])
+        assert table.daemon.table.view.history == history
 
 
 def test_trouble_run_plays_in_real_time_and_leaves_the_board_dark(tmp_path):

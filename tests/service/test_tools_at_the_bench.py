@@ -103,7 +103,7 @@ def test_a_game_is_played_on_what_was_learnt(monkeypatch):
         def open(self):
             return board_on(self.cable, BoardSettings(), learnt)
 
-    monkeypatch.setattr("troubleboard.sim.stage.EmulatedBoard", AsBuilt)
+    monkeypatch.setattr("troubleboard.sim.rig.EmulatedBoard", AsBuilt)
     table = Replay(Config(wiring=learnt))
     table.play("position red=T5,H,H,H blue=T8,H,H,H turn=red\npop 3\nwait 3s")
     assert {"T5", "T8", "RH1", "BH1"} <= set(table.stage.board.lights())

@@ -10,7 +10,7 @@ import pytest
 from support import model
 from support.hands import arranging_lines, board_of, move_lines
 from support.process import Sim
-from troubleboard.store.history import open_history
+from troubleboard.store.games import open_stored_games
 
 QUICK = [f"--set=times.{setting}" for setting in ("settle=30ms", "double_pop=0", "tumble=0")]
 START = "position red=T1,T3,T5,H blue=T9,T11,T15,T17 turn=red"
@@ -51,8 +51,8 @@ def essence(state):
 
 
 def stored(folder):
-    with open_history(folder) as history:
-        return history.record(len(history))
+    with open_stored_games(folder) as history:
+        return history.game(len(history))
 
 
 @pytest.mark.posix

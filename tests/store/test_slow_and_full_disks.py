@@ -1,48 +1,61 @@
 import logging
 import sys
 import threading
+from unittest.mock import patch
 
 import pytest
 
 from support.process import Sim
+from support.stores import threaded_table
+from troubleboard.daemon.saving import StoreListener
 from troubleboard.sim.replay import Replay
-from troubleboard.store.history import open_history
-from troubleboard.store.savers import Progress, Saver, ThreadedSaver
+from troubleboard.store.games import open_stored_games
 from troubleboard.store.store import Store
 
 POSITION = "position red=T5,H,H,H blue=T20,H,H,H turn=red"
 
 
-class StallingSaver(Saver):
+class StallingListener(StoreListener):
     """Each write takes `stall` virtual milliseconds, and has only what was there when it began."""
 
     stall = 0
 
-    def __init__(self, store):
-        super().__init__(store)
-        self._writing = None
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self._waiting, self._writing_since = [], None
 
-    def _submitted(self):
+    def hear(self, *heard):
+        self._waiting.append(heard)
+
+    def flush(self):
         if not self.stall:
-            self._write()
+            self._begin_writing()
+            super().flush()
 
     def work(self, now):
-        if self._writing and now >= self._writing[0] + self.stall:
-            later, self._backlog = (
-                self._backlog[self._writing[1] :],
-                self._backlog[: self._writing[1]],
-            )
-            self._write()
-            self._backlog, self._writing = later, None
-        if self._backlog and not self._writing:
-            self._writing = (now, len(self._backlog))
+        if self._writing_since is not None and now >= self._writing_since + self.stall:
+            super().flush()
+            self._writing_since = None
+        if self._waiting and self._writing_since is None:
+            self._begin_writing()
+            self._writing_since = now
+
+    def _begin_writing(self):
+        while self._waiting:
+            super().hear(*self._waiting.pop(0))
 
 
 def stalling_table(stall):
-    store = Store(None)
-    table = Replay(open_saver=lambda: StallingSaver(store))
-    table.play(POSITION)
-    saver, advance = table.stage._saver, table.advance
+    store, made = Store(None), []
+
+    def listener(*arguments):
+        made.append(StallingListener(*arguments))
+        return made[-1]
+
+    with patch("troubleboard.daemon.starting.StoreListener", listener):
+        table = Replay(open_store=lambda: store)
+        table.play(POSITION)
+    saver, advance = made[-1], table.advance
     saver.stall = stall
 
     def advance_with_the_disk(time):
@@ -59,11 +72,9 @@ def test_a_roll_is_not_shown_until_it_is_on_disk(caplog):
     table, store = stalling_table(2000)
     state = table.play("pop 3\nwait 1500ms\nexpect phase=pop die=- T8=- faults=-")
     assert (state["rolling"], state["pips"], len(store.history)) == (True, 7, 1)
-    assert len(table.stage.daemon.shown_history()) == 1
-    assert "release 3" not in table.stage.daemon.report()
+    assert len(table.stage.daemon.table.view.history) == 1
     assert "pops 3" not in caplog.text
     assert table.play("wait 600ms\nexpect phase=move die=3 T8=target")["pips"] == 3
-    assert "release 3" in table.stage.daemon.report()
     assert "pops 3" in caplog.text
 
 
@@ -86,14 +97,12 @@ def test_the_scan_loop_never_waits_for_the_writing_thread():
     store, may_write = Store(None), threading.Event()
     write = store.write
     store.write = lambda *batch: (may_write.wait(30), write(*batch))
-    saver = ThreadedSaver(store)
-    table = Replay(open_saver=lambda: saver)
-    table.play("\n".join(f"place {home}H{n}" for home in "RB" for n in range(1, 5)))
-    table.play("pop 3\nwait 4s\npop 5\nexpect phase=pop turn=blue faults=storage")
-    assert store.history == []
-    may_write.set()
-    saver.close()
-    assert saver.progress == Progress(saved=3, failing=False)
+    with threaded_table(store) as table:
+        table.play("\n".join(f"place {home}H{n}" for home in "RB" for n in range(1, 5)))
+        table.play("pop 3\nwait 4s\npop 5\nexpect phase=pop turn=blue faults=storage")
+        assert store.history == ()
+        may_write.set()
+    assert len(store.history) == 3
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's prlimit")
@@ -108,5 +117,5 @@ def test_a_full_disk_is_a_fault_and_saving_catches_up(tmp_path):
         assert sim.wait_for(lambda state: state["turn"] == "blue")["faults"] == ["storage"]
         resource.prlimit(sim.process.pid, resource.RLIMIT_FSIZE, room)
         sim.wait_for(lambda state: not state["faults"])
-    with open_history(tmp_path) as history:
-        assert str(history.record(1).games[-1].position) == "red=T8,H,H,H blue=T20,H,H,H turn=blue"
+    with open_stored_games(tmp_path) as history:
+        assert str(history.game(1).games[-1].position) == "red=T8,H,H,H blue=T20,H,H,H turn=blue"

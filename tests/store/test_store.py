@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
+from support.page import prefer, report_of
 from support.stores import table_on
 from troubleboard.sim.replay import Replay
 from troubleboard.store.database import FILE_NAME, StoreError
-from troubleboard.store.history import open_history
+from troubleboard.store.games import open_stored_games
 from troubleboard.store.store import LOCK_NAME, Store
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -32,8 +33,8 @@ def played(tmp_path):
 
 def test_the_first_format_opens_whole(tmp_path):
     shutil.copy(FIXTURES / "format-1.sqlite3", tmp_path / FILE_NAME)
-    with open_history(tmp_path) as history:
-        records = [history.record(number) for number in range(1, len(history) + 1)]
+    with open_stored_games(tmp_path) as history:
+        records = [history.game(number) for number in range(1, len(history) + 1)]
     kinds = {type(entry.event).__name__.lower() for record in records for entry in record.entries}
     assert kinds == {
         *("started", "seated", "rolled", "chose", "moved", "retracted"),
@@ -124,7 +125,7 @@ def test_a_newer_store_is_left_untouched(played):
     newer = (played / FILE_NAME).read_bytes()
     with pytest.raises(StoreError, match=r"newer troubleboard.*Upgrade"):
         Store(played)
-    with pytest.raises(StoreError, match="newer troubleboard"), open_history(played):
+    with pytest.raises(StoreError, match="newer troubleboard"), open_stored_games(played):
         pass
     assert (played / FILE_NAME).read_bytes() == newer
 
@@ -149,21 +150,21 @@ def test_a_store_that_opens_late_gives_back_its_game_and_settings(tmp_path):
     disk, away = tmp_path / "disk", tmp_path / "away"
     table = table_on(disk / "state")
     table.play(f"{TURN}ignore T1")
-    table.stage.daemon.prefer({"names.red": "Ana"})
+    prefer(table, {"names.red": "Ana"})
     table.play("powercut")
     disk.rename(away)
     disk.write_text("not mounted yet")
     table.play("poweron\nexpect phase=setup faults=storage")
     disk.unlink()
     away.rename(disk)
-    table.stage.daemon.prefer({"lights.hints": "none"})
+    prefer(table, {"lights.hints": "none"})
     for script in ("wait 1s\npop 2", "powercut\npoweron"):
         state = table.play(f"{script}\nexpect turn=blue die=2 red=T8,H,H,H faults=T1 alarms=0")
         assert (state["settings"]["names.red"], state["settings"]["lights.hints"]) == (
             "Ana",
             "none",
         )
-        assert Replay().play(table.stage.daemon.report())["die"] == 2
+        assert Replay().play(report_of(table))["die"] == 2
 
 
 @pytest.mark.posix
@@ -192,7 +193,7 @@ def test_a_read_only_store_resumes_its_game_and_catches_up_when_it_can():
 
 def test_a_preference_lasts_until_the_configuration_changes_its_mind():
     table = Replay()
-    table.stage.daemon.prefer({"lights.brightness": "0.2", "lights.hints": "none"})
+    prefer(table, {"lights.brightness": "0.2", "lights.hints": "none"})
     settings = table.play("powercut\nset lights.hints=coach\npoweron")["settings"]
     assert (settings["lights.brightness"], settings["lights.hints"]) == ("0.2", "coach")
     assert table.play("set brightness=0.5")["settings"]["lights.brightness"] == "0.5"

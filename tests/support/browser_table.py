@@ -11,9 +11,8 @@ from pathlib import Path
 import aiohttp
 
 from troubleboard.config.settings import Config
-from troubleboard.daemon.table import PowerOffError
+from troubleboard.daemon.page import PageListener, Sight, UnavailableError
 from troubleboard.sim.replay import Replay
-from troubleboard.store.savers import Saver
 from troubleboard.store.store import Store
 from troubleboard.web.port import listen
 from troubleboard.web.server import WebServer
@@ -27,6 +26,7 @@ QUIET_SIMULATOR = {
     "caption": "",
 }
 EMPTY_BOARD = json.loads(json.dumps(Replay().play("wait 1s"))) | {"pixels": {}, "glow": {}}
+NO_GAME = Replay().stage.daemon.table.view
 JSON = {"Content-Type": "application/json"}
 
 
@@ -86,7 +86,7 @@ class _Served:
 
 
 class ServedTable(_Served):
-    """Both the Table and the ScriptPlayer. `refusals` holds an error for each bad script."""
+    """Both PageListener and ScriptPlayer. `refusals` holds an error for each bad script."""
 
     def __init__(self, *, simulator, port=0, folder=Path("no-such-folder")):
         self.now = EMPTY_BOARD
@@ -101,10 +101,13 @@ class ServedTable(_Served):
 
     def state(self):
         self.polls += 1
-        return self._answer(self.failure, self.now)
+        return self._answer(self.failure, self.now).result()
 
-    def ask(self, job):
-        return self._answer(self.failure, [])
+    def view(self):
+        return self._answer(self.failure, NO_GAME).result()
+
+    def send(self, command):
+        return self._answer(self.failure, None)
 
     def play(self, script):
         self.scripts.append(script)
@@ -123,45 +126,37 @@ class VirtualTable(_Served):
     """The real daemon and store on the emulated board. Time passes only in scripts and tumbles."""
 
     def __init__(self, folder, *, simulator=False, needs_pairing=False, config=None):
-        self._store = Store(folder)
         self._lock = threading.RLock()
         self._is_simulator = simulator
-        self._replay = Replay(config or Config(), open_saver=lambda: Saver(self._store))
+        self._replay = Replay(config or Config(), open_store=lambda: Store(folder))
+        self._page = PageListener(self._look, self._daemon, mailbox=self)
+        self.send, self.recording = self._page.send, self._page.recording
         super().__init__(folder, simulator, needs_pairing=needs_pairing)
 
     def __exit__(self, *_):
         super().__exit__()
-        self._store.close()
+        self._replay.stage.close()
 
     def act(self, *lines):
         with self._lock:
             self._replay.play("\n".join(lines))
-            return self._state()
+            return self._seen().state()
 
     def state(self):
-        def settled():
-            while self._state()["rolling"]:
-                self._replay.advance(100)
-            return self._state()
+        with self._lock:
+            while self._replay.stage.state()["rolling"] and self._replay.stage.is_powered:
+                self._replay.play("wait 100ms")
+            return self._seen().state()
 
-        return self._run(settled)
-
-    def ask(self, job):
-        def run():
-            if not self._replay.stage.is_powered:
-                raise PowerOffError("the simulated power is off; switch it on first")
-            return job(self._replay.stage.daemon)
-
-        return self._run(run)
+    def view(self):
+        with self._lock:
+            return self._seen().view()
 
     def play(self, script):
-        return self._run(lambda: self.act(script.decode(), "wait 100ms"))
+        return self.call(lambda: self.act(script.decode(), "wait 100ms"))
 
-    def _state(self):
-        stage = self._replay.stage
-        return stage.state() | ({"sim": stage.sim_state()} if self._is_simulator else {})
-
-    def _run(self, job):
+    def call(self, job):
+        """As a mailbox whose loop is always ready."""
         future = Future()
         with self._lock:
             try:
@@ -169,3 +164,18 @@ class VirtualTable(_Served):
             except Exception as error:
                 future.set_exception(error)
         return future
+
+    def _seen(self):
+        stage = self._replay.stage
+        self._page.see(stage.daemon.table.view, stage.now)
+        return self._page
+
+    def _look(self, view):
+        stage = self._replay.stage
+        sim = stage.sim_state() if self._is_simulator else None
+        return Sight(view, stage.config.wiring.lights, stage.board.strip(), sim)
+
+    def _daemon(self):
+        if not self._replay.stage.is_powered:
+            raise UnavailableError.power_off()
+        return self._replay.stage.daemon

@@ -11,12 +11,12 @@ _OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class Sim:
-    def __init__(self, state_dir, *arguments):
+    def __init__(self, state_dir, *arguments, stderr=subprocess.DEVNULL):
         command = [sys.executable, "-m", "troubleboard", "sim", "--port", "0", "--no-browser"]
         self.process = subprocess.Popen(
             [*command, "--state-dir", str(state_dir), *arguments],
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=stderr,
             text=True,
         )
         self.url, self.port = re.search(

@@ -131,7 +131,7 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
         board.expect_text("#health", "Every sensor is trusted.")
         with page.expect_download() as download:
             page.get_by_role("link", name="Download a report").click()
-        assert "ignore T9" in download.value.path().read_text()
+        assert '{"command":"ignore","hole":"T9"}' in download.value.path().read_text()
 
         board.open("game")
         table.act("lift T4", "place T1", "wait 1s")

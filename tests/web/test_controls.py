@@ -9,6 +9,7 @@ import pytest
 
 from support.browser_table import JSON, VirtualTable
 from troubleboard.boards import machine
+from troubleboard.daemon.saving import StoreListener
 from troubleboard.sim.replay import Replay
 from troubleboard.web.bodies import LONGEST_JSON
 from troubleboard.web.controls import SCRIPT_TYPE
@@ -87,6 +88,24 @@ def test_playing_on_needs_a_winner_and_waits_for_the_celebration(table):
     table.act("wait 4s")
     assert table.post("play-on").status == 200
     assert table.act("wait 1s")["roller"] == "green"
+
+
+def test_playing_on_with_the_cable_out_is_refused_and_rolls_nothing_later(table):
+    table.act(*A_WIN, "wait 4s", "unplug")
+    answer = table.post("play-on")
+    assert (answer.status, "check its cable" in answer.text) == (409, True)
+    assert table.act("replug", "wait 2s")["roller"] == "red"
+
+
+def test_a_report_does_not_give_away_a_roll_that_is_not_on_disk(table, monkeypatch):
+    monkeypatch.setattr("troubleboard.web.watching.PATIENCE_SECONDS", 0.01)
+    with monkeypatch.context() as stalled:
+        stalled.setattr(StoreListener, "flush", lambda self: None)
+        table.act("pop 5")
+        answer = table.request("/api/report")
+    assert (answer.status, "on its way to the disk" in answer.text) == (503, True)
+    table.act("ignore T1")
+    assert "die 5" in table.request("/api/report").text
 
 
 def test_a_new_game_has_the_chosen_names_and_rules_even_after_a_restart(tmp_path):

@@ -11,7 +11,7 @@ from support.browser_table import VirtualTable
 from troubleboard.game import events
 from troubleboard.rules import CLASSIC, legal_moves, parse_position
 from troubleboard.store.database import FILE_NAME
-from troubleboard.store.history import History, open_history
+from troubleboard.store.games import StoredGames, open_stored_games
 from troubleboard.web import statistics
 from troubleboard.web.statistics import CACHE_FILE, Statistics
 
@@ -22,7 +22,7 @@ GAMES = [random_game(seed, names={"red": "Ana"}, computers={"blue": "easy"}) for
 
 
 def count(folder, counter=None):
-    with open_history(folder) as history:
+    with open_stored_games(folder) as history:
         counter = counter or Statistics(folder)
         while (tally := counter.count(history))["counted"] < tally["games"]:
             pass
@@ -110,12 +110,12 @@ def test_the_statistics_add_up_to_the_events(tmp_path):
 def test_a_long_history_is_counted_in_parts_and_only_once(tmp_path, monkeypatch):
     store_games(tmp_path, GAMES)
     monkeypatch.setattr(statistics, "_WORK_SECONDS", 0)
-    with open_history(tmp_path) as history:
+    with open_stored_games(tmp_path) as history:
         assert Statistics(tmp_path).count(history)["counted"] == 1
     whole = count(tmp_path)
 
-    read, record = [], History.record
-    monkeypatch.setattr(History, "record", lambda self, n: read.append(n) or record(self, n))
+    read, record = [], StoredGames.game
+    monkeypatch.setattr(StoredGames, "game", lambda self, n: read.append(n) or record(self, n))
     assert count(tmp_path) == whole
     assert read == [11, 12]
 

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 import aiohttp
 import pytest
 
-from support.browser_table import EMPTY_BOARD, ServedTable
+from support.browser_table import EMPTY_BOARD, ServedTable, VirtualTable
 from troubleboard.layout.geometry import HOLE_PLACES
 from troubleboard.sim.errors import ScriptError
 from troubleboard.store.database import StoreError
@@ -41,9 +41,17 @@ def test_the_state_is_json(table):
 
 
 def test_a_game_that_does_not_answer_is_unavailable(table, monkeypatch):
-    monkeypatch.setattr(bodies, "_GAME_PATIENCE_SECONDS", 0.01)
-    monkeypatch.setattr(table, "state", Future)
-    assert table.request("/api/state").status == 503
+    monkeypatch.setattr(bodies, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(table, "send", lambda command: Future())
+    assert table.post("undo").status == 503
+
+
+def test_the_last_state_of_a_loop_that_has_stopped_is_not_served_as_live(tmp_path, monkeypatch):
+    with VirtualTable(tmp_path) as table:
+        assert table.request("/api/state").status == 200
+        monkeypatch.setattr("troubleboard.daemon.page.PATIENCE_SECONDS", -1)
+        answer = table.request("/api/state")
+    assert (answer.status, answer.text) == (503, "the game does not answer; try again\n")
 
 
 def test_a_script_is_played_and_answered_with_the_state(table):

@@ -1,32 +1,36 @@
 """Running a table in real time until it is told to stop, with its page beside it."""
 
+import logging
 import signal
 import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from logging.handlers import QueueHandler, QueueListener
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Final
 
 from troubleboard.cli._common import reached_at
 from troubleboard.daemon.loop import Loop, monotonic_ms
 from troubleboard.daemon.mailbox import Mailbox
-from troubleboard.daemon.table import ScriptPlayer, Table
+from troubleboard.daemon.page import PageListener, ScriptPlayer
 
 # How long a busy thread may keep a scan waiting, each time that the scan comes back from a device.
 _THREAD_SWITCH_SECONDS: Final = 0.001
+_MOST_LOG_LINES_WAITING: Final = 1000
 
 
-def page_address(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
+def page_address(port_socket: socket.socket) -> str:
+    host, port = port_socket.getsockname()[:2]
     host = reached_at(host)
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
 @contextmanager
 def page_served(
-    listener: socket.socket, table: Table, player: ScriptPlayer | None, folder: Path
+    port_socket: socket.socket, game: PageListener, player: ScriptPlayer | None, folder: Path
 ) -> Iterator[None]:
     """The web server takes seconds to import on a small Pi, so play does not wait for it."""
     stops: list[Callable[[], None]] = []
@@ -34,7 +38,7 @@ def page_served(
     def start() -> None:
         from troubleboard.web.server import WebServer
 
-        server = WebServer(listener, table, player, folder)
+        server = WebServer(port_socket, game, player, folder)
         server.start()
         stops.append(server.stop)
 
@@ -46,6 +50,22 @@ def page_served(
         starter.join()
         for stop in stops:
             stop()
+
+
+@contextmanager
+def logging_in_the_background() -> Iterator[None]:
+    """A terminal or a journal that stops reading would otherwise stop whoever logs next."""
+    root, waiting = logging.getLogger(), SimpleQueue[logging.LogRecord]()
+    handlers, queued = root.handlers, QueueHandler(waiting)
+    queued.addFilter(lambda _: waiting.qsize() < _MOST_LOG_LINES_WAITING)
+    writer = QueueListener(waiting, *handlers)
+    root.handlers = [queued]
+    writer.start()
+    try:
+        yield
+    finally:
+        root.handlers = handlers
+        writer.stop()
 
 
 def started_loop(step: Callable[[int], int], mailbox: Mailbox) -> Loop:

@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from troubleboard.cli import _common
+from troubleboard.game.words import in_words
 from troubleboard.store.database import DamagedError, StoreError
-from troubleboard.store.history import History, Record, in_words, open_history
+from troubleboard.store.games import StoredGame, StoredGames, open_stored_games
 
 
 @click.command()
@@ -18,43 +19,43 @@ from troubleboard.store.history import History, Record, in_words, open_history
 def games(number: int | None, as_json: bool, simulator: bool, state_dir: Path | None) -> None:
     """List the saved games, or print game NUMBER move by move."""
     folder = state_dir or _common.default_state_dir(simulator)
-    with _common.explained(StoreError), open_history(folder) as history:
+    with _common.explained(StoreError), open_stored_games(folder) as stored:
         if number is None and as_json:
-            click.echo(json.dumps([record.summary() for record in _readable(history)]))
-        elif not history:
+            click.echo(json.dumps([saved.summary() for saved in _readable(stored)]))
+        elif not stored:
             hint = "" if simulator or state_dir else " For the simulator's, add --sim."
             if number is not None:
                 raise _common.BadInputError(f"{folder} has no games.{hint}")
             click.echo(f"{folder} has no games.{hint}")
         elif number is None:
-            for record in _readable(history):
-                click.echo(_headline(record))
-        elif not 1 <= number <= len(history):
-            raise _common.BadInputError(f"there is no game {number}; use 1 to {len(history)}")
+            for saved in _readable(stored):
+                click.echo(_headline(saved))
+        elif not 1 <= number <= len(stored):
+            raise _common.BadInputError(f"there is no game {number}; use 1 to {len(stored)}")
         elif as_json:
-            click.echo(json.dumps(history.record(number).as_json()))
+            click.echo(json.dumps(stored.game(number).as_json()))
         else:
-            record = history.record(number)
-            click.echo(_headline(record))
-            for (at, event), game in zip(record.entries, record.games, strict=True):
+            saved = stored.game(number)
+            click.echo(_headline(saved))
+            for (at, event), game in zip(saved.entries, saved.games, strict=True):
                 click.echo(f"{_local(at, '%H:%M:%S')}  {in_words(event, game)}")
 
 
-def _readable(history: History) -> Iterator[Record]:
-    for number in range(1, len(history) + 1):
+def _readable(stored: StoredGames) -> Iterator[StoredGame]:
+    for number in range(1, len(stored) + 1):
         try:
-            yield history.record(number)
+            yield stored.game(number)
         except DamagedError as error:
             click.echo(f"Game {number} cannot be read: {error}", err=True)
 
 
-def _headline(record: Record) -> str:
-    places = record.games[-1].places
+def _headline(saved: StoredGame) -> str:
+    places = saved.games[-1].places
     result = f"{places[0]} won" if places else "no winner"
     if len(places) > 1:
         result += f", then {', '.join(places[1:])}"
-    started = _local(record.entries[0].at, "%Y-%m-%d %H:%M")
-    return f"{record.number:>4}  {started}  {', '.join(record.players)}: {result}"
+    started = _local(saved.entries[0].at, "%Y-%m-%d %H:%M")
+    return f"{saved.number:>4}  {started}  {', '.join(saved.players)}: {result}"
 
 
 def _local(at: str, pattern: str) -> str:

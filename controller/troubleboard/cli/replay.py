@@ -35,4 +35,10 @@ def replay(
     with explained(AssertionError):
         table = Replay(configured((), rules, computers=computers))
         table.stage.on_show = lambda state: click.echo(json.dumps(state))
-        table.perform(read_script(file))
+        is_report = has_matched = False
+        for line in read_script(file):
+            table.perform([line])
+            is_report |= line.verb in ("recording", "checkpoint")
+            has_matched |= is_report and line.verb == "expect"
+    if has_matched:
+        click.echo("The replay matched the report.", err=True)

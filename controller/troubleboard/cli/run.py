@@ -8,14 +8,11 @@ from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError
 from troubleboard.boards.opening import open_board
 from troubleboard.cli import _board, _common, _serve
-from troubleboard.daemon.daemon import Daemon
-from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.notify import Notifier
 from troubleboard.daemon.runner import Runner
 from troubleboard.rules import HouseRules
 from troubleboard.store.database import StoreError
-from troubleboard.store.savers import ThreadedSaver
 from troubleboard.store.store import Store
 from troubleboard.web.port import ListenError, listen
 
@@ -53,19 +50,21 @@ def run(
         )
         if config.board.kind == "gpio":
             machine.require_pi()
-        saver = stack.enter_context(closing(ThreadedSaver(Store(folder))))
+        stack.enter_context(_serve.logging_in_the_background())
+        store = stack.enter_context(closing(Store(folder)))
         board = open_board(config.board, config.wiring)
-        page = stack.enter_context(ExitStack())
+        # The lights go off first, since the page and the store may take a while to stop.
+        stopped_later = stack.enter_context(ExitStack())
         stack.callback(board.close)
-        runner = Runner(Daemon(board, saver, config, Dice(), monotonic_ms()))
+        runner = stopped_later.enter_context(closing(Runner(board, store, config, monotonic_ms())))
         notifier = Notifier()
         stack.callback(notifier.stopping)
         loop = _serve.started_loop(notifier.watching(runner.step), runner.mailbox)
         try:
-            listener = page.enter_context(listen(config.web.host, config.web.port))
+            port_socket = stopped_later.enter_context(listen(config.web.host, config.web.port))
         except ListenError as error:
             _log.warning("Playing without the page: %s", error)
         else:
-            click.echo(f"The page is at {_serve.page_address(listener)}")
-            page.enter_context(_serve.page_served(listener, runner, None, folder))
+            click.echo(f"The page is at {_serve.page_address(port_socket)}")
+            stopped_later.enter_context(_serve.page_served(port_socket, runner.page, None, folder))
         loop.run()

@@ -7,8 +7,9 @@ from msgspec import Meta, Struct
 from troubleboard.config.errors import SettingError
 from troubleboard.config.look import Look
 from troubleboard.config.times import Times
+from troubleboard.game.events import Seated
 from troubleboard.layout.wiring import BUTTON_GPIO, LOAD_GPIO, PWM_LIGHTS_GPIO, REFERENCE, Wiring
-from troubleboard.rules import DEFAULT, HouseRules
+from troubleboard.rules import COLOURS, DEFAULT, HouseRules
 
 Gpio = Annotated[int, Meta(ge=0, le=27)]
 PixelOrder = Literal["GRB", "RGB", "GRBW", "RGBW"]
@@ -70,6 +71,14 @@ class TableSettings(Struct, frozen=True):
     rules: HouseRules = DEFAULT
     names: Names = Names()
     computers: Computers = Computers()
+
+    @property
+    def seating(self) -> Seated:
+        """The seats of the next game."""
+        return Seated(
+            {c: name for c in COLOURS if (name := getattr(self.names, c))},
+            {c: level for c in COLOURS if (level := getattr(self.computers, c)) != "human"},
+        )
 
 
 class Config(TableSettings, frozen=True):

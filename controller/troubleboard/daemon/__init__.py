@@ -1,1 +1,1 @@
-"""The loop that joins a board, the referee, the lights and the store."""
+"""The loop: it scans the board, hands commands to the table, and hands notices to listeners."""

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-from troubleboard.daemon.daemon import SCAN_MS
 from troubleboard.daemon.mailbox import Mailbox
+from troubleboard.daemon.scanner import SCAN_MS
 
 
 def monotonic_ms() -> int:

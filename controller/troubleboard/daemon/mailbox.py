@@ -1,4 +1,4 @@
-"""How other threads reach the loop that owns the game."""
+"""The queue by which other threads ask the loop for something, and get an answer."""
 
 import time
 from collections import deque

@@ -1,8 +1,18 @@
 """The state that the page, the HTTP interface and `trouble replay` share."""
 
-from typing import Literal, NotRequired, TypedDict
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Final, Literal, NotRequired, TypedDict
 
-from troubleboard.rules import Colour
+from troubleboard.config.keys import as_words
+from troubleboard.config.settings import TableSettings
+from troubleboard.layout.geometry import PIPS
+from troubleboard.lights.frame import Pixel, for_screen
+from troubleboard.lights.roles import assign_roles
+from troubleboard.rules import HOLES, Colour
+from troubleboard.table.view import View
+
+_SHOWN_SECTIONS: Final = ("lights.", "rules.", "names.", "computers.")
 
 MoveState = dict[str, str | None]
 
@@ -50,3 +60,50 @@ class State(TypedDict):
     chances: dict[Colour, float]  # each player's chance of winning, when the coach is on
     settings: dict[str, str]  # those of the sections lights, rules, names and computers
     sim: NotRequired[SimState]
+
+
+@lru_cache(maxsize=1)
+def _shown_settings(settings: TableSettings) -> Mapping[str, str]:
+    return {
+        key: word for key, word in as_words(settings).items() if key.startswith(_SHOWN_SECTIONS)
+    }
+
+
+def describe(view: View, lit: Mapping[str, Pixel]) -> State:
+    """`lit` has the holes and pips that are not black."""
+    roles, settings, advice = assign_roles(view), view.settings, view.advice
+    game, fix = view.game, view.fix
+    wanted = fix.to_place if fix else {}
+    return State(
+        phase=game.phase if game else "setup",
+        turn=game.turn if game and (game.phase != "over" or game.can_play_on) else None,
+        die=game.die if game else None,
+        pegs={c: game.position.peg_names(c) for c in game.position.colours} if game else {},
+        moves=[move.as_json() for move in game.moves] if game else [],
+        lift=fix.to_lift if fix else [],
+        place=list(wanted),
+        alarms=view.alarms,
+        faults=[str(fault) for fault in view.faults],
+        places=list(game.places) if game else [],
+        roles={hole: roles[hole].role for hole in HOLES if hole in roles},
+        pixels={hole: list(lit[hole]) for hole in HOLES if hole in lit},
+        pips=sum(pip in lit for pip in PIPS),
+        glow={name: for_screen(pixel, settings.lights) for name, pixel in lit.items()},
+        full=[hole for hole in HOLES if hole in view.full],
+        wanted=wanted
+        | {h: colour for h, (role, colour, *_) in roles.items() if role == "place" and colour},
+        rolling=view.rolling,
+        roller=game.roller if game else None,
+        passed=bool(game and game.passed),
+        ready=list(view.new_game),
+        can_play_on=bool(game and game.can_play_on),
+        rules=(game.rules if game else settings.rules).as_words(),
+        celebrating=view.celebrating,
+        can_undo=bool(game and game.undone()),
+        events=game.events if game else 0,
+        names=dict(game.seating.names) if game else {},
+        computers=dict(game.seating.computers) if game else {},
+        best=advice.best.as_json() if advice.best else None,
+        chances={colour: round(chance, 4) for colour, chance in advice.chances.items()},
+        settings=dict(_shown_settings(settings)),
+    )

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from troubleboard.rules import Colour, Move
 
 Level = Literal["easy", "normal", "strong"]
+Die = Annotated[int, Meta(ge=1, le=6)]
 
 
 class _Event(Struct, frozen=True, tag_field="event", tag=str.lower, forbid_unknown_fields=True):
@@ -30,7 +31,7 @@ class Seated(_Event, frozen=True):
 
 class Rolled(_Event, frozen=True):
     colour: Colour
-    die: Annotated[int, Meta(ge=1, le=6)]
+    die: Die
 
 
 class Chose(_Event, frozen=True):

@@ -1,1 +1,1 @@
-"""The referee's view in, a frame of colours out."""
+"""The table's view in, a frame of colours out."""

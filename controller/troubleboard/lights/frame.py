@@ -1,6 +1,6 @@
 """From a scene to the levels on the wire: rhythm, gamma, brightness and the current limiter."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Final
 
@@ -67,7 +67,7 @@ class Painter:
         return [p if p == BLACK else _never_black(*(c * scale for c in p)) for p in frame]
 
 
-def lit_pixels(lights: Sequence[str], frame: Sequence[Pixel]) -> dict[str, Pixel]:
+def lit_pixels(lights: Sequence[str], frame: Iterable[Pixel]) -> dict[str, Pixel]:
     """The holes and pips that are not black."""
     named = zip(lights, frame, strict=True)
     return {name: pixel for name, pixel in named if any(pixel) and name != UNUSED}

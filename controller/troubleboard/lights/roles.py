@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from troubleboard.game.game import Game
 from troubleboard.lights.styles import Role
+from troubleboard.referee.faults import Outage
 from troubleboard.referee.pictures import Difference
-from troubleboard.referee.view import View
 from troubleboard.rules import COLOURS, HOLES, Colour, Move
 from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE, TRACK
 from troubleboard.rules.moves import counted_holes
+from troubleboard.table.view import View
 
 
 class Light(NamedTuple):
@@ -26,7 +27,7 @@ _light = cache(Light)  # There are few, and looking one up is cheaper than makin
 _PEG = {colour: Light("peg", colour) for colour in (*COLOURS, None)}
 
 
-def assign_roles(view: View, hints: bool = True, best: Move | None = None) -> Lights:
+def assign_roles(view: View) -> Lights:
     game = view.game
     if game and view.celebrating:
         return _celebration(game)
@@ -40,8 +41,8 @@ def assign_roles(view: View, hints: bool = True, best: Move | None = None) -> Li
         lights[hole] = _light("check", owners.get(hole) or HOME_COLOUR.get(hole))
     if view.fix:
         lights |= _fix(view, view.fix)
-    elif game and hints and "link" not in view.faults:
-        lights |= _hints(view, game, best)
+    elif game and _wants_hints(view, game) and Outage.LINK not in view.faults:
+        lights |= _hints(view, game, view.advice.best)
     return lights
 
 
@@ -50,6 +51,11 @@ def next_to_pop(view: View) -> Colour | None:
     if view.new_game and (game is None or game.phase == "over"):
         return view.new_game[0]
     return game.turn if game and game.awaits_pop else None
+
+
+def _wants_hints(view: View, game: Game) -> bool:
+    """Without its hints nobody could make a computer's move."""
+    return view.settings.lights.hints != "none" or game.is_computers_turn
 
 
 def _in_order(role: Role, colour: Colour | None, holes: Iterable[str]) -> Lights:

@@ -9,9 +9,10 @@ from troubleboard.layout.geometry import DIE_FACES, PIPS
 from troubleboard.lights import styles
 from troubleboard.lights.roles import Light, Lights
 from troubleboard.lights.styles import ROLE_STYLES, Style
-from troubleboard.referee.view import View
+from troubleboard.referee.faults import Outage
 from troubleboard.rules import Colour
 from troubleboard.rules.holes import HOME_HOLES, ROUTE
+from troubleboard.table.view import View
 
 _CLOCKWISE_PIPS: Final = ("P1", "P5", "P6", "P7", "P3", "P2", "P4")
 
@@ -27,9 +28,9 @@ class Glow(NamedTuple):
 Scene = dict[str, Glow]
 
 
-def compose(view: View, lights: Lights, times: Times, has_pips: bool, now: int) -> Scene:
+def compose(view: View, lights: Lights, has_pips: bool, now: int) -> Scene:
     scene = dict(zip(lights, map(_glow_of, lights.values()), strict=True))
-    game = view.game
+    game, times = view.game, view.settings.times
     if game and not view.fix and not view.celebrating:
         scene |= _capture_flash(view, game, now)
         if not view.rolling:
@@ -39,9 +40,9 @@ def compose(view: View, lights: Lights, times: Times, has_pips: bool, now: int) 
     return scene | _die(view, times, now)
 
 
-def is_final(view: View, times: Times, now: int) -> bool:
+def is_final(view: View, now: int) -> bool:
     """Whether the passing effects are over, so that the scene stays until the view changes."""
-    die_settles = _shown_at(view, times) + max(styles.DIE_FRESH_MS, styles.NO_MOVE_MS)
+    die_settles = _shown_at(view, view.settings.times) + max(styles.DIE_FRESH_MS, styles.NO_MOVE_MS)
     flash_ends = view.moments.captured + styles.CAPTURE_FLASH.period_ms
     return view.held_since is None and now >= max(die_settles, flash_ends)
 
@@ -64,7 +65,7 @@ def _die(view: View, times: Times, now: int) -> Scene:
             pip: Glow(styles.DIE_TUMBLING, order=order, since=view.moments.rolled)
             for order, pip in enumerate(_CLOCKWISE_PIPS)
         }
-    if "link" in view.faults:
+    if Outage.LINK in view.faults:
         return dict.fromkeys(PIPS, Glow(styles.NO_LINK))
     if game is None:
         return {"P4": Glow(styles.WAITING_FOR_A_GAME)}

@@ -11,14 +11,14 @@ Level = Literal["easy", "normal", "strong"]
 LEVELS: Final[tuple[Level, ...]] = ("easy", "normal", "strong")
 
 
-class Luck(Protocol):
+class RandomSource(Protocol):
     """A `random.Random`, by the one method whose sequence Python promises never to change."""
 
     def random(self) -> float: ...
 
 
 def choose(
-    level: Level, position: Position, die: int, rules: HouseRules, random: Luck
+    level: Level, position: Position, die: int, rules: HouseRules, random: RandomSource
 ) -> Move | None:
     """The move that `level` makes, or None for a pass. Only easy draws on `random`."""
     moves = legal_moves(position, die, rules)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import sqrt
 from typing import Final
 
-from troubleboard.players.levels import Level, Luck, choose
+from troubleboard.players.levels import Level, RandomSource, choose
 from troubleboard.rules import COLOURS, Colour, HouseRules, Move, Position, after
 
 Z_95: Final = 1.96
@@ -16,7 +16,7 @@ def seating(levels: Sequence[Level]) -> dict[Colour, Level]:
 
 
 def pops(
-    seats: Mapping[Colour, Level], first: Colour, rules: HouseRules, random: Luck
+    seats: Mapping[Colour, Level], first: Colour, rules: HouseRules, random: RandomSource
 ) -> Iterator[tuple[Position, int, Move | None]]:
     """Plays until someone wins, and yields each position with its roll and the move made."""
     position = Position.start(seats)._replace(turn=first)
@@ -31,7 +31,7 @@ def pops(
 
 
 def winners(
-    seats: Mapping[Colour, Level], games: int, rules: HouseRules, random: Luck
+    seats: Mapping[Colour, Level], games: int, rules: HouseRules, random: RandomSource
 ) -> Iterator[Colour]:
     """Each game's winner. The seats take turns to go first."""
     colours = list(seats)

@@ -1,1 +1,1 @@
-"""Readings, presses and commands in; game events out. It does no I/O and reads no clock."""
+"""What the hands did: readings and presses in, game events out. No I/O, and no clock."""

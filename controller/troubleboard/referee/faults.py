@@ -1,6 +1,7 @@
-"""The sensors that are not believed, and how each earns its way back."""
+"""What can fail: the sensors that are not believed and how each earns its way back, and outages."""
 
 from collections.abc import Iterable, Mapping
+from enum import StrEnum
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +11,12 @@ from troubleboard.rules import COLOURS, HOLES, Colour, Move, Position
 from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, PEGS_EACH
 
 
-class Fault(Struct, frozen=True, omit_defaults=True):
+class Outage(StrEnum):
+    LINK = "link"
+    STORAGE = "storage"
+
+
+class SensorFault(Struct, frozen=True, omit_defaults=True):
     """One faulty hole; or, in a Home, `count` of several `holes` that all read `reads_full`."""
 
     holes: tuple[str, ...]
@@ -35,16 +41,29 @@ class Fault(Struct, frozen=True, omit_defaults=True):
     def name(self) -> str:
         return self.holes[0] if self.is_located else HOME[HOME_COLOUR[self.holes[0]]]
 
+    def __str__(self) -> str:
+        return self.name
 
-class Faults:
-    """An immutable set of faults. A method that changes nothing returns the same object."""
 
-    def __init__(self, faults: Iterable[Fault] = ()) -> None:
-        self.all = tuple(faults)
+Fault = SensorFault | Outage
+
+
+def check_faults(faults: Iterable[SensorFault]) -> None:
+    if not all(fault.is_possible for fault in faults):
+        raise ValueError("a fault is neither one hole nor part of one Home")
+
+
+class Faults(Struct, dict=True):
+    """The faulty sensors. It never changes; a method with nothing to do returns the same object."""
+
+    all: tuple[SensorFault, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_faults(self.all)
         self.ignored = frozenset(fault.name for fault in self.all if fault.is_located)
         self.suspected = frozenset(hole for fault in self.all for hole in fault.holes)
         in_order = sorted(self.all, key=lambda fault: HOLES.index(fault.holes[0]))
-        self.names = tuple(dict.fromkeys(fault.name for fault in in_order))
+        self.one_for_each_name = tuple({fault.name: fault for fault in in_order}.values())
         self.chattering = tuple(fault.name for fault in self.all if fault.chatters)
         self._last_ranges: tuple[frozenset[str], Mapping[Colour, tuple[int, int]]] | None = None
 
@@ -72,11 +91,12 @@ class Faults:
     def with_hole(self, hole: str, chatters: bool = False) -> "Faults":
         if hole in self.ignored:
             return self
-        return Faults((*self._narrowed({hole}), Fault((hole,), chatters=chatters)))
+        return Faults((*self._narrowed({hole}), SensorFault((hole,), chatters=chatters)))
 
     def blaming(
         self, holes: Iterable[str], surplus: Mapping[Colour, int], senses: Senses
     ) -> "Faults":
+        """Take these holes for faulty, and each Home that reads too many pegs or too few."""
         faults = self
         for hole in sorted(holes):
             faults = faults.with_hole(hole)
@@ -95,20 +115,20 @@ class Faults:
         same = [f for f in self.all if f.name == HOME[colour] and f.reads_full == reads_full]
         count = abs(surplus) + sum(fault.count for fault in same)
         others = (fault for fault in self.all if fault not in same)
-        return Faults((*others, *_located(Fault(holes, count, reads_full))))
+        return Faults((*others, *_located(SensorFault(holes, count, reads_full))))
 
     def without(self, name: str) -> "Faults":
         return self._or_same(fault for fault in self.all if fault.name != name)
 
     def after_reading(self, full: frozenset[str]) -> "Faults":
-        """A suspect that reads the other way works, so the fault is in one of the rest."""
+        """Narrow down a Home's fault: a hole that now reads the other way cannot be stuck."""
         if self.suspected == self.ignored:
             return self
         working = {h for f in self.all for h in f.holes if (h in full) != f.reads_full}
         return self._or_same(self._narrowed(working))
 
     def tested(self, move: Move, result: Position, senses: Senses, rolled_at: int) -> "Faults":
-        """Give the faulty holes at the ends of an accepted move their chance to agree with it."""
+        """Note whether each faulty hole that an accepted move touched read as it should."""
         faults, full = self, senses.full
         ends = [(move.source, False), (move.target, True)]
         for end, went_in in ends + ([(HOME[move.captures], True)] if move.captures else []):
@@ -137,7 +157,7 @@ class Faults:
                 faults.append(fault)
         return self._or_same(faults)
 
-    def _narrowed(self, cleared: set[str]) -> list[Fault]:
+    def _narrowed(self, cleared: set[str]) -> list[SensorFault]:
         faults = []
         for fault in self.all:
             if fault.is_located:
@@ -147,12 +167,12 @@ class Faults:
                 faults.extend(_located(replace(fault, holes=holes)))
         return faults
 
-    def _or_same(self, faults: Iterable[Fault]) -> "Faults":
+    def _or_same(self, faults: Iterable[SensorFault]) -> "Faults":
         changed = tuple(faults)
         return self if changed == self.all else Faults(changed)
 
 
-def _located(fault: Fault) -> list[Fault]:
+def _located(fault: SensorFault) -> list[SensorFault]:
     if len(fault.holes) > fault.count:
         return [fault]
-    return [Fault((hole,)) for hole in fault.holes]
+    return [SensorFault((hole,)) for hole in fault.holes]

@@ -1,6 +1,6 @@
 """What one reading means for one game. Nothing here depends on how long it has lasted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from math import inf
 from typing import Final
@@ -9,10 +9,13 @@ from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game
 from troubleboard.referee.faults import Faults
-from troubleboard.referee.pictures import Difference, Picture, Reading
+from troubleboard.referee.pictures import Difference, Picture, SensedPicture, allowed_pictures
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, Colour, Move
 from troubleboard.rules.holes import HOME, HOME_COLOUR, PEGS_EACH
+
+# How many wrong holes still make a board "all but set up", and not one that is being filled.
+NEARLY_SET_UP: Final = 2
 
 # Sensors sample on their own clocks, so a landing can be reported this long before its lift.
 _SENSOR_SKEW: Final = 80
@@ -22,26 +25,26 @@ class Judgement:
     def __init__(
         self,
         game: Game | None,
-        pictures: Sequence[Picture],
         senses: Senses,
         faults: Faults,
         accepted: Mapping[str, Colour],
     ) -> None:
-        self._game, self._senses, self._faults = game, senses, faults
-        self._reading = Reading(senses, faults, accepted)
+        self.game, self._senses, self._faults = game, senses, faults
+        self._sensed = SensedPicture(senses, faults, accepted)
         self._accepted = accepted
+        pictures = allowed_pictures(game) if game else ()
         if game and game.phase == "over" and not game.can_play_on and self._winner_is_home(game):
             pictures = ()  # A rematch is being set up, so the last position no longer counts.
         self._pictures = pictures
-        self._matches = [picture for picture in pictures if self._reading.shows(picture)]
+        self._matches = [picture for picture in pictures if self._sensed.shows(picture)]
         self.in_progress = game is not None and game.phase != "over"
-        may_be_set_up = not self.in_progress or not self._reading.full
+        may_be_set_up = not self.in_progress or not self._sensed.full
         self._setup = self.nearest_setup if may_be_set_up else None
         self.in_hand = self._move_in_hand()
 
     @property
     def nearest_setup(self) -> Difference | None:
-        return self._reading.nearest_setup()
+        return self._sensed.nearest_setup()
 
     @property
     def seen(self) -> Picture | None:
@@ -63,8 +66,8 @@ class Judgement:
         if self._setup is None or self._setup.wrong:
             return ()
         colours = self._setup.picture.new_game
-        if self._matches and self._game:
-            plays_on = self._game.can_play_on and set(colours).isdisjoint(self._game.places)
+        if self._matches and self.game:
+            plays_on = self.game.can_play_on and set(colours).isdisjoint(self.game.places)
             if self.in_progress or plays_on:
                 return ()
         return colours
@@ -74,7 +77,7 @@ class Judgement:
         """The way to the nearest allowed picture; None if the board is right, or not begun."""
         if self._matches:
             return None
-        choices = list(map(self._reading.difference, self._pictures))
+        choices = list(map(self._sensed.difference, self._pictures))
         if self._setup and not self.in_progress:
             choices = [self._setup, *choices]
         nearest = min(choices, key=self._distance, default=None)
@@ -85,33 +88,33 @@ class Judgement:
         """Whether all that is missing is one movable peg, in the hand of its player."""
         move = self.in_hand
         owed = (picture for picture in self._pictures if picture.move_is_owed)
-        if move is None or not any(self._reading.difference(p).wrong == 1 for p in owed):
+        if move is None or not any(self._sensed.difference(p).wrong == 1 for p in owed):
             return False
         return not (move.captures and move.target in self._senses.disturbed and self._landed(move))
 
     @property
     def victim(self) -> Colour | None:
         """The colour of a peg that is being captured and has yet to reach its Home."""
-        game = self._game
+        game = self.game
         if game is None:
             return None
         in_hand = self.in_hand
         for move in [in_hand] if in_hand and game.phase == "move" else game.moves:
             begun = move == in_hand or move.target not in self._senses.full
             colour = move.captures
-            if colour and begun and self._reading.homes[colour][0] <= game.position.at_home(colour):
+            if colour and begun and self._sensed.homes[colour][0] <= game.position.at_home(colour):
                 return colour
         return None
 
     @property
     def is_cleared(self) -> bool:
         """Whether every player's pegs are off the board: a spill, or the end of the evening."""
-        game = self._game
+        game = self.game
         return self.in_progress and bool(game and self._leavers(game) == game.position.unfinished)
 
     @property
     def changes_of_players(self) -> tuple[Event, ...]:
-        game, fix, homes = self._game, self.fix, self._reading.homes
+        game, fix, homes = self.game, self.fix, self._sensed.homes
         if not game or not fix or fix.picture.new_game or len(game.position.unfinished) < 2:
             return ()
         newcomers = (colour for colour in COLOURS if colour not in game.position.colours)
@@ -128,12 +131,12 @@ class Judgement:
         }
 
     def _leavers(self, game: Game) -> tuple[Colour, ...]:
-        on_board = {c for hole, c in game.owners.items() if hole in self._reading.full}
-        homes = self._reading.homes
+        on_board = {c for hole, c in game.owners.items() if hole in self._sensed.full}
+        homes = self._sensed.homes
         return tuple(c for c in game.position.unfinished if c not in on_board and not homes[c][0])
 
     def _winner_is_home(self, game: Game) -> bool:
-        return bool(game.places) and self._reading.homes[game.places[0]][0] >= PEGS_EACH - 1
+        return bool(game.places) and self._sensed.homes[game.places[0]][0] >= PEGS_EACH - 1
 
     def _landed(self, move: Move) -> bool:
         """Whether the target was last filled after the lift, and so may hold the peg that moves."""
@@ -142,19 +145,19 @@ class Judgement:
 
     def _move_in_hand(self) -> Move | None:
         """The move of the one movable peg that is off its hole."""
-        game = self._game
+        game = self.game
         roll = game.open_roll if game and not game.awaits_restoring else None
         if roll is None:
             return None
         lifted = [move for move in roll.moves if self._is_lifted(move.source, roll)]
         if len(lifted) != 1:
             return None
-        still_stands = roll is not game and not self._reading.difference(self._pictures[0]).place
+        still_stands = roll is not game and not self._sensed.difference(self._pictures[0]).place
         return None if still_stands else lifted[0]
 
     def _is_lifted(self, source: str, roll: Game) -> bool:
         if source in HOME_COLOUR:
-            return self._reading.homes[roll.turn][1] < roll.position.at_home(roll.turn)
+            return self._sensed.homes[roll.turn][1] < roll.position.at_home(roll.turn)
         return source not in self._senses.full and source not in self._faults.ignored
 
     def _is_visible(self, picture: Picture) -> bool:
@@ -162,7 +165,9 @@ class Judgement:
         if move is None:
             return picture is self._pictures[0] or not self.unseen_places(picture)
         if move.captures and self._faults.hides(HOME[move.captures]) and not self._landed(move):
-            return False  # The victim may only have been bumped.
+            # The victim's Home has a faulty hole, so it cannot show that the victim arrived. The
+            # victim may only have been lifted and put back, with the attacker still in a hand.
+            return False
         return move.target not in self._faults.ignored
 
     def _lifted_at(self, picture: Picture) -> float:

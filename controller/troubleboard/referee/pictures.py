@@ -1,6 +1,7 @@
 """The pictures that a game allows, and how far a reading is from each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
@@ -52,7 +53,8 @@ class Difference(Struct, frozen=True):
         return holes | {HOME[c]: c for c, count in self.surplus.items() if count < 0}
 
 
-def allowed_pictures(game: Game) -> list[Picture]:
+@lru_cache(maxsize=1)
+def allowed_pictures(game: Game) -> Sequence[Picture]:
     """The position as it stands, and then whatever else the open roll allows."""
     finished = tuple(c for c in game.position.colours if game.position.has_finished(c))
 
@@ -78,17 +80,17 @@ def allowed_pictures(game: Game) -> list[Picture]:
     return pictures
 
 
-class Reading:
+class SensedPicture:
     """One reading as the referee believes it: faulty holes left out, and Homes only counted."""
 
     def __init__(self, senses: Senses, faults: Faults, owners: Mapping[str, Colour]) -> None:
         self.full = senses.full - _HOME_HOLES - faults.ignored
         self.homes = faults.home_ranges(senses.full & _HOME_HOLES)
         self._ignored = faults.ignored
-        self._accepted, self._seen_empty = owners, frozenset(senses.seen_empty)
+        self._accepted, self._seen_empty = owners, senses.seen_empty
 
     def shows(self, picture: Picture) -> bool:
-        """`difference` is too dear to work out for every picture at every touch."""
+        """Most pictures fail a quick test, which saves working out their `difference`."""
         is_plain = not self._ignored and not picture.may_clear
         if is_plain and picture.owners.keys() != self.full:
             return False

@@ -1,40 +1,47 @@
 """What the sensors read now, and the little that the referee remembers of how they got there."""
 
-from collections import defaultdict, deque
-from typing import Final
+from typing import Annotated, Final
 
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from troubleboard.referee.moments import NEVER
 from troubleboard.rules.holes import HOLES, HOME_COLOUR, HOME_HOLES
 
-NEVER: Final = -(10**15)
 CHATTER_CHANGES: Final = 10
 
+Hole = Annotated[str, Meta(pattern=rf"^({'|'.join(HOLES)})\Z")]
 
-class Senses:
-    def __init__(self) -> None:
-        self.full: frozenset[str] = frozenset()
-        self.is_blind = True
-        self.seen_empty: set[str] = set(HOLES)
-        self.disturbed: set[str] = set()
-        self._changes: defaultdict[str, deque[int]] = defaultdict(
-            lambda: deque(maxlen=CHATTER_CHANGES)
-        )
+_ALL_HOLES: Final = frozenset(HOLES)
 
-    def read(self, full: frozenset[str], now: int) -> frozenset[str]:
-        """Take a reading, and return the holes that were seen to change."""
-        changed = frozenset() if self.is_blind else full ^ self.full
-        self.full, self.is_blind = full, False
+
+class Senses(Struct, frozen=True):
+    full: frozenset[Hole] = frozenset()
+    # True before the first reading, and while the cable is out.
+    is_blind: bool = True
+    # The holes that have been empty since the last accepted picture, and so may hold another peg.
+    seen_empty: frozenset[Hole] = _ALL_HOLES
+    # The holes that have changed since then.
+    disturbed: frozenset[Hole] = frozenset()
+    # The times of each hole's last few changes.
+    changes: dict[Hole, tuple[int, ...]] = {}
+
+    def changed_holes(self, full: frozenset[str]) -> frozenset[str]:
+        """None after a blind spell: whatever moved then was not seen to move."""
+        return frozenset() if self.is_blind else full ^ self.full
+
+    def after_reading(self, full: frozenset[str], now: int) -> "Senses":
+        changed, changes = self.changed_holes(full), self.changes.copy()
         for hole in changed:
-            self._changes[hole].append(now)
-        self.seen_empty |= changed - full
-        self.disturbed |= changed
-        return changed
+            changes[hole] = (*changes.get(hole, ()), now)[-CHATTER_CHANGES:]
+        seen_empty = self.seen_empty | (changed - full)
+        return Senses(full, False, seen_empty, self.disturbed | changed, changes)
 
-    def go_blind(self) -> None:
-        self.is_blind = True
-        self.seen_empty = set(HOLES)
+    def blinded(self) -> "Senses":
+        return replace(self, is_blind=True, seen_empty=_ALL_HOLES)
 
     def changed_at(self, hole: str) -> int:
-        changes = self._changes.get(hole)
+        changes = self.changes.get(hole)
         return changes[-1] if changes else NEVER
 
     def lifted_at(self, source: str) -> int | None:
@@ -45,5 +52,5 @@ class Senses:
         return None if source in self.full else self.changed_at(source)
 
     def chatters(self, hole: str, window: int) -> bool:
-        changes = self._changes[hole]
+        changes = self.changes[hole]
         return len(changes) == CHATTER_CHANGES and changes[-1] - changes[0] <= window

@@ -105,6 +105,10 @@ class EmulatedBoard:
         """Every pixel in wire order, as decoded from MOSI."""
         return self._strip.pixels()
 
+    def latched_pixels(self) -> Iterable[Pixel]:
+        """The same, but decoded only when it is read, which any thread may do."""
+        return self._strip.latched_pixels()
+
     def lights(self) -> dict[str, Pixel]:
         """The holes and pips that are not black."""
         return lit_pixels(self._wiring.lights, self.strip())

@@ -5,6 +5,7 @@ from typing import Final, get_args
 from troubleboard.daemon.state import State
 from troubleboard.errors import quoted
 from troubleboard.lights.styles import Role
+from troubleboard.referee.faults import Outage
 from troubleboard.rules import COLOURS, HOLES, Position
 from troubleboard.rules.notation import (
     parse_choice,
@@ -59,7 +60,7 @@ def _values(key: str, text: str) -> list[str]:
             Position.start([colour]).with_pegs(colour, parse_pegs(colour, text)).peg_names(colour)
         )
     if key in _UNORDERED:
-        others = ("link", "storage") if key == "faults" else ()
+        others = list(map(str, Outage)) if key == "faults" else ()
         return sorted({word if word in others else parse_hole_or_home(word) for word in words})
     if key == "places":
         return [parse_colour(word) for word in words]

@@ -1,6 +1,6 @@
 """The real colour of each peg, on the board and in the hand. No sensor can see it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Final
 
 from msgspec import Struct
@@ -26,6 +26,13 @@ class Pegs(Struct):
     def guessed(cls, full: Iterable[str], position: Position | None) -> "Pegs":
         owners = position.owners() if position else {}
         return cls({hole: owners.get(hole) or HOME_COLOUR.get(hole, "red") for hole in full})
+
+    def follow(self, full: frozenset[str], owners: Mapping[str, Colour]) -> None:
+        """Lift and place until these holes are full. A new peg has its owner's colour."""
+        for hole in sorted(self.on_board.keys() - full):
+            self.lift(hole)
+        for hole in sorted(full - self.on_board.keys()):
+            self.place(hole, None if self.hand else owners.get(hole))
 
     def lift(self, hole: str) -> bool:
         if hole not in self.on_board:

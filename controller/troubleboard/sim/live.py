@@ -2,20 +2,21 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from itertools import cycle
 from pathlib import Path
-from typing import Final, TypeVar
+from typing import Final
 
 import msgspec
 
 from troubleboard.config.settings import Config
-from troubleboard.daemon.daemon import ASLEEP_SCAN_MS, SCAN_MS, Daemon
+from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.mailbox import Mailbox
+from troubleboard.daemon.page import PageListener, Sight, UnavailableError
+from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
 from troubleboard.daemon.state import State
-from troubleboard.daemon.table import PowerOffError
 from troubleboard.errors import InputError
 from troubleboard.rules import HOLES
 from troubleboard.sim import robot_hand
@@ -23,29 +24,31 @@ from troubleboard.sim.hands import Pegs
 from troubleboard.sim.script import Line, parse_script
 from troubleboard.sim.stage import Stage
 from troubleboard.store.database import StoreError
-from troubleboard.store.savers import ThreadedSaver
 from troubleboard.store.store import Store
+from troubleboard.table.view import View
 
 PEGS_FILE: Final = "pegs.json"
 
 _PAUSE_BETWEEN_LOOPS_MS: Final = 1500
-_T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 
 class Simulator:
     def __init__(self, config: Config, folder: Path, seed: int | None, now: int) -> None:
         self.mailbox = Mailbox()
+        self.page = PageListener(self._look, self._live_daemon, self.mailbox)
+        self.moves_for_computers = True
         self._pegs_file = folder / PEGS_FILE
         self._stage = Stage(
             config,
-            lambda: ThreadedSaver(Store(folder)),
+            lambda: Store(folder),
             Dice(seed),
             self._load_pegs(),
             now,
             real_time=True,
+            view_listeners=[self.page],
         )
-        self.moves_for_computers = True
+        self._sim_state = self._stage.sim_state()
         self._saved_pegs = msgspec.json.encode(self._stage.pegs)
         self._requests = _Performer()
         self._show = _Performer()
@@ -53,9 +56,11 @@ class Simulator:
     def step(self, now: int) -> int:
         stage = self._stage
         stage.step(now)
+        if not stage.is_powered:
+            self.page.see(stage.daemon.table.view, now)
         if self._requests.queue or self._show.queue:
             if self._requests.advance(now) | self._show.advance(now):
-                self._save_pegs()
+                self._after_lines()
             return SCAN_MS
         if self.moves_for_computers and robot_hand.is_needed(stage):
             self._requests.add(robot_hand.make_the_move(stage))
@@ -63,17 +68,6 @@ class Simulator:
 
     def close(self) -> None:
         self._stage.close()
-
-    def state(self) -> "Future[State]":
-        return self.mailbox.call(self._state)
-
-    def ask(self, job: Callable[[Daemon], _T]) -> "Future[_T]":
-        def run() -> _T:
-            if not self._stage.is_powered:
-                raise PowerOffError("the simulated power is off; switch it on first")
-            return job(self._stage.daemon)
-
-        return self.mailbox.call(run)
 
     def play(self, script: bytes) -> "Future[State]":
         answer: Future[State] = Future()
@@ -90,20 +84,37 @@ class Simulator:
         """Play a script on screen, beside whatever the page asks for."""
         self._show.add(self._showing(lines, loop))
 
-    def _state(self) -> State:
-        state = self._stage.state()
-        state["sim"] = self._stage.sim_state()
-        return state
+    def _look(self, view: View) -> Sight:
+        stage = self._stage
+        return Sight(
+            view, stage.config.wiring.lights, stage.board.latched_pixels(), self._sim_state
+        )
+
+    def _live_daemon(self) -> Daemon:
+        if not self._stage.is_powered:
+            raise UnavailableError.power_off()
+        if self._stage.is_playing_back:
+            raise UnavailableError("a recording is being played", "wait until it has ended")
+        return self._stage.daemon
+
+    def _after_lines(self) -> None:
+        """Lines change the pegs, the cable and the power, of which the daemon tells nobody."""
+        stage = self._stage
+        self._save_pegs()
+        self._sim_state = stage.sim_state()
+        stage.show()
+        self.page.see(stage.daemon.table.view, stage.now)
 
     def _answering(self, lines: Sequence[Line], answer: "Future[State]") -> Iterator[int]:
         try:
             for line in lines:
                 yield from self._stage.perform(line)
+                self._stage.show()
         except (AssertionError, InputError, StoreError) as error:
             answer.set_exception(error)
         else:
-            self._save_pegs()
-            answer.set_result(self._state())
+            self._after_lines()
+            answer.set_result(self.page.state())
 
     def _showing(self, lines: Sequence[Line], loop: bool) -> Iterator[int]:
         for script in cycle([lines]) if loop else [lines]:

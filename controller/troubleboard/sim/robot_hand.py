@@ -11,15 +11,17 @@ _TIME_TO_LOOK_MS: Final = 500
 
 
 def is_needed(stage: Stage) -> bool:
-    game = stage.daemon.referee.game
+    game = stage.daemon.table.view.game
     owes_a_move = bool(game and game.is_computers_turn and game.moves)
-    return owes_a_move and stage.is_powered and stage.daemon.is_at_rest
+    return (
+        owes_a_move and stage.is_powered and not stage.is_playing_back and stage.daemon.is_at_rest
+    )
 
 
 def make_the_move(stage: Stage) -> Iterator[int]:
     """Like any player, it holds the button after a move onto a faulty hole."""
-    referee = stage.daemon.referee
-    game = referee.game
+    table = stage.daemon.table
+    game = table.view.game
     if game is None or not game.moves:
         return
     source, target, victim = game.moves[0]
@@ -39,5 +41,5 @@ def make_the_move(stage: Stage) -> Iterator[int]:
     yield from stage.do_lift(origin)
     yield _TIME_TO_LOOK_MS
     yield from stage.do_place(target, game.turn)
-    if target in referee.faults.ignored:
-        yield from stage.do_hold(referee.times.hold)
+    if target in table.referee.health.faults.ignored:
+        yield from stage.do_hold(table.view.settings.times.hold)

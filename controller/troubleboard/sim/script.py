@@ -2,15 +2,17 @@
 
 import io
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import BinaryIO, Final, NamedTuple
 
 import msgspec
 
-from troubleboard.config.keys import parse_time, with_words
-from troubleboard.config.settings import Config
-from troubleboard.daemon.recorder import Checkpoint
+from troubleboard.config.keys import Setting, parse_settings, parse_time
+from troubleboard.daemon.report import RecordingError, RecordingReader
 from troubleboard.errors import InputError, quoted
+from troubleboard.game.events import Event
 from troubleboard.game.game import replay
+from troubleboard.referee.faults import SensorFault, check_faults
 from troubleboard.rules import parse_position, parse_rules
 from troubleboard.rules.notation import (
     LONGEST_LINE,
@@ -23,12 +25,20 @@ from troubleboard.rules.notation import (
 )
 from troubleboard.sim.errors import ScriptError
 from troubleboard.sim.expect import parse_expectation
-from troubleboard.store.store import Memory
 from troubleboard.text import numbered_lines
 
-LONGEST_CHECKPOINT: Final = 1_000_000
+LONGEST_JSON_LINE: Final = 1_000_000
 
 _Parser = Callable[[str], tuple[object, ...]]
+
+
+class Checkpoint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A game, its faults and the holes that are full, from which a script goes on."""
+
+    full: tuple[str, ...] = ()
+    history: tuple[Event, ...] = ()
+    faults: tuple[SensorFault, ...] = ()
+    alarms: int = 0
 
 
 class Line(NamedTuple):
@@ -63,19 +73,18 @@ def _colours(text: str) -> tuple[object, ...]:
     return (colours,)
 
 
-def _settings(text: str) -> dict[str, str]:
+def _settings(text: str) -> tuple[Setting, ...]:
     words = parse_pairs(text)
     if not words:
         raise ScriptError("set needs a setting, as in: set lights.brightness=0.3")
-    with_words(Config(), words)
-    return words
+    return parse_settings(words)
 
 
 def _checkpoint(text: str) -> Checkpoint:
     try:
         checkpoint = msgspec.json.decode(text, type=Checkpoint)
         replay(checkpoint.history)
-        Memory(checkpoint.faults)
+        check_faults(checkpoint.faults)
         return msgspec.structs.replace(checkpoint, full=tuple(map(parse_hole, checkpoint.full)))
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         cause = quoted(str(error), longest=150)
@@ -105,19 +114,35 @@ VERBS: Final[dict[str, _Parser]] = {
     "expect": _whole(parse_expectation),
 } | {
     verb: _words(verb)
-    for verb in ("unplug", "replug", "powercut", "poweron", "undo", "abandon", "show")
+    for verb in ("unplug", "replug", "powercut", "poweron", "undo", "abandon", "show", "recording")
 }
 
 
 def read_script(stream: BinaryIO) -> Iterator[Line]:
-    """Lines as they arrive. A line that is only a comment becomes a `caption`."""
-    for number, text in numbered_lines(stream, LONGEST_CHECKPOINT):
-        try:
+    """Lines as they arrive. A comment alone is a `caption`, and a whole recording is one line."""
+    lines = numbered_lines(stream, LONGEST_JSON_LINE)
+    for number, text in lines:
+        with _on_line(number):
             line = _parse(number, text)
-        except InputError as error:
-            raise ScriptError.at(f"line {number}", error) from None
         if line:
-            yield line
+            yield _with_recording(line, lines) if line.verb == "recording" else line
+
+
+def _with_recording(first: Line, lines: Iterator[tuple[int, str]]) -> Line:
+    reader = RecordingReader()
+    for number, text in lines:
+        with _on_line(number):
+            if text and text[0] != "#" and (recording := reader.read(text)):
+                return first._replace(arguments=(recording,))
+    raise ScriptError.at(f"line {first.number}", RecordingError("the recording is cut short"))
+
+
+@contextmanager
+def _on_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise ScriptError.at(f"line {number}", error) from None
 
 
 def parse_script(script: bytes) -> list[Line]:

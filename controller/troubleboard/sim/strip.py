@@ -1,9 +1,12 @@
 """A WS2812B or SK6812 strip, which knows only how long its data line is high and low."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from math import ceil
 from typing import Final
+
+from msgspec import Struct
 
 from troubleboard.lights.frame import Pixel
 from troubleboard.sim.chips import Clock
@@ -11,6 +14,26 @@ from troubleboard.sim.chips import Clock
 _RESET_SECONDS: Final = 280e-6
 _SHORTEST_ONE_SECONDS: Final = 550e-9
 _IRREGULAR: Final = b"?"
+
+
+class LatchedPixels(Struct, frozen=True):
+    """What a strip showed at one moment. It is decoded only if somebody looks."""
+
+    bits: bytes
+    order: str
+
+    def __iter__(self) -> Iterator[Pixel]:
+        step = len(self.order)
+        levels = int(self.bits or b"0", 2).to_bytes(len(self.bits) // 8)
+        channels = [levels[self.order.index(name) :: step] for name in "RGB"]
+        if "W" in self.order:
+            white = levels[self.order.index("W") :: step]
+            channels = [
+                bytes(min(255, own + added) for own, added in zip(channel, white, strict=True))
+                for channel in channels
+            ]
+        red, green, blue = channels
+        return zip(red, green, blue, strict=True)
 
 
 class Strip:
@@ -41,18 +64,11 @@ class Strip:
                 self._heard_at = self._clock()
 
     def pixels(self) -> list[Pixel]:
+        return list(self.latched_pixels())
+
+    def latched_pixels(self) -> LatchedPixels:
         self._latch_if_rested()
-        step = len(self._order)
-        levels = int(self._latched or b"0", 2).to_bytes(self._bit_count // 8)
-        channels = [levels[self._order.index(name) :: step] for name in "RGB"]
-        if "W" in self._order:
-            white = levels[self._order.index("W") :: step]
-            channels = [
-                bytes(min(255, own + added) for own, added in zip(channel, white, strict=True))
-                for channel in channels
-            ]
-        red, green, blue = channels
-        return list(zip(red, green, blue, strict=True))
+        return LatchedPixels(self._latched, self._order)
 
     def _latch_if_rested(self) -> None:
         if self._bits and self._clock() > self._heard_at:

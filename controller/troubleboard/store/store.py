@@ -2,19 +2,19 @@
 
 import logging
 import sqlite3
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final
 
 import msgspec
-from msgspec import Struct
 
 from troubleboard.game import events
+from troubleboard.game.events import Event
 from troubleboard.game.game import replay
-from troubleboard.referee.faults import Fault
 from troubleboard.store.database import FILE_NAME, DamagedError, Database, Entry, StoreError
+from troubleboard.table.memory import Memory
 
 LOCK_NAME: Final = "daemon.lock"
 WRITE_ERRORS: Final = (sqlite3.Error, OSError, StoreError, DamagedError)
@@ -22,54 +22,19 @@ WRITE_ERRORS: Final = (sqlite3.Error, OSError, StoreError, DamagedError)
 _log = logging.getLogger(__name__)
 
 
-class Preference(Struct, frozen=True):
-    """A setting chosen at the table. It lapses if the configuration stops saying `instead_of`."""
-
-    value: str
-    instead_of: str
-
-
-class Memory(Struct, frozen=True):
-    """What outlives a game."""
-
-    faults: tuple[Fault, ...] = ()
-    preferences: dict[str, Preference] = {}
-
-    def __post_init__(self) -> None:
-        if not all(fault.is_possible for fault in self.faults):
-            raise ValueError("a fault is neither one hole nor part of one Home")
-
-    @classmethod
-    def from_rows(cls, rows: Mapping[str, str]) -> "Memory":
-        return msgspec.convert({key: msgspec.json.decode(rows[key]) for key in rows}, cls)
-
-    def over(self, older: "Memory") -> "Memory":
-        return Memory(self.faults or older.faults, older.preferences | self.preferences)
-
-    def as_rows(self) -> dict[str, str]:
-        fields = msgspec.structs.asdict(self)
-        return {key: msgspec.json.encode(value).decode() for key, value in fields.items()}
-
-
-class Contents(NamedTuple):
-    history: list[Entry]
-    memory: Memory
-
-
 class Store:
-    """`history` and `memory` are what is on disk: the last game, and the rest.
+    """`entries` and `memory` are what is on disk: the last game, and the rest.
 
     Raises StoreError if the folder belongs to another daemon or a newer version. A disk that will
-    not serve raises nothing here: `is_open` is false, and each `write` tries again. What is
-    then found on it is left in `found_late`, until the daemon has taken it in and cleared that.
+    not serve raises nothing here: `is_loaded` stays false until `load_late` succeeds. A store with
+    no folder is in memory, and may be used again after `close`.
     """
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
-        self.history: list[Entry] = []
+        self.entries: list[Entry] = []
         self.memory = Memory()
-        self.found_late: Contents | None = None
-        self._is_loaded = False
+        self.is_loaded = False
         self._lock: sqlite3.Connection | None = None
         self._database: Database | None = None
         try:
@@ -82,62 +47,68 @@ class Store:
             _log.warning("Cannot use %s: %s. Games go unsaved until it can be.", folder, error)
 
     @property
-    def is_open(self) -> bool:
-        return self._database is not None
+    def history(self) -> tuple[Event, ...]:
+        return tuple(entry.event for entry in self.entries)
+
+    def load_late(self) -> None:
+        """Raises one of WRITE_ERRORS."""
+        with self._locked():
+            self._load()
 
     def write(self, entries: Sequence[Entry], memory: Memory) -> None:
         """All or nothing. Raises one of WRITE_ERRORS."""
-        try:
+        with self._locked():
             try:
-                self._take_lock()
-                if not self._is_loaded:
-                    self._load()
-                    self.found_late = Contents(list(self.history), self.memory)
-                if found := self.found_late:
-                    memory = memory.over(found.memory)
                 self._append(entries, memory)
             except DamagedError as damage:
                 self._move_aside(damage)
                 self._append(entries, memory)
+        self.memory = memory
+        for entry in entries:
+            if isinstance(entry.event, events.Started):
+                self.entries = []
+            self.entries.append(entry)
+
+    def close(self) -> None:
+        if self.folder:
+            self._disconnect()
+        if self._lock:
+            self._lock.close()
+            self._lock = None
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            self._take_lock()
+            yield
         except WRITE_ERRORS:
             # A connection opened on a read-only disk stays read-only, so the next try starts over.
             self._disconnect()
             raise
-        self.memory = memory
-        for entry in entries:
-            if isinstance(entry.event, events.Started):
-                self.history = []
-            self.history.append(entry)
-
-    def close(self) -> None:
-        self._disconnect()
-        if self._lock:
-            self._lock.close()
-            self._lock = None
 
     def _load(self) -> None:
         with suppress(sqlite3.Error, OSError):
             self._take_lock()  # A read-only disk has no lock, but may still hold a game.
         try:
             database = self._connected()
-            history = database.entries(database.last_game())
+            entries = database.entries(database.last_game())
             try:
-                replay(entry.event for entry in history)
-                self.history, self.memory = history, Memory.from_rows(database.memory())
+                replay(entry.event for entry in entries)
+                self.entries, self.memory = entries, _from_rows(database.memory())
             except (ValueError, TypeError, msgspec.DecodeError) as error:
                 raise DamagedError(error) from error
         except DamagedError as damage:
             self._move_aside(damage)
             self._connected()
-        self._is_loaded = True
+        self.is_loaded = True
 
     def _append(self, entries: Sequence[Entry], memory: Memory) -> None:
         database = self._connected()
         if database.last_game():
-            database.write(entries, memory.as_rows() if memory != self.memory else {})
+            database.write(entries, _as_rows(memory) if memory != self.memory else {})
         else:
             # The file may have replaced one that was damaged or deleted in mid-game.
-            database.write([*self.history, *entries], memory.as_rows())
+            database.write([*self.entries, *entries], _as_rows(memory))
 
     def _connected(self) -> Database:
         if self._database is None:
@@ -183,3 +154,12 @@ class Store:
         _log.warning(
             "The store is damaged (%s). It is kept as %s, and a new one begun.", damage, aside
         )
+
+
+def _from_rows(rows: Mapping[str, str]) -> Memory:
+    return msgspec.convert({key: msgspec.json.decode(rows[key]) for key in rows}, Memory)
+
+
+def _as_rows(memory: Memory) -> dict[str, str]:
+    fields = msgspec.structs.asdict(memory)
+    return {key: msgspec.json.encode(value).decode() for key, value in fields.items()}

@@ -2,18 +2,21 @@
 
 import asyncio
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Final, TypeVar
 
 import msgspec
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
-from troubleboard.daemon.table import PowerOffError
+from troubleboard.daemon.page import PATIENCE_SECONDS, PageListener, UnavailableError
+from troubleboard.daemon.scanner import SCAN_MS
+from troubleboard.errors import InputError
 
 JSON_TYPE: Final = "application/json"
 LONGEST_JSON: Final = 4096
 
 _BODY_PATIENCE_SECONDS: Final = 10
-_GAME_PATIENCE_SECONDS: Final = 5
 _T = TypeVar("_T")
 
 
@@ -48,12 +51,29 @@ async def read_json(request: web.Request, shape: type[_T]) -> _T:
 
 
 async def from_game(answer: "Future[_T]") -> _T:
+    """Raises UnavailableError."""
     try:
-        async with asyncio.timeout(_GAME_PATIENCE_SECONDS):
+        async with asyncio.timeout(PATIENCE_SECONDS):
             return await asyncio.wrap_future(answer)
     except TimeoutError:
-        raise web.HTTPServiceUnavailable(text="the game does not answer; try again\n") from None
-    except PowerOffError as error:
+        raise UnavailableError.no_answer() from None
+
+
+async def until_saved(game: PageListener, seconds: float) -> None:
+    """Wait while events are on their way to the disk, but no longer than this."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while game.view().is_saving:
+                await asyncio.sleep(SCAN_MS / 1000)
+
+
+@web.middleware
+async def explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except InputError as error:
+        raise web.HTTPBadRequest(text=f"{error}\n") from None
+    except UnavailableError as error:
         raise web.HTTPServiceUnavailable(text=f"{error}\n") from None
 
 

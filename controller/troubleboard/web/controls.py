@@ -4,20 +4,22 @@ import asyncio
 import json
 import re
 import unicodedata
-from collections.abc import Callable
 from typing import Final
 
 from aiohttp import web
 from msgspec import Struct
 
 from troubleboard.config.errors import SettingError
-from troubleboard.daemon.daemon import Daemon
-from troubleboard.daemon.table import ScriptPlayer, Table
-from troubleboard.errors import InputError, quoted
+from troubleboard.config.keys import parse_settings
+from troubleboard.daemon.page import PageListener, ScriptPlayer
+from troubleboard.errors import quoted
 from troubleboard.rules import COLOURS, DEFAULT
 from troubleboard.rules.notation import parse_hole, parse_hole_or_home
 from troubleboard.store.database import StoreError
-from troubleboard.web.bodies import as_json, from_game, read_body, read_json
+from troubleboard.table import commands
+from troubleboard.table.notices import Refusal
+from troubleboard.table.table import Command
+from troubleboard.web.bodies import as_json, from_game, read_body, read_json, until_saved
 
 SCRIPT_TYPE: Final = "application/x-trouble-script"
 LONGEST_SCRIPT: Final = 256 * 1024
@@ -31,6 +33,16 @@ FAMILY_SETTINGS: Final = (
     *(f"{section}.{colour}" for section in ("names", "computers") for colour in COLOURS),
 )
 
+_REFUSALS: Final = {
+    Refusal.NO_MOVE_TO_UNDO: "there is no move to undo",
+    Refusal.NOBODY_TO_PLAY_ON: "nobody can play on: that needs a winner, and two still playing",
+    Refusal.STILL_CELEBRATING: "the win is still being celebrated; ask again in a moment",
+    Refusal.BOARD_NOT_ANSWERING: "the board does not answer; check its cable, and ask again",
+}
+
+# A change shows once it is on disk. The answer waits this long for that, and then goes without.
+_SAVING_SECONDS: Final = 1
+
 # Control characters, and those that turn the rest of a sentence round.
 _NOT_IN_NAMES: Final = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -43,61 +55,39 @@ class _Sensor(Struct, forbid_unknown_fields=True):
     hole: str
 
 
-class _PointlessError(Exception):
-    """A request that the game, as it stands, gives no meaning."""
-
-
 class Controls:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, game: PageListener) -> None:
+        self._game = game
 
     async def undo(self, request: web.Request) -> web.Response:
         await read_json(request, _Nothing)
-        return await self._do(_undo)
+        return await self._send(commands.Undo())
 
     async def play_on(self, request: web.Request) -> web.Response:
         await read_json(request, _Nothing)
-        return await self._do(_play_on)
+        return await self._send(commands.PlayOn())
 
     async def new_game(self, request: web.Request) -> web.Response:
         await read_json(request, _Nothing)
-        return await self._do(Daemon.abandon)
+        return await self._send(commands.Abandon())
 
     async def settings(self, request: web.Request) -> web.Response:
         asked = await read_json(request, dict[str, str | float | bool])
-        return await self._do(lambda daemon: daemon.prefer(_family_words(asked)))
+        return await self._send(commands.Prefer(parse_settings(_family_words(asked))))
 
     async def trust(self, request: web.Request) -> web.Response:
         sensor = await read_json(request, _Sensor)
-        return await self._do(lambda daemon: daemon.trust(parse_hole_or_home(sensor.hole)))
+        return await self._send(commands.Trust(parse_hole_or_home(sensor.hole)))
 
     async def ignore(self, request: web.Request) -> web.Response:
         sensor = await read_json(request, _Sensor)
-        return await self._do(lambda daemon: daemon.ignore(parse_hole(sensor.hole)))
+        return await self._send(commands.Ignore(parse_hole(sensor.hole)))
 
-    async def _do(self, job: Callable[[Daemon], object]) -> web.Response:
-        try:
-            await from_game(self._table.ask(job))
-        except InputError as error:
-            raise web.HTTPBadRequest(text=f"{error}\n") from None
-        except _PointlessError as error:
-            raise web.HTTPConflict(text=f"{error}\n") from None
-        return as_json(await from_game(self._table.state()))
-
-
-def _undo(daemon: Daemon) -> None:
-    if not daemon.state()["can_undo"]:
-        raise _PointlessError("there is no move to undo")
-    daemon.undo()
-
-
-def _play_on(daemon: Daemon) -> None:
-    state = daemon.state()
-    if not state["can_play_on"] or state["ready"]:
-        raise _PointlessError("nobody can play on: that needs a winner, and two still playing")
-    if state["celebrating"]:
-        raise _PointlessError("the win is still being celebrated; ask again in a moment")
-    daemon.play_on()
+    async def _send(self, command: Command) -> web.Response:
+        if refusal := await from_game(self._game.send(command)):
+            raise web.HTTPConflict(text=f"{_REFUSALS[refusal]}\n")
+        await until_saved(self._game, _SAVING_SECONDS)
+        return as_json(self._game.state())
 
 
 def _family_words(asked: dict[str, str | float | bool]) -> dict[str, str]:
@@ -121,8 +111,6 @@ class Scripts:
         try:
             # Shielded: a script that has been handed over is played, whoever stops waiting.
             return as_json(await asyncio.shield(asyncio.wrap_future(self._player.play(script))))
-        except InputError as error:
-            raise web.HTTPBadRequest(text=f"{error}\n") from None
         except AssertionError as error:
             raise web.HTTPConflict(text=f"{error}\n") from None
         except StoreError as error:

@@ -1,4 +1,4 @@
-"""One poll of the game, shared by everyone who watches."""
+"""The state, made once for each frame and shared by everyone who watches."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from typing import Final
 
 import msgspec
 
-from troubleboard.daemon.table import Table
+from troubleboard.daemon.page import PageListener
 
 _FRAME_SECONDS: Final = 1 / 30
 # A board that loses power closes no socket, so a watcher can only tell by the silence.
@@ -20,8 +20,8 @@ _log = logging.getLogger(__name__)
 class Feed:
     """Holds only the newest frame, so a slow watcher misses frames and costs no memory."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, game: PageListener) -> None:
+        self._game = game
         self._frame: str | None = None
         self._published_at = 0.0
         self._watchers: set[asyncio.Event] = set()
@@ -46,8 +46,7 @@ class Feed:
     async def _poll(self) -> None:
         try:
             while self._watchers:
-                state = await asyncio.wrap_future(self._table.state())
-                self._publish(msgspec.json.encode(state).decode())
+                self._publish(msgspec.json.encode(self._game.state()).decode())
                 await asyncio.sleep(_FRAME_SECONDS)
         except Exception as error:
             _log.error("the page cannot read the game: %r", error)

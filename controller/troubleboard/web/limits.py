@@ -53,7 +53,7 @@ def limit_rate(is_cheap: Callable[[str], bool], *, on_network: bool) -> Middlewa
     return check
 
 
-class Door:
+class ConnectionLimit:
     """Lets in only so many connections, and drops those that ask for nothing."""
 
     def __init__(self) -> None:

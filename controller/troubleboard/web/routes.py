@@ -6,23 +6,24 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from troubleboard.boards import machine
-from troubleboard.daemon.table import ScriptPlayer, Table
+from troubleboard.daemon.page import PageListener, ScriptPlayer
 from troubleboard.web.access import Access
-from troubleboard.web.archive import Archive
 from troubleboard.web.assets import load_assets
+from troubleboard.web.bodies import explain_errors
 from troubleboard.web.controls import Controls, Scripts
 from troubleboard.web.guard import add_safety_headers, refuse_foreigners
 from troubleboard.web.limits import limit_rate
 from troubleboard.web.power import shut_down
+from troubleboard.web.stored_games import StoredGameRoutes
 from troubleboard.web.watching import Watching
 
 
 def make_app(
-    table: Table, player: ScriptPlayer | None, folder: Path, *, on_network: bool
+    game: PageListener, player: ScriptPlayer | None, folder: Path, *, on_network: bool
 ) -> web.Application:
     can_shut_down = player is None and machine.is_pi()
     access = Access(folder, on_network=on_network, can_shut_down=can_shut_down)
-    watching, archive, controls = Watching(table), Archive(folder), Controls(table)
+    watching, stored, controls = Watching(game), StoredGameRoutes(folder), Controls(game)
     assets = load_assets(simulator=player is not None)
 
     async def send_asset(request: web.Request) -> web.Response:
@@ -46,9 +47,9 @@ def make_app(
     ]
     costly = [
         web.get("/api/report", watching.report),
-        web.get("/api/games", archive.games),
-        web.get("/api/games/{number}", archive.game),
-        web.get("/api/statistics", archive.statistics),
+        web.get("/api/games", stored.games),
+        web.get("/api/games/{number}", stored.game),
+        web.get("/api/statistics", stored.statistics),
         web.post("/api/pair", access.pair),
         control("/api/undo", controls.undo),
         control("/api/play-on", controls.play_on),
@@ -63,9 +64,10 @@ def make_app(
         middlewares=[
             refuse_foreigners(on_network=on_network),
             limit_rate(cheap_paths.__contains__, on_network=on_network),
+            explain_errors,
         ]
     )
     app.add_routes([*cheap, *costly])
     app.on_response_prepare.append(add_safety_headers)
-    app.on_cleanup.append(archive.close)
+    app.on_cleanup.append(stored.close)
     return app

@@ -12,8 +12,8 @@ from typing import Final
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from troubleboard.daemon.table import ScriptPlayer, Table
-from troubleboard.web.limits import SILENCE_SECONDS, Door
+from troubleboard.daemon.page import PageListener, ScriptPlayer
+from troubleboard.web.limits import SILENCE_SECONDS, ConnectionLimit
 from troubleboard.web.routes import make_app
 
 _SHUTDOWN_GRACE_SECONDS: Final = 0.1
@@ -29,18 +29,18 @@ class WebServer:
 
     def __init__(
         self,
-        listener: socket.socket,
-        table: Table,
+        port_socket: socket.socket,
+        game: PageListener,
         player: ScriptPlayer | None,
         folder: Path,
         *,
         needs_pairing: bool = False,
     ) -> None:
-        self._listener = listener
-        self._table = table
+        self._port_socket = port_socket
+        self._game = game
         self._player = player
         self._folder = folder
-        self._on_network = needs_pairing or not ip_address(listener.getsockname()[0]).is_loopback
+        self._on_network = needs_pairing or not ip_address(port_socket.getsockname()[0]).is_loopback
         self._started: Future[None] = Future()
         self._stop_asked: Future[None] = Future()
         self._thread = Thread(target=lambda: asyncio.run(self._serve()), name="web", daemon=True)
@@ -51,12 +51,12 @@ class WebServer:
         self._started.result()
 
     def stop(self) -> None:
-        """Drops every connection and closes the listener. Safe to call at any time."""
+        """Drops every connection and closes the socket. Safe to call at any time."""
         if not self._stop_asked.done():
             self._stop_asked.set_result(None)
         if self._thread.is_alive():
             self._thread.join()
-        self._listener.close()
+        self._port_socket.close()
 
     async def _serve(self) -> None:
         try:
@@ -70,9 +70,9 @@ class WebServer:
         await runner.cleanup()
 
     async def _open(self) -> tuple[web.AppRunner, asyncio.Server]:
-        door = Door()
-        app = make_app(self._table, self._player, self._folder, on_network=self._on_network)
-        app.middlewares.insert(0, door.note_request)
+        limit = ConnectionLimit()
+        app = make_app(self._game, self._player, self._folder, on_network=self._on_network)
+        app.middlewares.insert(0, limit.note_request)
         _log.addFilter(_is_our_fault)
         runner = web.AppRunner(
             app,
@@ -86,7 +86,7 @@ class WebServer:
         server = runner.server
         assert server is not None
         accepting = await asyncio.get_running_loop().create_server(
-            lambda: door.protocol(server), sock=self._listener
+            lambda: limit.protocol(server), sock=self._port_socket
         )
         return runner, accepting
 

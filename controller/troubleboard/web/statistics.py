@@ -13,7 +13,7 @@ from msgspec import Meta, Struct, field
 from troubleboard.game import events
 from troubleboard.rules import Colour
 from troubleboard.store.database import DamagedError
-from troubleboard.store.history import History, Record
+from troubleboard.store.games import StoredGame, StoredGames
 from troubleboard.web.story import turns_that_stood
 
 CACHE_FILE: Final = "statistics.json"
@@ -45,14 +45,14 @@ class _Tally(Struct):
     mark: str = ""
     players: dict[str, Player] = {}
 
-    def add(self, history: History, number: int) -> None:
+    def add(self, stored: StoredGames, number: int) -> None:
         self.counted = number
         with suppress(DamagedError):
-            self._add(history.record(number))
+            self._add(stored.game(number))
 
-    def _add(self, record: Record) -> None:
-        game = record.games[-1]
-        seats = {colour: self._player(colour, game.seating) for colour in record.players}
+    def _add(self, saved: StoredGame) -> None:
+        game = saved.games[-1]
+        seats = {colour: self._player(colour, game.seating) for colour in saved.players}
         for player in {id(player): player for player in seats.values()}.values():
             player.games += 1
         if game.places:
@@ -61,7 +61,7 @@ class _Tally(Struct):
             if move.captures:
                 seats[before.turn].captures += 1
                 seats[move.captures].captured += 1
-        for _, event in record.entries:
+        for _, event in saved.entries:
             if isinstance(event, events.Rolled):
                 seats[event.colour].faces[event.die - 1] += 1
 
@@ -80,30 +80,30 @@ class Statistics:
         self._file = folder / CACHE_FILE
         self._closed: _Tally | None = None
 
-    def count(self, history: History) -> dict[str, object]:
+    def count(self, stored: StoredGames) -> dict[str, object]:
         """Works for half a second at most. Ask again while `counted` is less than `games`."""
-        games = len(history)
-        tally = self._count_closed_games(history, games - 1)
+        games = len(stored)
+        tally = self._count_closed_games(stored, games - 1)
         if tally.counted == games - 1:  # The last game may yet go on, so it is never remembered.
             tally = copy.deepcopy(tally)
-            tally.add(history, games)
+            tally.add(stored, games)
         players = sorted(tally.players.values(), key=lambda p: (-p.wins, -p.captures, -p.games))
         return {"games": games, "counted": tally.counted, "players": copy.deepcopy(players)}
 
-    def _count_closed_games(self, history: History, last: int) -> _Tally:
+    def _count_closed_games(self, stored: StoredGames, last: int) -> _Tally:
         tally, self._closed = self._closed or self._load(), None
-        if tally.counted > last or tally.mark != _mark(history, tally.counted):
+        if tally.counted > last or tally.mark != _mark(stored, tally.counted):
             tally = _Tally()
         if tally.counted < last:
             deadline = time.monotonic() + _WORK_SECONDS
             for number in range(tally.counted + 1, last + 1):
                 began = time.thread_time()
-                tally.add(history, number)
+                tally.add(stored, number)
                 # Counting holds the interpreter's lock, so it leaves the scans half of the time.
                 time.sleep(time.thread_time() - began)
                 if time.monotonic() >= deadline:
                     break
-            tally.mark = _mark(history, tally.counted)
+            tally.mark = _mark(stored, tally.counted)
             self._save(tally)
         self._closed = tally
         return tally
@@ -121,9 +121,9 @@ class Statistics:
             _log.debug("Cannot keep the statistics: %s", error)
 
 
-def _mark(history: History, number: int) -> str:
+def _mark(stored: StoredGames, number: int) -> str:
     try:
-        record = history.record(number)
+        saved = stored.game(number)
     except DamagedError:
         return ""
-    return f"{record.entries[0].at} {len(record.entries)} {record.games[-1].position}"
+    return f"{saved.entries[0].at} {len(saved.entries)} {saved.games[-1].position}"

@@ -76,11 +76,11 @@ class RunningStory:
     """The steps of the game on the board. Every page asks at each event, so none is redone."""
 
     def __init__(self) -> None:
-        self._history: list[Event] = []
+        self._history: tuple[Event, ...] = ()
         self._games: list[Game] = []
         self._steps: list[Step] = []
 
-    def told(self, history: list[Event]) -> list[Step]:
+    def told(self, history: tuple[Event, ...]) -> list[Step]:
         if history != self._history:
             known = self._games if history[: len(self._history)] == self._history else []
             games = game_after_each(history[len(known) :], known)

@@ -7,14 +7,15 @@ from typing import Final
 
 from aiohttp import web
 
-from troubleboard.daemon.daemon import Daemon
-from troubleboard.daemon.table import Table
-from troubleboard.web.bodies import as_json, from_game
+from troubleboard.daemon.page import PATIENCE_SECONDS, PageListener, UnavailableError
+from troubleboard.daemon.report import write_report
+from troubleboard.web.bodies import as_json, from_game, until_saved
 from troubleboard.web.feed import Feed
 from troubleboard.web.story import RunningStory
 
 MOST_WATCHERS: Final = 64
 
+_REPORT_ATTEMPTS: Final = 5
 _HEARTBEAT_SECONDS: Final = 20
 _LONGEST_WATCHER_MESSAGE: Final = 1024
 _PAUSE_AFTER_MESSAGE_SECONDS: Final = 0.05
@@ -23,21 +24,24 @@ _SEND_BUFFER: Final = 32 * 1024
 
 
 class Watching:
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._feed = Feed(table)
+    def __init__(self, game: PageListener) -> None:
+        self._game = game
+        self._feed = Feed(game)
         self._story = RunningStory()
         self._watchers = 0
 
     async def state(self, _: web.Request) -> web.Response:
-        return as_json(await from_game(self._table.state()))
+        return as_json(self._game.state())
 
     async def moves(self, _: web.Request) -> web.Response:
-        history = await from_game(self._table.ask(Daemon.shown_history))
-        return as_json({"steps": self._story.told(history)})
+        return as_json({"steps": self._story.told(self._game.view().history)})
 
     async def report(self, _: web.Request) -> web.Response:
-        return web.Response(text=await from_game(self._table.ask(Daemon.report)))
+        for _attempt in range(_REPORT_ATTEMPTS):
+            if recorded := await from_game(self._game.recording()):
+                return web.Response(text=write_report(*recorded))
+            await until_saved(self._game, PATIENCE_SECONDS / _REPORT_ATTEMPTS)
+        raise UnavailableError("a roll is on its way to the disk, and may not be seen", "ask again")
 
     async def watch(self, request: web.Request) -> web.WebSocketResponse:
         if self._watchers >= MOST_WATCHERS:

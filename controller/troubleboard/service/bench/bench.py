@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Final, Protocol
 
 from troubleboard.boards.board import Board
-from troubleboard.daemon.daemon import SCAN_MS
 from troubleboard.daemon.loop import monotonic_ms
+from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.lights.frame import BLACK, Pixel
 from troubleboard.service.bench.prompt import BUTTON, QUIT, Person, Prompt
 

@@ -3,7 +3,7 @@
 from typing import Final
 
 from troubleboard.boards.board import Board
-from troubleboard.daemon.daemon import SCAN_MS
+from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, Wiring
 from troubleboard.service.bench.bench import Clock, high_inputs, input_name
 from troubleboard.service.bench.prompt import Finding

@@ -13,7 +13,7 @@ from troubleboard.boards import machine
 from troubleboard.service import unit
 from troubleboard.service.doctor.verdict import Verdict
 from troubleboard.store.database import FILE_NAME, DamagedError, Database, StoreError
-from troubleboard.store.history import History
+from troubleboard.store.games import StoredGames
 
 _LEAST_FREE: Final = 10 * 2**20
 _SALVAGE: Final = f"to salvage its games: sqlite3 {FILE_NAME} .recover"
@@ -80,9 +80,9 @@ def _copied(path: Path, scratch: Path) -> Path:
 
 def _count_games(copy: Path) -> int:
     with closing(Database(copy, create=False)) as database:
-        history = History(database)
-        if games := len(history):
-            history.record(games)
+        stored = StoredGames(database)
+        if games := len(stored):
+            stored.game(games)
     with closing(sqlite3.connect(copy)) as sql:
         try:
             (report,) = sql.execute("PRAGMA quick_check(1)").fetchone()

@@ -4,7 +4,7 @@ import time
 from random import Random
 from typing import Final
 
-from troubleboard.daemon.daemon import SCAN_MS
+from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.errors import InputError
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, UNUSED, Wiring

@@ -1,4 +1,4 @@
-"""Past games, for reading: a summary of each, and its events in words or as JSON."""
+"""The stored games, for reading: a summary of each, and its events as JSON."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -9,13 +9,12 @@ from typing import NamedTuple
 import msgspec
 
 from troubleboard.game import events
-from troubleboard.game.events import Event
 from troubleboard.game.game import Game, game_after_each
 from troubleboard.rules import COLOURS, Colour
 from troubleboard.store.database import FILE_NAME, DamagedError, Database, Entry, StoreError
 
 
-class Record(NamedTuple):
+class StoredGame(NamedTuple):
     """One stored game. `games` has the game after each entry, and stays put at an Abandoned."""
 
     number: int
@@ -51,14 +50,14 @@ class Record(NamedTuple):
         return self.summary() | {"events": told}
 
 
-class History:
+class StoredGames:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def __len__(self) -> int:
         return self._database.last_game()
 
-    def record(self, number: int) -> Record:
+    def game(self, number: int) -> StoredGame:
         """Raises DamagedError if this one game cannot be read."""
         entries = self._database.entries(number)
         try:
@@ -67,51 +66,19 @@ class History:
             raise DamagedError(error) from error
         if not games:
             raise DamagedError("it has no events")
-        return Record(number, entries, games)
+        return StoredGame(number, entries, games)
 
 
 @contextmanager
-def open_history(folder: Path) -> Iterator[History]:
+def open_stored_games(folder: Path) -> Iterator[StoredGames]:
     """Read a store, with or without its daemon running. Raises StoreError."""
     path = folder / FILE_NAME
     try:
         with closing(Database(path, create=False) if path.exists() else Database(None)) as database:
-            yield History(database)
+            yield StoredGames(database)
     except DamagedError as error:
         raise StoreError(
             f"{path} is damaged ({error})", f"To salvage it: sqlite3 {FILE_NAME} .recover"
         ) from None
     except (sqlite3.Error, OSError) as error:
         raise StoreError(f"cannot read {path}: {error}", "Check its permissions.") from None
-
-
-def in_words(event: Event, game: Game | None) -> str:
-    """One line for an event, given the game that it led to."""
-    match event:
-        case events.Started(position, rules, _):
-            return f"new game: {position} {rules}"
-        case events.Seated(names, computers):
-            seats = [f"{colour} is {name!r}" for colour, name in names.items()]
-            seats += [f"{colour} is the computer ({level})" for colour, level in computers.items()]
-            return ", ".join(seats) or "no seat has a name or a computer"
-        case events.Rolled(colour, die):
-            return f"{colour} pops {die}" + (" and cannot move" if game and game.passed else "")
-        case events.Chose(move):
-            return f"the computer chooses {move}"
-        case events.Moved(colour, move):
-            words = f"{colour} moves {move.source} to {move.target}"
-            if game and colour in game.places:
-                return f"{words} and takes place {game.places.index(colour) + 1}"
-            return words + (f", capturing {move.captures}" if move.captures else "")
-        case events.Retracted():
-            return "the peg goes back"
-        case events.Undone():
-            return "undo"
-        case events.Restored():
-            return "the board shows the earlier position"
-        case events.Left(colour):
-            return f"{colour} leaves"
-        case events.Joined(colour):
-            return f"{colour} joins"
-        case events.Abandoned():
-            return "the game is put away"

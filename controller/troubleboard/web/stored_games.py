@@ -10,7 +10,7 @@ import msgspec
 from aiohttp import web
 
 from troubleboard.store.database import DamagedError, StoreError
-from troubleboard.store.history import History, Record, open_history
+from troubleboard.store.games import StoredGame, StoredGames, open_stored_games
 from troubleboard.web.bodies import as_json
 from troubleboard.web.statistics import Statistics
 from troubleboard.web.story import tell, turns_that_stood
@@ -21,7 +21,7 @@ _MOST_WAITING: Final = 80
 _LONGEST_NUMBER: Final = 9
 
 
-class Archive:
+class StoredGameRoutes:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._statistics = Statistics(folder)
@@ -34,20 +34,20 @@ class Archive:
 
     async def games(self, request: web.Request) -> web.Response:
         before = _number(request.query["before"]) if "before" in request.query else None
-        return await self._read(lambda history: _page(history, before))
+        return await self._read(lambda stored: _page(stored, before))
 
     async def game(self, request: web.Request) -> web.Response:
         word = request.match_info["number"]
         number = None if word == "latest" else _number(word)
-        return await self._read(lambda history: self._game(history, number))
+        return await self._read(lambda stored: self._game(stored, number))
 
     async def statistics(self, _: web.Request) -> web.Response:
         return await self._read(self._statistics.count)
 
-    async def _read(self, job: Callable[[History], object]) -> web.Response:
+    async def _read(self, job: Callable[[StoredGames], object]) -> web.Response:
         def read() -> object:
-            with open_history(self._folder) as history:
-                return job(history)
+            with open_stored_games(self._folder) as stored:
+                return job(stored)
 
         if self._waiting >= _MOST_WAITING:
             raise web.HTTPTooManyRequests(text="the history is busy; wait a moment\n")
@@ -59,16 +59,16 @@ class Archive:
         finally:
             self._waiting -= 1
 
-    def _game(self, history: History, number: int | None) -> msgspec.Raw:
+    def _game(self, stored: StoredGames, number: int | None) -> msgspec.Raw:
         """Every page asks for a game as it ends, so the last answer is kept."""
-        games = len(history)
+        games = len(stored)
         number = games if number is None else number
         if not 1 <= number <= games:
             raise web.HTTPNotFound(text=f"there is no game {number}; the store has {games}\n")
-        record = history.record(number)
-        key = (number, record.entries)
+        saved = stored.game(number)
+        key = (number, saved.entries)
         if self._last_told is None or self._last_told[0] != key:
-            self._last_told = key, msgspec.Raw(msgspec.json.encode(_told(record)))
+            self._last_told = key, msgspec.Raw(msgspec.json.encode(_told(saved)))
         return self._last_told[1]
 
 
@@ -78,30 +78,30 @@ def _number(word: str) -> int:
     return int(word)
 
 
-def _page(history: History, before: int | None) -> dict[str, object]:
-    total = len(history)
+def _page(stored: StoredGames, before: int | None) -> dict[str, object]:
+    total = len(stored)
     newest = total if before is None else min(before - 1, total)
     numbers = range(newest, max(newest - PAGE_SIZE, 0), -1)
-    return {"total": total, "games": [_summary(history, number) for number in numbers]}
+    return {"total": total, "games": [_summary(stored, number) for number in numbers]}
 
 
-def _summary(history: History, number: int) -> dict[str, object]:
+def _summary(stored: StoredGames, number: int) -> dict[str, object]:
     try:
-        return history.record(number).summary()
+        return stored.game(number).summary()
     except DamagedError:
         return {"game": number, "damaged": True}
 
 
-def _told(record: Record) -> dict[str, object]:
-    steps = tell([entry.event for entry in record.entries], record.games, pegs=True)
-    mattered = _mattered(record, list(steps)) if record.games[-1].places else []
-    return record.summary() | {"steps": list(steps.values()), "mattered": mattered}
+def _told(saved: StoredGame) -> dict[str, object]:
+    steps = tell([entry.event for entry in saved.entries], saved.games, pegs=True)
+    mattered = _mattered(saved, list(steps)) if saved.games[-1].places else []
+    return saved.summary() | {"steps": list(steps.values()), "mattered": mattered}
 
 
-def _mattered(record: Record, step_events: list[int]) -> list[dict[str, object]]:
+def _mattered(saved: StoredGame, step_events: list[int]) -> list[dict[str, object]]:
     from troubleboard.players.review import moves_that_mattered
 
-    stood = turns_that_stood(record.games[-1])
+    stood = turns_that_stood(saved.games[-1])
     turns = [(game.position, game.die or 0, move, game.rules) for game, move in stood]
     return [
         {

@@ -1,0 +1,82 @@
+"""Handing on what the table tells, so that no listener can stop the game."""
+
+import logging
+from collections.abc import Sequence
+from time import monotonic
+from typing import Final, Protocol
+
+from troubleboard.daemon.delivery import DirectDelivery, Listener, ThreadedDelivery
+from troubleboard.referee.moments import FOREVER, NEVER
+from troubleboard.table.notices import Notice, Request
+from troubleboard.table.view import View
+
+_SLOW_SECONDS: Final = 0.5
+_REST_AFTER_FAILING_MS: Final = 1000
+# One that was slow is left out for this many times as long, which keeps most of the scans.
+_REST_AFTER_SLOWNESS: Final = 10
+
+_log = logging.getLogger(__name__)
+
+
+class ViewListener(Protocol):
+    """It runs in the loop's own thread, and so must never wait. Others are `Listener`s."""
+
+    def see(self, view: View, now: int) -> int:
+        """Called for each new view, and by the time that it last returned."""
+
+
+class Listeners:
+    """Without `real_time` there are no threads, so a run on a virtual clock is repeatable."""
+
+    def __init__(self, real_time: bool) -> None:
+        self._real_time = real_time
+        self._deliveries: list[DirectDelivery | ThreadedDelivery] = []
+        self._busy: set[ThreadedDelivery] = set()
+        self._view_listeners: dict[ViewListener, int] = {}  # each with the end of its rest
+        self._failing: set[object] = set()
+        self._shown: View | None = None
+        self._next_show = NEVER
+
+    def add(self, listener: Listener) -> None:
+        self._deliveries.append((ThreadedDelivery if self._real_time else DirectDelivery)(listener))
+
+    def add_for_view(self, listener: ViewListener) -> None:
+        self._view_listeners[listener] = self._next_show = NEVER
+
+    def tell(self, told: Sequence[Notice | Request], view: View, now: int) -> None:
+        for delivery in self._deliveries:
+            if wanted := [each for each in told if isinstance(each, delivery.listener.hears)]:
+                delivery.post(wanted, view, now)
+                if isinstance(delivery, ThreadedDelivery):
+                    self._busy.add(delivery)
+
+    def show(self, view: View, now: int) -> None:
+        if view is self._shown and now < self._next_show:
+            return
+        self._shown, self._next_show = view, FOREVER
+        for listener, rests_until in self._view_listeners.items():
+            due = rests_until if now < rests_until else self._show_to(listener, view, now)
+            self._next_show = min(self._next_show, due)
+        if self._busy:
+            self._busy = {delivery for delivery in self._busy if delivery.is_busy(now)}
+
+    def close(self, finish: bool = True) -> None:
+        """Without `finish`, what has not been heard is dropped, as in a power cut."""
+        for delivery in self._deliveries:
+            delivery.close(finish)
+
+    def _show_to(self, listener: ViewListener, view: View, now: int) -> int:
+        began = monotonic()
+        try:
+            due = listener.see(view, now)
+        except Exception:
+            if listener not in self._failing:
+                _log.exception("%s failed. The game goes on.", type(listener).__name__)
+            self._failing.add(listener)
+            due = self._view_listeners[listener] = now + _REST_AFTER_FAILING_MS
+        else:
+            self._failing.discard(listener)
+        if (took := monotonic() - began) > _SLOW_SECONDS and self._real_time:
+            _log.warning("%s held the scans up for %.1f s.", type(listener).__name__, took)
+            due = self._view_listeners[listener] = now + round(took * 1000 * _REST_AFTER_SLOWNESS)
+        return due

@@ -1,0 +1,115 @@
+"""The listener that the web server reads from, and its way of sending commands."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
+from typing import Final, NamedTuple, Protocol
+
+from troubleboard.daemon.daemon import Daemon
+from troubleboard.daemon.mailbox import Mailbox
+from troubleboard.daemon.recorder import Recording
+from troubleboard.daemon.state import SimState, State, describe
+from troubleboard.errors import ExplainedError
+from troubleboard.lights.frame import Pixel, lit_pixels
+from troubleboard.table.notices import CommandRefused, Refusal
+from troubleboard.table.table import Command
+from troubleboard.table.view import View
+
+PATIENCE_SECONDS: Final = 5
+
+_HEARTBEAT_MS: Final = 1000
+
+
+class UnavailableError(ExplainedError):
+    """The game cannot be reached just now."""
+
+    @classmethod
+    def no_answer(cls) -> "UnavailableError":
+        return cls("the game does not answer", "try again")
+
+    @classmethod
+    def power_off(cls) -> "UnavailableError":
+        return cls("the simulated power is off", "switch it on first")
+
+
+class ScriptPlayer(Protocol):
+    """The simulator's way in. `trouble run` has none."""
+
+    def play(self, script: bytes) -> "Future[State]":
+        """Play script lines in real time, after any that are already waiting.
+
+        The future fails with InputError for a bad line, before any line is played, and with
+        AssertionError for a failed `expect`. Either has a one-line message.
+        """
+
+
+class Sight(NamedTuple):
+    """All that the page shows at one moment. None of it ever changes."""
+
+    view: View
+    lights: Sequence[str]
+    pixels: Iterable[Pixel]
+    sim: SimState | None = None
+
+    def state(self) -> State:
+        state = describe(self.view, lit_pixels(self.lights, self.pixels))
+        if self.sim:
+            state["sim"] = self.sim
+        return state
+
+
+class PageListener:
+    """`see` is for the loop's thread, as are `look` and `daemon`. The rest is for any other.
+
+    The loop only leaves the newest sight in a queue of one. Making it into a state is the reader's
+    work, so no number of readers adds to a step.
+    """
+
+    def __init__(
+        self, look: Callable[[View], Sight], daemon: Callable[[], Daemon], mailbox: Mailbox
+    ) -> None:
+        self._look, self._daemon, self._mailbox = look, daemon, mailbox
+        self._newest: deque[tuple[float, Sight]] = deque(maxlen=1)
+
+    def see(self, view: View, now: int) -> int:
+        self._newest.append((time.monotonic(), self._look(view)))
+        return now + _HEARTBEAT_MS
+
+    def state(self) -> State:
+        """Raises UnavailableError."""
+        return self._sight().state()
+
+    def view(self) -> View:
+        """Raises UnavailableError."""
+        sight = self._sight()
+        if sight.sim and not sight.sim["powered"]:
+            raise UnavailableError.power_off()
+        return sight.view
+
+    def send(self, command: Command) -> "Future[Refusal | None]":
+        """The future may fail with UnavailableError."""
+
+        def submit() -> Refusal | None:
+            daemon = self._daemon()
+            told = daemon.submit(command)
+            daemon.show()
+            return next((each.reason for each in told if isinstance(each, CommandRefused)), None)
+
+        return self._mailbox.call(submit)
+
+    def recording(self) -> "Future[tuple[Recording, View] | None]":
+        """None while a roll is on its way to the disk, since the recording would give it away."""
+
+        def copy() -> tuple[Recording, View] | None:
+            daemon = self._daemon()
+            if daemon.table.shown.hides_a_roll:
+                return None
+            return daemon.recorder.recording(daemon.now), daemon.table.view
+
+        return self._mailbox.call(copy)
+
+    def _sight(self) -> Sight:
+        if not self._newest or time.monotonic() > self._newest[-1][0] + PATIENCE_SECONDS:
+            raise UnavailableError.no_answer()
+        return self._newest[-1][1]

@@ -1,0 +1,37 @@
+"""An event as one line of English, for the log and for `trouble games`."""
+
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.game.game import Game
+
+
+def in_words(event: Event, game: Game | None) -> str:
+    """One line for an event, given the game that it led to."""
+    match event:
+        case events.Started(position, rules, _):
+            return f"new game: {position} {rules}"
+        case events.Seated(names, computers):
+            seats = [f"{colour} is {name!r}" for colour, name in names.items()]
+            seats += [f"{colour} is the computer ({level})" for colour, level in computers.items()]
+            return ", ".join(seats) or "no seat has a name or a computer"
+        case events.Rolled(colour, die):
+            return f"{colour} pops {die}" + (" and cannot move" if game and game.passed else "")
+        case events.Chose(move):
+            return f"the computer chooses {move}"
+        case events.Moved(colour, move):
+            words = f"{colour} moves {move.source} to {move.target}"
+            if game and colour in game.places:
+                return f"{words} and takes place {game.places.index(colour) + 1}"
+            return words + (f", capturing {move.captures}" if move.captures else "")
+        case events.Retracted():
+            return "the peg goes back"
+        case events.Undone():
+            return "undo"
+        case events.Restored():
+            return "the board shows the earlier position"
+        case events.Left(colour):
+            return f"{colour} leaves"
+        case events.Joined(colour):
+            return f"{colour} joins"
+        case events.Abandoned():
+            return "the game is put away"

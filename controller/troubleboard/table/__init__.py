@@ -1,0 +1,1 @@
+"""Commands in, notices out. It does no I/O and reads no clock. See docs/architecture.md."""

@@ -1,0 +1,244 @@
+"""Everything that can affect the table. Reports hold these as JSON, so their names must stay."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from troubleboard.config.keys import Setting, with_settings
+from troubleboard.config.settings import TableSettings
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.referee.faults import Faults
+from troubleboard.referee.referee import RollDie
+from troubleboard.referee.senses import Hole
+from troubleboard.rules import Move
+from troubleboard.table.coaching import Advice
+from troubleboard.table.memory import Memory, preferences_for
+from troubleboard.table.notices import Refusal
+from troubleboard.table.seats import Seats
+from troubleboard.table.table import Command, Table
+
+_Count = Annotated[int, Meta(ge=0, le=10**12)]
+
+
+# From the board.
+
+
+class Reading(Command, frozen=True):
+    """How the debounced sensors differ from the last reading. It also says that the link works."""
+
+    lifted: frozenset[Hole] = frozenset()
+    placed: frozenset[Hole] = frozenset()
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.referee.read((table.referee.senses.full - self.lifted) | self.placed, table.now)
+
+
+class LinkLost(Command, frozen=True):
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        if table.referee.button.held_since is not None:
+            table.touch()
+        table.referee.lose_link()
+
+
+class ButtonHeld(Command, frozen=True):
+    """The button has been down for `length`. It is sent again as the press reaches each hold."""
+
+    length: _Count
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        table.referee.hold_button(self.length, table.now)
+
+
+class ButtonReleased(Command, frozen=True):
+    """`length` is None for a press whose end the board missed, which does nothing."""
+
+    length: _Count | None = None
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        if self.length is None:
+            table.referee.button.let_go()
+        else:
+            table.referee.release_button(self.length, roll_die, table.now)
+
+
+# From the clock.
+
+
+class Tick(Command, frozen=True):
+    """The table's deadline has come. Computer players act only now, after the hands."""
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.decide()
+        if request := table.computers.open_choice(table.referee.game, table.revision):
+            table.computers.asked_about = request.revision
+            table.requests.append(request)
+        elif table.now >= table.next_computer_pop():
+            table.referee.pop(roll_die, table.now)
+
+
+# From people, through the page or a script.
+
+
+class Undo(Command, frozen=True):
+    def refusal(self, table: Table) -> Refusal | None:
+        game = table.referee.game
+        return None if game and game.undone() else Refusal.NO_MOVE_TO_UNDO
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        table.referee.undo()
+
+
+class PlayOn(Command, frozen=True):
+    """After a win, pop for the next player."""
+
+    def refusal(self, table: Table) -> Refusal | None:
+        games = (table.view.game, table.referee.game)
+        if not all(game and game.can_play_on for game in games) or table.view.new_game:
+            return Refusal.NOBODY_TO_PLAY_ON
+        if table.view.celebrating:
+            return Refusal.STILL_CELEBRATING
+        return Refusal.BOARD_NOT_ANSWERING if table.referee.senses.is_blind else None
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        table.referee.pop(roll_die, table.now)
+
+
+class Abandon(Command, frozen=True):
+    """Put the game away, so that the board waits to be set up."""
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        if table.referee.game:
+            table.touch()
+            table.referee.record(events.Abandoned())
+            table.referee.take_up(None)
+
+
+class StartFrom(Command, frozen=True):
+    """Begin a game with no roll-off. `position` is in the one-line notation."""
+
+    position: str
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        referee = table.referee
+        referee.record(events.Started(self.position, str(referee.settings.rules), rolloff=False))
+        referee.take_up(referee.game)
+        table.reseat(Seats())
+
+
+class Trust(Command, frozen=True):
+    """Believe a hole, or a Home, that was marked faulty."""
+
+    name: str
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        table.referee.set_faults(table.referee.health.faults.without(self.name), table.now)
+
+
+class Ignore(Command, frozen=True):
+    """Mark a hole faulty."""
+
+    hole: Hole
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        table.referee.set_faults(table.referee.health.faults.with_hole(self.hole), table.now)
+
+
+class Configure(Command, frozen=True):
+    """What the configuration says. Preferences lie over it."""
+
+    settings: TableSettings
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.change_settings(self.settings, table.preferences)
+
+
+class Prefer(Command, frozen=True):
+    """Change settings, and remember them across restarts. Those of the hardware are left out."""
+
+    settings: tuple[Setting, ...]
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        settings = [setting for setting in self.settings if setting.is_for_the_table]
+        chosen = with_settings(table.referee.settings, settings)
+        table.change_settings(table.configured, preferences_for(chosen, table.configured))
+        # A resumed game may have a seat that the settings lack, so one is set even if unchanged.
+        table.reseat(Seats.named_in(settings))
+
+
+# From whoever starts a daemon.
+
+
+class TakeSeats(Command, frozen=True):
+    """The names and computers that the settings have take their seats in a resumed game."""
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.reseat(Seats.changed(TableSettings(), table.referee.settings))
+
+
+class TakeOver(Command, frozen=True):
+    """A recording has ended, and new listeners take over. The store has been given every event."""
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.shown.confirm_saved(table.shown.unsaved, table.now)
+        table.has_read_store = True
+        table.computers.asked_about = table.coaching.asked_about = None
+        table.referee.button.let_go()
+
+
+# From computer players and the coach.
+
+
+class Choose(Command, frozen=True):
+    move: Move
+    revision: int
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        if self.revision == table.revision:
+            table.referee.record(events.Chose(self.move))
+
+
+class Advise(Command, frozen=True):
+    advice: Advice
+    revision: int
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.coaching.accept(self.advice, self.revision)
+
+
+# From the store.
+
+
+class Saved(Command, frozen=True):
+    """This many more events are on disk."""
+
+    count: _Count
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.shown.confirm_saved(self.count, table.now)
+
+
+class SaveFailed(Command, frozen=True):
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.shown.go_on_unsaved()
+
+
+class StoreOpened(Command, frozen=True):
+    """The store would not open at the start, and now has. Its game resumes if none has begun."""
+
+    history: tuple[Event, ...]
+    memory: Memory
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        memory, table.has_read_store = table.memory.over(self.memory), True
+        table.referee.set_faults(Faults(memory.faults), table.now)
+        if not table.shown.history and not table.shown.hidden:
+            table.shown.resume(self.history)
+            table.referee.take_up(table.shown.game)
+        table.change_settings(table.configured, memory.preferences)

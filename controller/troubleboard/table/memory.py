@@ -1,0 +1,44 @@
+"""What outlives a game: faulty sensors, and the settings that were chosen at the table."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from msgspec import Struct
+
+from troubleboard.config.errors import SettingError
+from troubleboard.config.keys import as_words, with_words
+from troubleboard.config.settings import TableSettings
+from troubleboard.referee.faults import SensorFault, check_faults
+
+
+class Preference(Struct, frozen=True):
+    """A setting chosen at the table. It lapses if the configuration stops saying `instead_of`."""
+
+    value: str
+    instead_of: str
+
+
+class Memory(Struct, frozen=True):
+    faults: tuple[SensorFault, ...] = ()
+    preferences: dict[str, Preference] = {}
+
+    def __post_init__(self) -> None:
+        check_faults(self.faults)
+
+    def over(self, older: "Memory") -> "Memory":
+        return Memory(self.faults or older.faults, older.preferences | self.preferences)
+
+
+def preferences_for(chosen: TableSettings, configured: TableSettings) -> dict[str, Preference]:
+    base = as_words(configured)
+    words = as_words(chosen).items()
+    return {key: Preference(word, base[key]) for key, word in words if word != base[key]}
+
+
+def in_force(configured: TableSettings, preferences: Mapping[str, Preference]) -> TableSettings:
+    settings, base = configured, as_words(configured) if preferences else {}
+    for key, preference in preferences.items():
+        if base.get(key) == preference.instead_of:
+            with suppress(SettingError):
+                settings = with_words(settings, {key: preference.value})
+    return settings

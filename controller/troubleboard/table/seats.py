@@ -1,0 +1,66 @@
+"""Who sits where in the game under way, and when a computer's seat has something to do."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from troubleboard.config.keys import Setting
+from troubleboard.config.settings import TableSettings
+from troubleboard.game.events import Seated
+from troubleboard.game.game import Game
+from troubleboard.referee.moments import FOREVER
+from troubleboard.referee.referee import Referee
+from troubleboard.rules import COLOURS, Colour
+from troubleboard.table.notices import ChoiceWanted
+
+
+class Seats(Struct, frozen=True):
+    """The seats whose names, and those whose computer players, a change of settings is about."""
+
+    names: tuple[Colour, ...] = COLOURS
+    computers: tuple[Colour, ...] = COLOURS
+
+    @classmethod
+    def changed(cls, old: TableSettings, new: TableSettings) -> "Seats":
+        return cls(
+            tuple(c for c in COLOURS if getattr(old.names, c) != getattr(new.names, c)),
+            tuple(c for c in COLOURS if getattr(old.computers, c) != getattr(new.computers, c)),
+        )
+
+    @classmethod
+    def named_in(cls, settings: Iterable[Setting]) -> "Seats":
+        named = {(setting.section, setting.name) for setting in settings}
+        return cls(
+            tuple(c for c in COLOURS if ("names", c) in named),
+            tuple(c for c in COLOURS if ("computers", c) in named),
+        )
+
+    def reseated(self, game: Game, wanted: Seated) -> Seated:
+        """A seat that has finished keeps its player: a new name there is for the next game."""
+
+        def source(colour: Colour, changing: tuple[Colour, ...]) -> Seated:
+            return wanted if colour in changing and colour not in game.places else game.seating
+
+        return Seated(
+            {c: name for c in COLOURS if (name := source(c, self.names).names.get(c))},
+            {c: level for c in COLOURS if (level := source(c, self.computers).computers.get(c))},
+        )
+
+
+class ComputerTurns(Struct):
+    asked_about: int | None = None
+
+    def next_pop(self, referee: Referee, now: int) -> int:
+        """When a computer's pause ends; FOREVER unless it is to pop, on a board at rest."""
+        game = referee.game
+        is_to_pop = game and game.is_computers_turn and game.phase in ("rolloff", "pop")
+        if not is_to_pop or not referee.is_at_rest(now):
+            return FOREVER
+        since = max(referee.steady_since, referee.moments.rolled)
+        return since + referee.settings.times.computer_pause
+
+    def open_choice(self, game: Game | None, revision: int) -> ChoiceWanted | None:
+        """The choice that a computer owes, unless it has been asked for already."""
+        if game and game.is_computers_turn and game.phase == "move" and game.chosen is None:
+            return None if revision == self.asked_about else ChoiceWanted(game, revision)
+        return None

@@ -1,0 +1,62 @@
+"""The game as people may see it. It lags behind the referee's until the store has each event."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from troubleboard.game import events
+from troubleboard.game.events import Event
+from troubleboard.game.game import apply, replay
+from troubleboard.table.notices import Happened
+
+
+class ShownGame(Struct, dict=True):
+    history: tuple[Event, ...] = ()
+    # The events that follow `history`, and may not be seen before they are on disk.
+    hidden: tuple[Event, ...] = ()
+    # How many events the store has yet to confirm. While storage has failed, they are shown anyway.
+    unsaved: Annotated[int, Meta(ge=0)] = 0
+    waiting_since: int | None = None
+    has_storage_failed: bool = False
+
+    def __post_init__(self) -> None:
+        self.game = replay(self.history)
+        self._newly_shown: list[Happened] = []
+
+    @property
+    def hides_a_roll(self) -> bool:
+        return events.Rolled in map(type, self.hidden)
+
+    def add(self, happened: tuple[Event, ...], now: int) -> None:
+        self.hidden += happened
+        self.unsaved += len(happened)
+        if self.has_storage_failed:
+            self._reveal(len(self.hidden))
+        elif self.waiting_since is None:
+            self.waiting_since = now
+
+    def confirm_saved(self, count: int, now: int) -> None:
+        """The oldest `count` unsaved events are now on disk."""
+        self.unsaved = max(self.unsaved - count, 0)
+        self._reveal(count)
+        self.waiting_since = now if self.hidden else None
+        if not self.unsaved:
+            self.has_storage_failed = False
+
+    def go_on_unsaved(self) -> None:
+        self.has_storage_failed, self.waiting_since = True, None
+        self._reveal(len(self.hidden))
+
+    def resume(self, history: tuple[Event, ...]) -> None:
+        self.history, self.game = history, replay(history)
+
+    def take_newly_shown(self) -> list[Happened]:
+        taken, self._newly_shown = self._newly_shown, []
+        return taken
+
+    def _reveal(self, count: int) -> None:
+        for event in self.hidden[:count]:
+            self.history = (event,) if isinstance(event, events.Started) else (*self.history, event)
+            self.game = apply(self.game, event)
+            self._newly_shown.append(Happened(event, self.game))
+        self.hidden = self.hidden[count:]

@@ -1,0 +1,164 @@
+"""The one object that turns commands into notices.
+
+Theory of operation. `handle` is the only way in. A command changes what it must, and everything
+that follows from that is the same for all: the referee decides, new events go to the store, and
+the view, the notices and the next deadline are worked out.
+
+Whatever must be remembered is a field of the table or of one of its parts, and nothing else is.
+So the table as JSON, with the commands, times and dice since, replays exactly.
+"""
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from troubleboard.config.settings import TableSettings
+from troubleboard.game.events import Event
+from troubleboard.game.game import replay
+from troubleboard.referee.faults import Faults
+from troubleboard.referee.moments import FOREVER
+from troubleboard.referee.referee import Referee, RollDie
+from troubleboard.table.coaching import Coaching
+from troubleboard.table.memory import Memory, Preference, in_force
+from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
+from troubleboard.table.seats import ComputerTurns, Seats
+from troubleboard.table.shown import ShownGame
+from troubleboard.table.view import View, make_view, notices_between
+
+
+class Command(Struct, frozen=True, omit_defaults=True, tag_field="command", tag=str.lower):
+    """The commands themselves are in commands.py."""
+
+    def refusal(self, table: "Table") -> Refusal | None:
+        return None
+
+    def carry_out(self, table: "Table", roll_die: RollDie) -> None:
+        raise NotImplementedError
+
+
+class Table(Struct, dict=True):
+    now: int
+    touched_at: int
+    referee: Referee = field(default_factory=Referee)
+    shown: ShownGame = field(default_factory=ShownGame)
+    configured: TableSettings = field(default_factory=TableSettings)
+    preferences: dict[str, Preference] = {}
+    has_read_store: bool = True
+    # It grows with every event, so that an answer about an earlier game can be told and dropped.
+    revision: int = 0
+    computers: ComputerTurns = field(default_factory=ComputerTurns)
+    coaching: Coaching = field(default_factory=Coaching)
+
+    def __post_init__(self) -> None:
+        self.referee.game = replay(self.shown.hidden, self.shown.game)
+        self.referee.settings = in_force(self.configured, self.preferences)
+        self.requests: list[Request] = []
+        self._events_to_save: tuple[Event, ...] = ()
+        self.view, self.deadline = self._make_view(), self._next_deadline()
+        self._last_told = replace(self.view, faults=())
+        self._last_saved = (self.referee.health.faults.all, self.preferences)
+
+    @classmethod
+    def resumed(
+        cls,
+        history: tuple[Event, ...],
+        memory: Memory | None,
+        configured: TableSettings,
+        now: int,
+        alarms: int = 0,
+    ) -> "Table":
+        """A table that has yet to see its board. `memory` is None if the store would not open."""
+        referee, shown, known = Referee(), ShownGame(history), memory or Memory()
+        referee.take_up(shown.game)
+        referee.health.faults, referee.fixes.alarms = Faults(known.faults), alarms
+        return cls(now, now, referee, shown, configured, known.preferences, memory is not None)
+
+    @property
+    def memory(self) -> Memory:
+        return Memory(self.referee.health.faults.all, self.preferences)
+
+    @property
+    def is_at_rest(self) -> bool:
+        return not self.shown.hidden and self.referee.is_at_rest(self.now)
+
+    def handle(self, command: Command, now: int, roll_die: RollDie) -> list[Notice | Request]:
+        """Afterwards `view` is new, and a Tick is due at `deadline` if nothing else has come."""
+        if reason := command.refusal(self):
+            return [CommandRefused(reason)]
+        self.now = now
+        if now >= self._save_deadline():
+            self.shown.go_on_unsaved()
+        command.carry_out(self, roll_die)
+        self.decide()
+        self._ask_to_save()
+        self._ask_for_advice()
+        self.view, self.deadline = self._make_view(), self._next_deadline()
+        requests, self.requests = self.requests, []
+        return [*requests, *self._take_notices()]
+
+    # For commands to use.
+
+    def decide(self) -> None:
+        """Let the referee draw its conclusions. This follows every command anyway."""
+        self.referee.decide(self.now)
+        if happened := self.referee.take_new_events():
+            self.shown.add(happened, self.now)
+            self.revision += len(happened)
+            self._events_to_save += happened
+
+    def touch(self) -> None:
+        """Somebody is there, so the lights wake and stay bright."""
+        self.touched_at = self.now
+
+    def change_settings(
+        self, configured: TableSettings, preferences: dict[str, Preference]
+    ) -> None:
+        old, new = self.referee.settings, in_force(configured, preferences)
+        self.configured, self.preferences, self.referee.settings = configured, preferences, new
+        if replace(old, names=new.names) != new:  # A name alone changes no light.
+            self.touch()
+        self.reseat(Seats.changed(old, new))
+
+    def reseat(self, seats: Seats) -> None:
+        """Bring these seats of a game under way into line with the settings."""
+        game = self.referee.game
+        if game and game.phase != "over":
+            seating = seats.reseated(game, self.referee.settings.seating)
+            if seating != game.seating:
+                self.referee.record(seating)
+
+    def next_computer_pop(self) -> int:
+        return FOREVER if self.shown.hidden else self.computers.next_pop(self.referee, self.now)
+
+    # What follows every command.
+
+    def _ask_to_save(self) -> None:
+        remembered = (self.referee.health.faults.all, self.preferences)
+        if self._events_to_save or remembered != self._last_saved:
+            self.requests.append(SaveWanted(self._events_to_save, self.memory, self.has_read_store))
+            self._events_to_save, self._last_saved = (), remembered
+
+    def _ask_for_advice(self) -> None:
+        is_on = self.referee.settings.lights.hints == "coach"
+        shown_revision = self.revision - len(self.shown.hidden)
+        if request := self.coaching.follow(self.shown.game, shown_revision, is_on):
+            self.requests.append(request)
+
+    def _make_view(self) -> View:
+        return make_view(self.referee, self.shown, self.coaching.advice, self.touched_at, self.now)
+
+    def _take_notices(self) -> list[Notice]:
+        notices: list[Notice] = [*self.shown.take_newly_shown()]
+        # While it is saving, a view leaves out the fix, and that must not be told as its end.
+        if not self.view.is_saving:
+            notices += notices_between(self._last_told, self.view)
+            self._last_told = self.view
+        return notices
+
+    def _save_deadline(self) -> int:
+        since = self.shown.waiting_since
+        return FOREVER if since is None else since + self.referee.settings.times.slow_save
+
+    def _next_deadline(self) -> int:
+        if self.computers.open_choice(self.referee.game, self.revision):
+            return self.now
+        return min(self.referee.deadline(self.now), self._save_deadline(), self.next_computer_pop())

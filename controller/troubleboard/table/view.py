@@ -1,0 +1,104 @@
+"""Everything that the table has to show. A view never changes, so any thread may read it."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from troubleboard.config.settings import TableSettings
+from troubleboard.game.events import Event
+from troubleboard.game.game import Game
+from troubleboard.referee.faults import Fault, Outage
+from troubleboard.referee.moments import FOREVER, Moments
+from troubleboard.referee.pictures import Difference
+from troubleboard.referee.referee import Referee
+from troubleboard.rules import Colour, Move
+from troubleboard.table import notices
+from troubleboard.table.coaching import Advice
+from troubleboard.table.notices import Notice
+from troubleboard.table.shown import ShownGame
+
+
+class View(Struct, frozen=True):
+    game: Game | None
+    history: tuple[Event, ...]
+    settings: TableSettings
+    advice: Advice
+    is_saving: bool  # events have happened that `game` does not show yet
+    full: frozenset[str]
+    owners: Mapping[str, Colour]
+    fix: Difference | None
+    unseen_places: Mapping[str, Colour]  # the faulty holes in which the fix wants a peg
+    in_hand: Move | None
+    victim: Colour | None
+    disturbed: frozenset[str]
+    to_check: frozenset[str]
+    faults: tuple[Fault, ...]
+    faulty_holes: frozenset[str]
+    new_game: tuple[Colour, ...]
+    alarms: int
+    refusals: int
+    rolling: bool
+    celebrating: bool
+    held_since: int | None
+    moments: Moments
+    dims_at: int
+    sleeps_at: int
+
+
+def make_view(
+    referee: Referee, shown: ShownGame, advice: Advice, touched_at: int, now: int
+) -> View:
+    game, judgement, senses, fixes = shown.game, referee.judgement, referee.senses, referee.fixes
+    faults, times = referee.health.faults, referee.settings.times
+    # The judgement is of the referee's game, so it would give away any hidden event.
+    may_judge = not shown.hidden and not senses.is_blind
+    fix = judgement.fix if may_judge and fixes.shown_since is not None else None
+    owners = game.owners if game else {}
+    link = (Outage.LINK,) if referee.health.is_link_lost else ()
+    storage = (Outage.STORAGE,) if shown.has_storage_failed else ()
+    is_held = referee.button.held_since is not None
+    idle_since = FOREVER if is_held else max(touched_at, referee.steady_since)
+    return View(
+        game=game,
+        history=shown.history if game else (),
+        settings=referee.settings,
+        advice=advice,
+        is_saving=bool(shown.hidden),
+        full=senses.full,
+        owners={**owners, **fix.picture.owners} if fix else owners,
+        fix=fix,
+        unseen_places=judgement.unseen_places(fix.picture) if fix else {},
+        in_hand=judgement.in_hand if may_judge else None,
+        victim=judgement.victim if may_judge else None,
+        disturbed=senses.disturbed,
+        to_check=(senses.full & senses.disturbed) - faults.ignored
+        if fixes.is_checking
+        else frozenset(),
+        faults=faults.one_for_each_name + link + storage,
+        faulty_holes=faults.suspected,
+        new_game=judgement.new_game if may_judge else (),
+        alarms=fixes.alarms,
+        refusals=referee.button.refusals,
+        rolling=shown.hides_a_roll or now < referee.moments.rolled + times.tumble,
+        celebrating=not shown.hidden and referee.is_celebrating(now),
+        held_since=referee.button.held_since,
+        moments=referee.moments,
+        dims_at=idle_since + times.dim if times.dim else FOREVER,
+        sleeps_at=idle_since + times.sleep if times.sleep else FOREVER,
+    )
+
+
+def notices_between(old: View, new: View) -> list[Notice]:
+    found: list[Notice] = []
+    if new.refusals != old.refusals:
+        found.append(notices.PopRefused())
+    if new.fix and (not old.fix or new.alarms != old.alarms):
+        found.append(notices.FixShown(new.fix))
+    elif old.fix and not new.fix:
+        found.append(notices.FixCleared())
+    if new.faults != old.faults:
+        # A fault that only gains a detail, such as one good move, keeps its name and is no news.
+        before, after = set(map(str, old.faults)), set(map(str, new.faults))
+        found += [notices.FaultAppeared(fault) for fault in new.faults if str(fault) not in before]
+        found += [notices.FaultCleared(fault) for fault in old.faults if str(fault) not in after]
+    return found

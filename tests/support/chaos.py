@@ -1,0 +1,67 @@
+"""Seeded play in which anything may happen: computers, renames, settings, faults and late scans."""
+
+from support import model
+from support.hands import arranging_lines, move_lines
+from support.page import prefer, send
+from troubleboard.rules import COLOURS, HOLES
+from troubleboard.table.commands import PlayOn
+
+SETTINGS = {
+    **{f"names.{colour}": ["Ana", "Zé # \u2028\ufeff", ""] for colour in COLOURS},
+    **{f"computers.{colour}": ["human", "easy", "normal", "strong"] for colour in COLOURS},
+    "lights.hints": ["none", "legal", "coach"],
+    "lights.brightness": ["0.2", "1"],
+    "rules.overshoot": ["stay", "bounce"],
+    "times.settle": ["205ms", "300ms"],
+    "times.computer_pause": ["0", "1s"],
+    "times.sleep": ["0", "5s"],
+}
+
+
+class Chaos:
+    def __init__(self, table, random):
+        self.table, self.random = table, random
+        self.players = model.random_players(random)
+        board = model.random_board(random, self.players)
+        table.play(f"position {model.notation(board, self.players, self.players[0])}")
+
+    def act(self):
+        self.random.choices([self._play, self._meddle, self._miss_scans], [6, 3, 1])[0]()
+
+    def _play(self):
+        state, pegs = self.table.stage.state(), self.table.stage.pegs.on_board
+        role = "lift" if state["lift"] else "place"
+        lit = [hole for hole, found in state["roles"].items() if found == role]
+        if state[role]:
+            lines = [f"{role} {self.random.choice(lit)}" if lit else "hold 3.2s"]
+        elif state["moves"]:
+            move = self.random.choice(state["moves"]).values()
+            try:
+                lines = [*move_lines(self.random, pegs, state["turn"], move), "wait 400ms"]
+            except IndexError:  # A Home is not as the game has it.
+                lines = ["wait 6s"]
+        elif state["phase"] in ("setup", "over"):
+            send(self.table, PlayOn())
+            lines = [*arranging_lines(pegs, {}, self.players), "wait 500ms", "pop"]
+        else:
+            lines = ["wait 1s", "" if state["turn"] in state["computers"] else "pop"]
+        self.table.play("\n".join(lines))
+
+    def _meddle(self):
+        random = self.random
+        hole, key = random.choice(HOLES), random.choice(sorted(SETTINGS))
+        if random.random() < 0.5:
+            prefer(self.table, {key: random.choice(SETTINGS[key])})
+            return
+        mishaps = [
+            *("undo", "pop", "hold 3.1s", "press\nwait 1s\nunplug\nrelease\nreplug"),
+            *(f"lift {hole}", f"place {hole}", f"ignore {hole}", f"trust {hole}"),
+            f"chatter {hole}\nwait 2s\nheal {hole}",
+            f"set computers.{random.choice(self.players)}=easy",
+            f"pace {random.choice([0, 35, 150])}ms",
+        ]
+        self.table.play(random.choice([*mishaps * 4, "powercut\npoweron", "abandon"]))
+
+    def _miss_scans(self):
+        self.table.advance(self.random.randrange(3000))
+        self.table.stage.now += self.random.choice([10, 20, 70, 400])
