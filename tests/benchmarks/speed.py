@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -19,7 +19,9 @@ sys.path.insert(0, str(TESTS))
 
 from support.process import Sim  # noqa: E402
 from troubleboard.boards.gpio.board import GpioBoard  # noqa: E402
+from troubleboard.layout.wiring import REFERENCE  # noqa: E402
 from troubleboard.rules import COLOURS, Position, after, legal_moves  # noqa: E402
+from troubleboard.sim.emulated import EmulatedBoard  # noqa: E402
 from troubleboard.sim.pins import CableBus  # noqa: E402
 from troubleboard.sim.replay import Replay  # noqa: E402
 
@@ -44,8 +46,9 @@ def in_ms(latencies):
     return f"median {middle * 1e3:.3f} ms, 99th {slow * 1e3:.3f} ms"
 
 
-def latency(python, folder):
-    """From a scan's return to the write on the bus. Changes are 70 ms apart; no debouncing."""
+@contextmanager
+def timed_bus():
+    """Yields when the last scan returned, and when the last frame reached the bus."""
     moments, scan, write = {}, GpioBoard.scan, CableBus.write
 
     def timed_scan(board, now):
@@ -58,6 +61,12 @@ def latency(python, folder):
         write(bus, *arguments, **options)
 
     with patch.object(GpioBoard, "scan", timed_scan), patch.object(CableBus, "write", timed_write):
+        yield moments
+
+
+def latency(python, folder):
+    """From a scan's return to the write on the bus. Changes are 70 ms apart; no debouncing."""
+    with timed_bus() as moments:
         table = Replay()
         table.play(f"set times.debounce=0 times.chatter_window=0\n{HINTS}\nwait 1s")
         stage, latencies = table.stage, []
@@ -158,6 +167,31 @@ def processor(python, folder):
     )
 
 
+def floor(python, folder):
+    """The drivers and the emulated chips with no game above them, on frames made beforehand."""
+    table, frames = Replay(), []
+    table.play(f"{HINTS}\nwait 3s")
+    for _ in range(400):
+        table.play("wait 50ms")
+        frames.append(table.stage.board.strip())
+    board, latencies, before = EmulatedBoard(lambda: 0).open(), [], time.process_time()
+    for step in range(2000):
+        time.sleep(0.01)
+        board.scan(step * 10)
+        if step % 5 == 0:
+            board.show(frames[step // 5])
+    print(f"drivers alone, processor: {(time.process_time() - before) / 20:.2%}")
+    with timed_bus() as moments:
+        for frame in frames[:200]:
+            for _ in range(7):
+                time.sleep(0.01)
+                chain = board.scan(0).chain
+            REFERENCE.read(chain)
+            board.show(frame)
+            latencies.append(moments["written"] - moments["read"])
+    print(f"  and wiring map, reading to frame: {in_ms(latencies)}")
+
+
 def rules(python, folder):
     random, rolls, began = Random(0), 0, time.perf_counter()
     while time.perf_counter() - began < 5:
@@ -186,7 +220,7 @@ def replay(python, folder):
     print(f"trouble replay, start-up included: {speed:.0f} times real time")
 
 
-MEASURES = {f.__name__: f for f in (latency, hint, start, memory, processor, rules, replay)}
+MEASURES = {f.__name__: f for f in (latency, hint, start, memory, processor, floor, rules, replay)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -7,7 +7,6 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from logging.handlers import QueueHandler, QueueListener
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Final
@@ -55,6 +54,8 @@ def page_served(
 @contextmanager
 def logging_in_the_background() -> Iterator[None]:
     """A terminal or a journal that stops reading would otherwise stop whoever logs next."""
+    from logging.handlers import QueueHandler, QueueListener
+
     root, waiting = logging.getLogger(), SimpleQueue[logging.LogRecord]()
     handlers, queued = root.handlers, QueueHandler(waiting)
     queued.addFilter(lambda _: waiting.qsize() < _MOST_LOG_LINES_WAITING)

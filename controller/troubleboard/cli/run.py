@@ -50,7 +50,6 @@ def run(
         )
         if config.board.kind == "gpio":
             machine.require_pi()
-        stack.enter_context(_serve.logging_in_the_background())
         store = stack.enter_context(closing(Store(folder)))
         board = open_board(config.board, config.wiring)
         # The lights go off first, since the page and the store may take a while to stop.
@@ -60,6 +59,7 @@ def run(
         notifier = Notifier()
         stack.callback(notifier.stopping)
         loop = _serve.started_loop(notifier.watching(runner.step), runner.mailbox)
+        stopped_later.enter_context(_serve.logging_in_the_background())
         try:
             port_socket = stopped_later.enter_context(listen(config.web.host, config.web.port))
         except ListenError as error:

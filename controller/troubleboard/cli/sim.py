@@ -1,6 +1,5 @@
 import tempfile
 import threading
-import webbrowser
 from contextlib import ExitStack, closing
 from importlib import resources
 from pathlib import Path
@@ -54,7 +53,6 @@ def sim(
         lines = None if script is None else _read(script)
         if lines is not None and state_dir is None:
             state_dir = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        stack.enter_context(_serve.logging_in_the_background())
         port_socket = stack.enter_context(listen(config.web.host, config.web.port))
         folder = state_dir or _common.default_state_dir(simulator=True)
         simulator = stack.enter_context(closing(Simulator(config, folder, seed, monotonic_ms())))
@@ -64,8 +62,11 @@ def sim(
         running = _serve.started_loop(simulator.step, simulator.mailbox)
         address = _serve.page_address(port_socket)
         click.echo(f"The board is at {address} (Ctrl-C stops it)")
+        stack.enter_context(_serve.logging_in_the_background())
         stack.enter_context(_serve.page_served(port_socket, simulator.page, simulator, folder))
         if not no_browser:
+            import webbrowser
+
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         running.run()
 

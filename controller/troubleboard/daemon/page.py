@@ -4,7 +4,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
-from typing import Final, NamedTuple, Protocol
+from typing import Final, Protocol
+
+from msgspec import Struct
 
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.mailbox import Mailbox
@@ -44,7 +46,7 @@ class ScriptPlayer(Protocol):
         """
 
 
-class Sight(NamedTuple):
+class Sight(Struct, frozen=True):
     """All that the page shows at one moment. None of it ever changes."""
 
     view: View

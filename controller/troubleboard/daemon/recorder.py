@@ -14,7 +14,7 @@ STRETCHES_KEPT: Final = 3
 COMMANDS_A_STRETCH: Final = 1000
 
 
-class TimedCommand(NamedTuple):
+class TimedCommand(msgspec.Struct, frozen=True):
     at: int
     command: Command
     dice: list[int]  # those that it rolled

@@ -1,6 +1,5 @@
 """A recording as the lines of a script, and back. See docs/scripts.md."""
 
-import json
 from collections.abc import Iterator
 from functools import cache, reduce
 from operator import or_
@@ -37,19 +36,22 @@ def write_report(recording: Recording, view: View) -> str:
 
 
 def _recording_lines(recording: Recording) -> Iterator[str]:
-    table = json.loads(recording.table)
+    table = msgspec.json.decode(recording.table)
     # A game may be of any length and a line may not, so each event has its own.
     for event in table["shown"].pop("history"):
         yield f"event {_as_json(event)}"
     yield f"table {_as_json(table)}"
-    for at, command, dice in recording.commands:
-        yield from (f"die {die}" for die in dice)
-        yield f"at {at} {_as_json(msgspec.to_builtins(command, order='deterministic'))}"
+    for timed in recording.commands:
+        command = msgspec.to_builtins(timed.command, order="deterministic")
+        yield from (f"die {die}" for die in timed.dice)
+        yield f"at {timed.at} {_as_json(command)}"
     yield f"end {recording.until}"
 
 
 def _as_json(value: object) -> str:
     """In ASCII, so that a name survives whatever editor or mail program the report meets."""
+    import json
+
     return json.dumps(value, separators=(",", ":"))
 
 

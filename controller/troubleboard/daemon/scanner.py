@@ -71,8 +71,10 @@ class Scanner:
         """A change counts once it has lasted, or at once after a blind spell."""
         changed = raw ^ self._full
         if not self._is_blind:
-            since = {hole: self._differs_since.get(hole, now) for hole in changed}
-            self._differs_since = {h: at for h, at in since.items() if now - at < times.debounce}
+            since, self._differs_since = self._differs_since, {}
+            for hole in changed:
+                if now - (at := since.get(hole, now)) < times.debounce:
+                    self._differs_since[hole] = at
             changed = changed.difference(self._differs_since)
             if not changed:
                 return []

@@ -20,22 +20,15 @@ IDLE_MA: Final = 1
 _MOST_CYCLES: Final = 128
 
 
-class _Cycle:
-    """One glow's pixel as time goes by. Each moment of its period is worked out only once."""
-
-    __slots__ = ("_dimmed", "_glow", "_look", "_period", "_pixels", "_since", "pixel")
+class _Cycle(dict[int, Pixel]):
+    """One glow's pixel at each moment of its period, worked out when it is first wanted."""
 
     def __init__(self, look: Look, dimmed: float, glow: Glow) -> None:
-        self.pixel = BLACK
         self._look, self._dimmed, self._glow = look, dimmed, glow
-        self._since, self._period = glow.since, glow.style.period_ms
-        self._pixels: dict[int, Pixel] = {}
 
-    def turn_to(self, now: int) -> None:
-        moment = (now - self._since) % self._period if now > self._since else 0
-        if moment not in self._pixels:
-            self._pixels[moment] = _pixel(self._glow, self._look, moment, self._dimmed)
-        self.pixel = self._pixels[moment]
+    def __missing__(self, moment: int) -> Pixel:
+        self[moment] = _pixel(self._glow, self._look, moment, self._dimmed)
+        return self[moment]
 
 
 class Painter:
@@ -43,28 +36,42 @@ class Painter:
 
     def __init__(self, lights: Sequence[str], look: Look, dimmed: float = 1) -> None:
         self.look, self.dimmed = look, dimmed
-        self._lights = lights
+        self._length = len(lights)
+        self._places = {name: place for place, name in enumerate(lights)}
         self._spare = max(look.budget_ma - IDLE_MA * len(lights), 0) * 255 / CHANNEL_MA
         self._cycle_of = lru_cache(_MOST_CYCLES)(partial(_Cycle, look, dimmed))
         self._scene: Mapping[str, Glow] | None = None
-        self._strip: list[_Cycle | None] = []
-        self._cycles: set[_Cycle] = set()
+        self._still: list[Pixel] = []
+        self._still_levels = 0
+        self._moving: list[tuple[int, _Cycle, int, int]] = []
 
     def draw(self, scene: Mapping[str, Glow], now: int) -> list[Pixel]:
         """A scene must not change once it has been drawn: drawing it again only moves it on."""
         if scene is not self._scene:
-            named = dict(zip(scene, map(self._cycle_of, scene.values()), strict=True))
-            self._scene, self._cycles = scene, set(named.values())
-            self._strip = list(map(named.get, self._lights))
-        for cycle in self._cycles:
-            cycle.turn_to(now)
-        frame = [cycle.pixel if cycle else BLACK for cycle in self._strip]
-        wanted = sum(map(sum, frame))
+            self._prepare(scene)
+        frame, wanted = self._still.copy(), self._still_levels
+        for place, cycle, since, period in self._moving:
+            frame[place] = red, green, blue = cycle[(now - since) % period if now > since else 0]
+            wanted += red + green + blue
         if wanted <= self._spare:
             return frame
         # Each lit pixel keeps its last step of light, so that much is set aside first.
         scale = max(self._spare - 3 * len(scene), 0) / wanted
         return [p if p == BLACK else _never_black(*(c * scale for c in p)) for p in frame]
+
+    def _prepare(self, scene: Mapping[str, Glow]) -> None:
+        """Paint the steady lights once, and list those that each frame must move on."""
+        self._scene, self._still_levels = scene, 0
+        self._still, self._moving = [BLACK] * self._length, []
+        for name, glow in scene.items():
+            if (place := self._places.get(name)) is None:
+                continue
+            cycle, style = self._cycle_of(glow), glow.style
+            if style.low == style.high:
+                self._still[place] = red, green, blue = cycle[0]
+                self._still_levels += red + green + blue
+            else:
+                self._moving.append((place, cycle, glow.since, style.period_ms))
 
 
 def lit_pixels(lights: Sequence[str], frame: Iterable[Pixel]) -> dict[str, Pixel]:

@@ -36,20 +36,17 @@ class Judgement:
         if game and game.phase == "over" and not game.can_play_on and self._winner_is_home(game):
             pictures = ()  # A rematch is being set up, so the last position no longer counts.
         self._pictures = pictures
-        self._matches = [picture for picture in pictures if self._sensed.shows(picture)]
+        self._matches = self._sensed.matching(pictures)
         self.in_progress = game is not None and game.phase != "over"
         may_be_set_up = not self.in_progress or not self._sensed.full
         self._setup = self.nearest_setup if may_be_set_up else None
         self.in_hand = self._move_in_hand()
+        # The allowed picture that the sensors alone vouch for.
+        self.seen = next(filter(self._is_visible, self._matches), None)
 
     @property
     def nearest_setup(self) -> Difference | None:
         return self._sensed.nearest_setup()
-
-    @property
-    def seen(self) -> Picture | None:
-        """The allowed picture that the sensors alone vouch for."""
-        return next((picture for picture in self._matches if self._is_visible(picture)), None)
 
     @property
     def vouched_for(self) -> Picture | None:

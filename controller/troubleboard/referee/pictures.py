@@ -89,12 +89,14 @@ class SensedPicture:
         self._ignored = faults.ignored
         self._accepted, self._seen_empty = owners, senses.seen_empty
 
-    def shows(self, picture: Picture) -> bool:
+    def matching(self, pictures: Sequence[Picture]) -> list[Picture]:
         """Most pictures fail a quick test, which saves working out their `difference`."""
-        is_plain = not self._ignored and not picture.may_clear
-        if is_plain and picture.owners.keys() != self.full:
-            return False
-        return not self.difference(picture).wrong
+        return [
+            picture
+            for picture in pictures
+            if self._ignored or picture.may_clear or picture.owners.keys() == self.full
+            if not self.difference(picture).wrong
+        ]
 
     def difference(self, picture: Picture) -> Difference:
         owners, full = picture.owners, self.full

@@ -9,6 +9,7 @@ The methods for a reading or a press only note it. `decide` must follow, and dra
 Time is an argument, and `deadline` says when `decide` next has work to do.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable
 
 from msgspec import Struct, field
@@ -82,18 +83,21 @@ class Referee(Struct, dict=True):
 
     def deadline(self, now: int) -> int:
         times, moments, steady_since = self.settings.times, self.moments, self.steady_since
-        pop = self.button.waiting_pop
-        deadlines = (
+        deadlines = [
             moments.rolled + times.tumble,
             moments.rolled + times.double_pop,
             moments.won + times.celebration,
             steady_since + times.settle,
             steady_since + times.fix_wrong,
             steady_since + times.fix_missing,
-            pop.refuse_at if pop else FOREVER,
-            *self.health.recovery_times(self.senses, times).values(),
-        )
-        return min([time for time in deadlines if time > now], default=FOREVER)
+            FOREVER,
+        ]
+        if pop := self.button.waiting_pop:
+            deadlines.append(pop.refuse_at)
+        if self.health.faults.chattering:
+            deadlines += self.health.recovery_times(self.senses, times).values()
+        deadlines.sort()
+        return deadlines[bisect_right(deadlines, now)]
 
     def take_new_events(self) -> tuple[Event, ...]:
         taken = tuple(self._new_events)
@@ -165,7 +169,10 @@ class Referee(Struct, dict=True):
     def decide(self, now: int) -> None:
         if self.senses.is_blind:
             return
-        if self.health.trust_calm_holes(self.senses, self.settings.times, now):
+        health = self.health
+        if health.faults.chattering and health.trust_calm_holes(
+            self.senses, self.settings.times, now
+        ):
             self.steady_since = now
         if self.button.waiting_pop:
             self._answer_pop(self.button.waiting_pop, now)

@@ -100,7 +100,9 @@ class HallSensors:
         return self._levels
 
     def _work_out_levels(self, now: int) -> bytes:
-        low = {hole for hole in HOLES if self._reads_full(hole, now) != self._full_level}
+        failing = self._stuck.keys() | self._chatter.keys()
+        full = (self._sampled - failing) | {h for h in failing if self._reads_full(h, now)}
+        low = set(HOLES) - full if self._full_level else full
         for net in self._bridges:
             if not net.isdisjoint(low):
                 low |= net

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from types import ModuleType
 from typing import Final
 
@@ -35,14 +36,18 @@ with _without_platform_detection():
     from neopixel_spi import NeoPixel_SPI
 
 
+@cache
+def _pulse_tables(bit0: int) -> list[bytes]:
+    """For each bit of a level, from the top one down: the pulse that each level gives."""
+    pulses = (bit0, _BIT1)
+    return [bytes(pulses[level >> bit & 1] for level in range(256)) for bit in range(7, -1, -1)]
+
+
 class SpiPixels(NeoPixel_SPI):  # type: ignore[misc]
     """`bus` is Blinka's `board.SPI()`, or anything with its lock, configure and write methods."""
 
     def __init__(self, bus: object, count: int, settings: BoardSettings) -> None:
-        pulses = (settings.spi_bit0, _BIT1)
-        self._pulse_tables = [
-            bytes(pulses[level >> bit & 1] for level in range(256)) for bit in range(7, -1, -1)
-        ]
+        self._pulse_tables = _pulse_tables(settings.spi_bit0)
         super().__init__(
             bus,
             count,
