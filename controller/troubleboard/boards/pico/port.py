@@ -3,6 +3,7 @@
 import errno
 import os
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -97,47 +98,53 @@ def _explain(device: str, error: Exception) -> BoardError:
     )
 
 
+class _WriteFailed:
+    pass
+
+
+_Outcome = Serial | BoardError | _WriteFailed
+
+
 class Port:
     """Opening, writing and closing can each hang on a stalled device, so a thread does them.
 
     A lost port raises SerialException, OSError or termios.error, which share no base class.
-    `problem` says why the last attempt to open failed.
+    `problem` says why the last attempt to open failed, as of the last `read`.
     """
 
     def __init__(self, device: str) -> None:
         self.name = device
         self.problem: BoardError | None = None
-        self._device = device
         self._serial: Serial | None = None
-        self._failed: Serial | None = None
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._outcomes: deque[_Outcome] = deque()
+        self._worker = _PortWorker(device, self._outcomes.append)
         self._thread = threading.Thread(target=self._work, name="pico", daemon=True)
         self._thread.start()
 
     def read(self) -> bytes | None:
         """What has arrived, or None while the port is not open."""
-        serial = self._serial
-        if serial is None:
+        while self._outcomes:
+            self._take(self._outcomes.popleft())
+        if self._serial is None:
             return None
         data = b""
         with suppress(Exception):
             for _ in range(_MOST_READS):
-                if not (more := serial.read(_READ_BYTES)):
+                if not (more := self._serial.read(_READ_BYTES)):
                     break
                 data += more
-            if serial is not self._failed:
-                return data
-        self._serial = None
-        self._jobs.put(partial(_hang_up, serial))
+            return data
+        self._give_up()
         return None
 
     def open(self, serial_number: str) -> None:
         if self._jobs.empty():
-            self._jobs.put(partial(self._open, serial_number))
+            self._jobs.put(partial(self._worker.open, serial_number))
 
     def write(self, data: bytes) -> None:
         if data and self._serial and self._jobs.qsize() < _MOST_JOBS:
-            self._jobs.put(partial(self._write, self._serial, data))
+            self._jobs.put(partial(self._worker.write, data))
 
     def wait(self, seconds: float) -> bool:
         """Whether all that was asked for got done in this time."""
@@ -146,45 +153,67 @@ class Port:
         return done.wait(seconds)
 
     def close(self, seconds: float) -> None:
-        self._jobs.put(self._close)
+        self._serial = None
+        self._jobs.put(self._worker.close)
         self._jobs.put(None)
         self._thread.join(seconds)
+
+    def _take(self, outcome: _Outcome) -> None:
+        if isinstance(outcome, BoardError):
+            self.problem = outcome
+        elif isinstance(outcome, _WriteFailed):
+            self._give_up()
+        else:
+            self.name, self.problem, self._serial = str(outcome.port), None, outcome
+
+    def _give_up(self) -> None:
+        if self._serial:
+            self._serial = None
+            self._jobs.put(self._worker.hang_up)
 
     def _work(self) -> None:
         while job := self._jobs.get():
             job()
 
-    def _open(self, serial_number: str) -> None:
+
+class _PortWorker:
+    """The calls that may hang. Only the port's own thread makes them."""
+
+    def __init__(self, device: str, report: Callable[[_Outcome], None]) -> None:
+        self._device, self._report = device, report
+        self._serial: Serial | None = None
+        self._has_failed = False
+
+    def open(self, serial_number: str) -> None:
         if self._serial:
             return
         try:
-            serial = connect(self._device, serial_number)
+            self._serial, self._has_failed = connect(self._device, serial_number), False
         except BoardError as error:
-            self.problem = error
+            self._report(error)
         except Exception as error:
-            self.problem = BoardError(
-                f"serial ports cannot be listed ({error!r})", "name one with --device"
-            )
+            cause = f"serial ports cannot be listed ({error!r})"
+            self._report(BoardError(cause, "name one with --device"))
         else:
-            self.name, self.problem, self._serial = str(serial.port), None, serial
+            self._report(self._serial)
 
-    def _write(self, serial: Serial, data: bytes) -> None:
+    def write(self, data: bytes) -> None:
         try:
-            if serial is not self._failed:
-                serial.write(data)
+            if self._serial and not self._has_failed:
+                self._serial.write(data)
         except Exception:
-            self._failed = serial
+            self._has_failed = True
+            self._report(_WriteFailed())
 
-    def _close(self) -> None:
+    def hang_up(self) -> None:
+        """Drop unsent bytes first, or Linux waits half a minute for a stalled device."""
+        if self._serial:
+            with suppress(Exception):
+                self._serial.reset_output_buffer()
+        self.close()
+
+    def close(self) -> None:
         serial, self._serial = self._serial, None
         if serial:
             with suppress(Exception):
                 serial.close()
-
-
-def _hang_up(serial: Serial) -> None:
-    """Unsent bytes go first: Linux would wait half a minute for a stalled device to take them."""
-    with suppress(Exception):
-        serial.reset_output_buffer()
-    with suppress(Exception):
-        serial.close()
