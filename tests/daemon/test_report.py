@@ -183,6 +183,7 @@ def test_only_a_report_that_matched_is_said_to():
         ("\ndie 3", "", "has no die"),
         ('"lifted":["T5"]', '"lifted":["T55"]', "is damaged"),
         ('"command":"tick"', '"command":"tock"', "is damaged"),
+        ('"stay",true,[6]', '"stay",true,[9]', "is damaged"),
         ("\ntable ", "\n# table ", "out of place"),
     ],
 )

@@ -55,13 +55,13 @@ def stalling_table(stall):
     with patch("troubleboard.daemon.starting.StoreListener", listener):
         table = Replay(open_store=lambda: store)
         table.play(POSITION)
-    saver, advance = made[-1], table.advance
-    saver.stall = stall
+    store_listener, advance = made[-1], table.advance
+    store_listener.stall = stall
 
     def advance_with_the_disk(time):
         for _ in range(time // 10):
             advance(10)
-            saver.work(table.stage.now)
+            store_listener.work(table.stage.now)
 
     table.advance = advance_with_the_disk
     return table, store

@@ -9,7 +9,7 @@ from troubleboard.config.look import Look
 from troubleboard.config.times import Times
 from troubleboard.game.events import Seated
 from troubleboard.layout.wiring import BUTTON_GPIO, LOAD_GPIO, PWM_LIGHTS_GPIO, REFERENCE, Wiring
-from troubleboard.rules import COLOURS, DEFAULT, HouseRules
+from troubleboard.rules import COLOURS, DEFAULT, HouseRules, parse_rules
 
 Gpio = Annotated[int, Meta(ge=0, le=27)]
 PixelOrder = Literal["GRB", "RGB", "GRBW", "RGBW"]
@@ -71,6 +71,9 @@ class TableSettings(Struct, frozen=True):
     rules: HouseRules = DEFAULT
     names: Names = Names()
     computers: Computers = Computers()
+
+    def __post_init__(self) -> None:
+        parse_rules(str(self.rules))  # Types alone do not check house rules that came as JSON.
 
     @property
     def seating(self) -> Seated:

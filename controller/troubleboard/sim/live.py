@@ -109,7 +109,6 @@ class Simulator:
         try:
             for line in lines:
                 yield from self._stage.perform(line)
-                self._stage.show()
         except (AssertionError, InputError, StoreError) as error:
             answer.set_exception(error)
         else:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Final
 
+import msgspec
+
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.recorder import Recording, TimedCommand
 from troubleboard.daemon.report import RecordingError
@@ -36,7 +38,7 @@ def play_back(
         pegs.follow(view.full, view.owners)
         is_plugged = Outage.LINK not in view.faults
         if is_plugged != board.cable.plugged:
-            board.replug() if is_plugged else board.unplug()
+            (board.replug if is_plugged else board.unplug)()
 
 
 def _handle(timed: TimedCommand, daemon: Daemon) -> None:
@@ -49,5 +51,5 @@ def _handle(timed: TimedCommand, daemon: Daemon) -> None:
 
     try:
         daemon.handle(timed.command, recorded_die)
-    except ValueError as error:
+    except (ValueError, msgspec.ValidationError) as error:
         raise RecordingError.damaged(error) from None

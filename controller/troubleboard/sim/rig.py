@@ -135,7 +135,7 @@ class Rig:
         _make_last_game(store, table.shown.history + table.shown.hidden, table.memory)
         self._adopt(table, store)
         self.daemon.now = recording.until
-        self.daemon.inbox.appendleft(TakeOver())
+        self.daemon.inbox.appendleft(TakeOver(table.shown.unsaved))
 
     def _new_board(self, pegs: Pegs, sensor_period: int) -> None:
         config, self.pegs = self.config, pegs

@@ -183,10 +183,12 @@ class TakeSeats(Command, frozen=True):
 
 
 class TakeOver(Command, frozen=True):
-    """A recording has ended, and new listeners take over. The store has been given every event."""
+    """A recording has ended, and new listeners take over, with a store that has every event."""
+
+    newly_saved: _Count
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.shown.confirm_saved(table.shown.unsaved, table.now)
+        table.shown.confirm_saved(self.newly_saved, table.now)
         table.has_read_store = True
         table.computers.asked_about = table.coaching.asked_about = None
         table.referee.button.let_go()
