@@ -21,7 +21,7 @@ POSITION = "position red=T5,H,H,H blue=T20,H,H,H turn=red"
 A_TURN = "pop 3\nlift T5\nplace T8\nwait 1s\nexpect red=T8,H,H,H turn=blue"
 
 
-class Notebook(Listener):
+class Collector(Listener):
     hears = (Happened,)
 
     def __init__(self, before_each=lambda: None):
@@ -32,7 +32,7 @@ class Notebook(Listener):
         self.events.append(notice.event)
 
 
-class BrokenLamp:
+class SlowLamp:
     calls = 0
 
     def __init__(self, trouble):
@@ -49,14 +49,14 @@ def fail(*_):
 
 
 def test_a_listener_that_raises_is_logged_once_and_stops_neither_the_game_nor_others(caplog):
-    table, notebook, broken = Replay(), Notebook(), Notebook(fail)
+    table, collector, broken = Replay(), Collector(), Collector(fail)
     broken.flush = broken.close = fail
     table.play(POSITION)
     table.stage.daemon.listeners.add(broken)
-    table.stage.daemon.listeners.add(notebook)
+    table.stage.daemon.listeners.add(collector)
     table.play(f"{A_TURN}\npowercut")
-    assert [type(event) for event in notebook.events] == [events.Rolled, events.Moved]
-    assert caplog.text.count("Notebook failed. The game goes on.") == 1
+    assert [type(event) for event in collector.events] == [events.Rolled, events.Moved]
+    assert caplog.text.count("Collector failed. The game goes on.") == 1
     assert "out of order" in caplog.text
 
 
@@ -73,34 +73,34 @@ def test_lights_that_raise_are_logged_once_and_come_back(caplog):
 def test_a_listener_that_stalls_is_logged_delays_nothing_and_costs_little(caplog, monkeypatch):
     monkeypatch.setattr(delivery, "MOST_WAITING", 3)
     may_go_on = threading.Event()
-    notebook = Notebook(lambda: may_go_on.wait(30))
+    collector = Collector(lambda: may_go_on.wait(30))
     with threaded_table() as table:
         table.play(f"set times.slow_save=0\n{POSITION}")
-        table.stage.daemon.listeners.add(notebook)
+        table.stage.daemon.listeners.add(collector)
         table.play(A_TURN + "\nset names.red=Ana\nset names.red=Bo" * 20)
-        assert "Notebook has stalled" not in caplog.text
+        assert "Collector has stalled" not in caplog.text
         table.play("wait 5s")
-        assert (caplog.text.count("Notebook has stalled"), notebook.events) == (1, [])
+        assert (caplog.text.count("Collector has stalled"), collector.events) == (1, [])
         may_go_on.set()
         give_up_at = time.monotonic() + 30
-        while "Notebook has caught up" not in caplog.text and time.monotonic() < give_up_at:
+        while "Collector has caught up" not in caplog.text and time.monotonic() < give_up_at:
             table.play("wait 50ms")
-    assert "Notebook has caught up" in caplog.text
-    assert events.Rolled("red", 3) in notebook.events
-    assert len(notebook.events) < 20
+    assert "Collector has caught up" in caplog.text
+    assert events.Rolled("red", 3) in collector.events
+    assert len(collector.events) < 20
 
 
 def test_a_slow_listener_to_the_view_is_logged_and_left_out_for_a_while(caplog, monkeypatch):
     seconds = [0]
     monkeypatch.setattr(listeners, "monotonic", lambda: seconds[0])
-    lamp = BrokenLamp(lambda: seconds.append(seconds.pop() + 2))
+    lamp = SlowLamp(lambda: seconds.append(seconds.pop() + 2))
     with threaded_table() as table:
         table.play(f"set times.slow_save=0\n{POSITION}")
         table.stage.daemon.listeners.add_for_view(lamp)
         table.play(A_TURN)
-        assert lamp.calls == 1
-        table.play("wait 20s")
-    assert (lamp.calls, "BrokenLamp held the scans up for 2.0 s" in caplog.text) == (2, True)
+        assert lamp.calls == 2
+        table.play("wait 21s")
+    assert (lamp.calls, caplog.text.count("SlowLamp held the scans up for 2.0 s")) == (3, 1)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's small pipes")

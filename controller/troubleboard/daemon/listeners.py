@@ -11,9 +11,10 @@ from troubleboard.table.notices import Notice, Request
 from troubleboard.table.view import View
 
 _SLOW_SECONDS: Final = 0.5
-_REST_AFTER_FAILING_MS: Final = 1000
-# One that was slow is left out for this many times as long, which keeps most of the scans.
-_REST_AFTER_SLOWNESS: Final = 10
+# A view's listener that fails or is slow twice running is left out for a second, and for so many
+# times as long as it took. That leaves most of the time to the scans.
+_REST_MS: Final = 1000
+_REST_FACTOR: Final = 10
 
 _log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class Listeners:
         self._deliveries: list[DirectDelivery | ThreadedDelivery] = []
         self._busy: set[ThreadedDelivery] = set()
         self._view_listeners: dict[ViewListener, int] = {}  # each with the end of its rest
-        self._failing: set[object] = set()
+        self._troubled: set[ViewListener] = set()
         self._shown: View | None = None
         self._next_show = NEVER
 
@@ -66,17 +67,23 @@ class Listeners:
             delivery.close(finish)
 
     def _show_to(self, listener: ViewListener, view: View, now: int) -> int:
-        began = monotonic()
+        began, failure = monotonic(), None
         try:
             due = listener.see(view, now)
-        except Exception:
-            if listener not in self._failing:
-                _log.exception("%s failed. The game goes on.", type(listener).__name__)
-            self._failing.add(listener)
-            due = self._view_listeners[listener] = now + _REST_AFTER_FAILING_MS
+        except Exception as error:
+            due, failure = now, error
+        took = monotonic() - began if self._real_time else 0
+        if failure is None and took < _SLOW_SECONDS:
+            self._troubled.discard(listener)
+        elif listener in self._troubled:
+            due = self._view_listeners[listener] = (
+                now + _REST_MS + round(took * 1000 * _REST_FACTOR)
+            )
         else:
-            self._failing.discard(listener)
-        if (took := monotonic() - began) > _SLOW_SECONDS and self._real_time:
-            _log.warning("%s held the scans up for %.1f s.", type(listener).__name__, took)
-            due = self._view_listeners[listener] = now + round(took * 1000 * _REST_AFTER_SLOWNESS)
+            # Once is only logged: the whole computer may have paused, through no fault of its own.
+            self._troubled.add(listener)
+            trouble = "failed" if failure else f"held the scans up for {took:.1f} s"
+            _log.error(
+                "%s %s. The game goes on.", type(listener).__name__, trouble, exc_info=failure
+            )
         return due

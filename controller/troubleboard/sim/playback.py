@@ -11,6 +11,7 @@ from troubleboard.daemon.report import RecordingError
 from troubleboard.referee.faults import Outage
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.hands import Pegs
+from troubleboard.table.view import View
 
 # Nobody wants to watch a board that stood idle for a night. The table still gets the true times.
 _LONGEST_PAUSE_MS: Final = 10_000
@@ -25,20 +26,21 @@ def play_back(
 ) -> Iterator[int]:
     """Yields the pauses. Raises RecordingError."""
     now = daemon.table.now
-    for at, timed in [
-        *((timed.at, timed) for timed in recording.commands),
-        (recording.until, None),
-    ]:
-        yield min(at - now, _LONGEST_PAUSE_MS)
-        daemon.now = now = at
-        set_clock(now)
-        if timed:
-            _handle(timed, daemon)
-        view = daemon.table.view
-        pegs.follow(view.full, view.owners)
-        is_plugged = Outage.LINK not in view.faults
-        if is_plugged != board.cable.plugged:
-            (board.replug if is_plugged else board.unplug)()
+    for timed in recording.commands:
+        yield min(timed.at - now, _LONGEST_PAUSE_MS)
+        set_clock(now := timed.at)
+        _handle(timed, daemon)
+        _follow(daemon.table.view, board, pegs)
+    yield min(recording.until - now, _LONGEST_PAUSE_MS)
+    set_clock(recording.until)
+
+
+def _follow(view: View, board: EmulatedBoard, pegs: Pegs) -> None:
+    pegs.follow(view.full, view.owners)
+    if Outage.LINK in view.faults:
+        board.unplug()
+    else:
+        board.replug()
 
 
 def _handle(timed: TimedCommand, daemon: Daemon) -> None:

@@ -7,6 +7,7 @@ from typing import Final, Literal
 import msgspec
 from msgspec.structs import asdict, replace
 
+from troubleboard.boards.board import Board
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
@@ -87,7 +88,7 @@ class Rig:
 
     def power_on(self, alarms: int) -> None:
         store, board = self._open_store(), self.board.open()
-        listeners = [LightsListener(board, self.config.wiring.lights), *self._view_listeners]
+        listeners = self._view_listeners_on(board)
         now = self.now + self._daemon_ahead_by
         self.daemon = start(
             board, store, self.config, self.dice, listeners, now, self.real_time, alarms
@@ -115,8 +116,8 @@ class Rig:
         table = msgspec.json.decode(recording.table, type=Table)
         self.config = replace(self.config, **asdict(table.configured))
         self._new_board(Pegs(), self._sensor_period)
+        self._drive(table, store=None)
         self._set_daemons_clock(table.now)
-        self._adopt(table, store=None)
         daemon = self.daemon
         try:
             for pause in play_back(
@@ -133,8 +134,8 @@ class Rig:
         self.board.stand(self.pegs.on_board)
         store = self._open_store()
         _make_last_game(store, table.shown.history + table.shown.hidden, table.memory)
-        self._adopt(table, store)
-        self.daemon.now = recording.until
+        self._drive(table, store)
+        self._set_daemons_clock(recording.until)
         self.daemon.inbox.appendleft(TakeOver(table.shown.unsaved))
 
     def _new_board(self, pegs: Pegs, sensor_period: int) -> None:
@@ -148,11 +149,14 @@ class Rig:
 
     def _set_daemons_clock(self, now: int) -> None:
         """A recorded table keeps the clock of the machine that it came from."""
-        self._daemon_ahead_by = now - self.now
+        self.daemon.now, self._daemon_ahead_by = now, now - self.now
 
-    def _adopt(self, table: Table, store: Store | None) -> None:
+    def _view_listeners_on(self, board: Board) -> list[ViewListener]:
+        return [LightsListener(board, self.config.wiring.lights), *self._view_listeners]
+
+    def _drive(self, table: Table, store: Store | None) -> None:
         board = self.board.open()
-        listeners = [LightsListener(board, self.config.wiring.lights), *self._view_listeners]
+        listeners = self._view_listeners_on(board)
         self.daemon = assemble(
             table, board, store, self.config, self.dice, listeners, self.real_time
         )
