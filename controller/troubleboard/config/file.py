@@ -50,7 +50,7 @@ def read_limited(path: Path) -> bytes:
             data = file.read(LARGEST_FILE + 1)
     except OSError as error:
         remedy = "run this with sudo" if isinstance(error, PermissionError) else "check the name"
-        raise ConfigFileError(f"{error.strerror}", f"{remedy}") from None
+        raise ConfigFileError(f"{error.strerror}", remedy) from None
     if len(data) > LARGEST_FILE:
         raise ConfigFileError(f"it is over {LARGEST_FILE // 1024} KiB", "is it the right file?")
     return data

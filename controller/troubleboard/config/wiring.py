@@ -73,10 +73,10 @@ def _names(
             continue
         mend = f"did you mean {_some(missing, 'or')}?" if missing else f"write {UNUSED} for a spare"
         if name not in parts:
-            raise SettingError(f"wiring.{key} has {quoted(name)}, which names no hole", f"{mend}")
+            raise SettingError(f"wiring.{key} has {quoted(name)}, which names no hole", mend)
         if name in names[:index]:
             places = f"entries {names.index(name) + 1} and {index + 1}"
-            raise SettingError(f"wiring.{key} has {name} twice, as {places}", f"{mend}")
+            raise SettingError(f"wiring.{key} has {name} twice, as {places}", mend)
     return names
 
 

@@ -5,7 +5,7 @@ from typing import Final
 from troubleboard.boards.board import Board
 from troubleboard.config.look import Look
 from troubleboard.layout.geometry import PIPS
-from troubleboard.lights.frame import Painter, Pixel
+from troubleboard.lights.frame import BLACK, Painter, Pixel
 from troubleboard.lights.roles import Lights, assign_roles
 from troubleboard.lights.scene import Scene, compose, is_final
 from troubleboard.lights.styles import DIMMED
@@ -22,7 +22,7 @@ class LightsListener:
     """It runs in the loop's thread because the lights share their bus with the sensors."""
 
     def __init__(self, board: Board, lights: tuple[str, ...]) -> None:
-        self.frame: list[Pixel] = [(0, 0, 0)] * len(lights)
+        self.frame: list[Pixel] = [BLACK] * len(lights)
         self._board = board
         self._lights = lights
         self._has_pips = set(PIPS) <= set(lights)
@@ -36,13 +36,13 @@ class LightsListener:
     def see(self, view: View, now: int) -> int:
         """Draw at once for a new view, and otherwise as often as the rhythms need."""
         # While the button is held the pips fill, which is drawn at every scan.
-        is_urgent = view is not self._view or view.held_since is not None
+        is_held = view.held_since is not None
+        is_urgent = view is not self._view or is_held
         # An urgent frame reuses the last one's moment of the rhythms, whose pixels are ready.
         # The rhythms then move on one scan later.
         is_due = now >= self._rhythm_at + FRAME_MS + (1 if is_urgent else 0)
         if is_urgent or is_due:
             self._draw(view, is_urgent, is_due, now)
-        is_held = view.held_since is not None
         return now + 1 if is_held else max(self._rhythm_at + FRAME_MS, now + 1)
 
     def _draw(self, view: View, is_urgent: bool, is_due: bool, now: int) -> None:

@@ -24,8 +24,8 @@ class RecordingError(InputError):
         super().__init__(cause, remedy)
 
     @classmethod
-    def damaged(cls, error: Exception) -> "RecordingError":
-        return cls(f"the recording is damaged ({quoted(str(error), longest=150)})")
+    def damaged(cls, error: Exception, what: str = "recording") -> "RecordingError":
+        return cls(f"the {what} is damaged ({quoted(str(error), longest=150)})")
 
 
 def write_report(recording: Recording, view: View) -> str:

@@ -15,6 +15,8 @@ from troubleboard.sim.chips import Button, Clock, HallSensors, ShiftRegisters
 from troubleboard.sim.pins import board_on
 from troubleboard.sim.strip import Strip
 
+SENSOR_PERIOD_MS: Final = 50
+
 _DEFAULT_SETTINGS: Final = BoardSettings()
 
 
@@ -30,7 +32,7 @@ class EmulatedBoard:
         wiring: Wiring = REFERENCE,
         settings: BoardSettings = _DEFAULT_SETTINGS,
         seed: int = 0,
-        sensor_period: int = 50,
+        sensor_period: int = SENSOR_PERIOD_MS,
     ) -> None:
         random = Random(seed)
         self._wiring = wiring

@@ -6,8 +6,8 @@ from troubleboard.config.settings import Config
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.daemon.state import State
+from troubleboard.sim.emulated import SENSOR_PERIOD_MS
 from troubleboard.sim.hands import Pegs
-from troubleboard.sim.rig import SENSOR_PERIOD_MS
 from troubleboard.sim.script import Line, parse_script
 from troubleboard.sim.stage import Stage
 from troubleboard.store.store import Store

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
-from typing import Final, Literal
+from typing import Literal
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -22,7 +22,7 @@ from troubleboard.game.events import Event
 from troubleboard.game.game import replay
 from troubleboard.referee.faults import SensorFault
 from troubleboard.referee.moments import FOREVER
-from troubleboard.sim.emulated import EmulatedBoard
+from troubleboard.sim.emulated import SENSOR_PERIOD_MS, EmulatedBoard
 from troubleboard.sim.hands import Pegs
 from troubleboard.sim.playback import play_back
 from troubleboard.store.database import Entry
@@ -30,8 +30,6 @@ from troubleboard.store.store import WRITE_ERRORS, Store
 from troubleboard.table.commands import TakeOver
 from troubleboard.table.memory import Memory
 from troubleboard.table.table import Table
-
-SENSOR_PERIOD_MS: Final = 50
 
 
 class Rig:

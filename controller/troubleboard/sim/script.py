@@ -2,14 +2,12 @@
 
 import io
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import BinaryIO, Final, NamedTuple
 
 import msgspec
 
 from troubleboard.config.keys import Setting, parse_settings, parse_time
 from troubleboard.daemon.report import RecordingError, RecordingReader
-from troubleboard.errors import InputError, quoted
 from troubleboard.game.events import Event
 from troubleboard.game.game import replay
 from troubleboard.referee.faults import SensorFault, check_faults
@@ -23,7 +21,7 @@ from troubleboard.rules.notation import (
     parse_hole_or_home,
     parse_pairs,
 )
-from troubleboard.sim.errors import ScriptError
+from troubleboard.sim.errors import ScriptError, on_line
 from troubleboard.sim.expect import parse_expectation
 from troubleboard.text import numbered_lines
 
@@ -52,7 +50,7 @@ def _words(usage: str, *parsers: Callable[[str], object], optional: int = 0) -> 
         words = text.split()
         if not len(parsers) - optional <= len(words) <= len(parsers):
             problem = "too many words" if len(words) > len(parsers) else "a word is missing"
-            raise ScriptError(f"{problem}", f"write it as: {usage}")
+            raise ScriptError(problem, f"write it as: {usage}")
         return tuple(parser(word) for parser, word in zip(parsers, words, strict=False))
 
     return parse
@@ -87,8 +85,7 @@ def _checkpoint(text: str) -> Checkpoint:
         check_faults(checkpoint.faults)
         return msgspec.structs.replace(checkpoint, full=tuple(map(parse_hole, checkpoint.full)))
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        cause = quoted(str(error), longest=150)
-        raise ScriptError(f"the checkpoint is damaged ({cause})", "fetch a new report") from None
+        raise RecordingError.damaged(error, "checkpoint") from None
 
 
 VERBS: Final[dict[str, _Parser]] = {
@@ -122,7 +119,7 @@ def read_script(stream: BinaryIO) -> Iterator[Line]:
     """Lines as they arrive. A comment alone is a `caption`, and a whole recording is one line."""
     lines = numbered_lines(stream, LONGEST_JSON_LINE)
     for number, text in lines:
-        with _on_line(number):
+        with on_line(number):
             line = _parse(number, text)
         if line:
             yield _with_recording(line, lines) if line.verb == "recording" else line
@@ -131,18 +128,10 @@ def read_script(stream: BinaryIO) -> Iterator[Line]:
 def _with_recording(first: Line, lines: Iterator[tuple[int, str]]) -> Line:
     reader = RecordingReader()
     for number, text in lines:
-        with _on_line(number):
+        with on_line(number):
             if text and text[0] != "#" and (recording := reader.read(text)):
                 return first._replace(arguments=(recording,))
     raise ScriptError.at(f"line {first.number}", RecordingError("the recording is cut short"))
-
-
-@contextmanager
-def _on_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise ScriptError.at(f"line {number}", error) from None
 
 
 def parse_script(script: bytes) -> list[Line]:

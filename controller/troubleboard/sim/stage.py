@@ -11,14 +11,14 @@ from typing import Final
 from troubleboard.config.keys import Setting, with_settings
 from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.state import SimState, State
-from troubleboard.errors import InputError
 from troubleboard.game.game import replay
 from troubleboard.referee.moments import NEVER
 from troubleboard.rules import Colour, HouseRules, Position
-from troubleboard.sim.errors import ScriptError
+from troubleboard.sim.emulated import SENSOR_PERIOD_MS
+from troubleboard.sim.errors import on_line
 from troubleboard.sim.expect import Expectation, check
 from troubleboard.sim.hands import Pegs
-from troubleboard.sim.rig import SENSOR_PERIOD_MS, Rig
+from troubleboard.sim.rig import Rig
 from troubleboard.sim.script import Checkpoint, Line
 from troubleboard.table import commands
 from troubleboard.table.table import Command
@@ -52,11 +52,10 @@ class Stage(Rig):
     def perform(self, line: Line) -> _Waits:
         """Raises AssertionError for a failed `expect`, and otherwise ScriptError."""
         try:
-            yield from getattr(self, f"do_{line.verb}")(*line.arguments) or ()
+            with on_line(line.number):
+                yield from getattr(self, f"do_{line.verb}")(*line.arguments) or ()
         except AssertionError as error:
             raise AssertionError(f"line {line.number}: {error}") from None
-        except InputError as error:
-            raise ScriptError.at(f"line {line.number}", error) from None
         except _PointlessError as error:
             _log.warning("line %d does nothing: %s", line.number, error)
             yield self._pace
