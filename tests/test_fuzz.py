@@ -14,6 +14,7 @@ from troubleboard.rules import legal_moves
 from troubleboard.rules.notation import parse_roll
 from troubleboard.sim.replay import Replay
 from troubleboard.sim.script import LONGEST_JSON_LINE, parse_script
+from troubleboard.text import LongLineError
 
 ROOT = Path(__file__).parent.parent
 REPORTS = ROOT / "tests/daemon/reports"
@@ -105,5 +106,5 @@ def test_configurations(thorough, tmp_path):
 
 @pytest.mark.parametrize("start", [b"lift ", b"checkpoint {"])
 def test_a_line_past_the_limit_is_refused(start):
-    with pytest.raises(InputError, match=r"line 1: it is over \d+ characters"):
+    with pytest.raises(LongLineError, match=r"line 1: it is over \d+ characters"):
         parse_script(start + b"x" * LONGEST_JSON_LINE)

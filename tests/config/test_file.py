@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from troubleboard.cli import _common
+from troubleboard.config.errors import ConfigFileError, SettingError
 from troubleboard.config.file import LARGEST_FILE, with_file, with_toml
 from troubleboard.config.keys import as_words
 from troubleboard.config.settings import Config
@@ -150,7 +151,7 @@ def test_anything_loads_or_is_refused_in_one_line(data):
 def test_a_file_that_cannot_be_used_is_named(tmp_path):
     (tmp_path / "big").write_bytes(b"\n" * (LARGEST_FILE + 1))
     for path in (tmp_path / "big", tmp_path / "missing", tmp_path):
-        with pytest.raises(InputError, match=re.escape(str(path))):
+        with pytest.raises(ConfigFileError, match=re.escape(str(path))):
             with_file(Config(), path)
 
 
@@ -167,7 +168,7 @@ def test_options_beat_the_file_which_beats_the_installer(tmp_path):
 
 def test_a_pin_used_twice_is_refused(tmp_path):
     (tmp_path / "config.toml").write_text("[board]\nbutton_pin = 25")
-    with pytest.raises(InputError, match=r"GPIO25 is taken by board\.load_pin; set board\.but"):
+    with pytest.raises(SettingError, match=r"GPIO25 is taken by board\.load_pin; set board\.but"):
         _common.configured([], None, tmp_path / "config.toml")
 
 
