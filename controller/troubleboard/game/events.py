@@ -53,20 +53,32 @@ class Undone(_Event, frozen=True):
     """The last move is taken back, and the board has yet to show it."""
 
 
+class TakenBack(_Event, frozen=True, tag="taken_back"):
+    """The last thing that a person did is reversed, and the board has yet to show it."""
+
+
 class Restored(_Event, frozen=True):
-    """The board shows the position that an undo went back to."""
+    """The board shows the position that an undo, a takeback or a resumed game went back to."""
 
 
-class Left(_Event, frozen=True):
+class Left(_Event, frozen=True, omit_defaults=True):
+    """`with_last` is true if one hold caused both this and the event before it."""
+
     colour: Colour
+    with_last: bool = False
 
 
-class Joined(_Event, frozen=True):
+class Joined(_Event, frozen=True, omit_defaults=True):
     colour: Colour
+    with_last: bool = False
 
 
 class Abandoned(_Event, frozen=True):
     pass
+
+
+class Resumed(_Event, frozen=True):
+    """The game goes on after being put away or begun over, and the board has yet to show it."""
 
 
 Event = (
@@ -77,8 +89,23 @@ Event = (
     | Moved
     | Retracted
     | Undone
+    | TakenBack
     | Restored
     | Left
     | Joined
     | Abandoned
+    | Resumed
 )
+
+
+class Reopened(_Event, frozen=True):
+    """Play turns to an earlier game. It is no event of either: that game gains a Resumed.
+
+    `history` is the earlier game's so far, and `number` its number in the store, if that is known.
+    """
+
+    history: tuple[Event, ...]
+    number: int | None = None
+
+
+Change = Event | Reopened

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from troubleboard.game import events
-from troubleboard.game.events import Event
+from troubleboard.game.events import Change, Event
 from troubleboard.rules import (
     COLOURS,
     Colour,
@@ -39,9 +39,12 @@ class Game:
     rolloff_pops: tuple[tuple[Colour, int], ...] = ()
     last_move: Move | None = None
     before_last_move: "Game | None" = field(default=None, repr=False)
+    # Set when a colour leaves or joins, until a person moves.
+    before_change_of_players: "Game | None" = field(default=None, repr=False)
     sealed: bool = True
     awaits_restoring: bool = False
     changed_owner: frozenset[str] = frozenset()  # by the undos that await restoring
+    is_put_away: bool = False
     events: int = 1
 
     @property
@@ -51,6 +54,11 @@ class Game:
     @property
     def can_play_on(self) -> bool:
         return self.phase == "over" and len(self.position.unfinished) >= 2
+
+    @property
+    def is_unfinished(self) -> bool:
+        """A game that ended only because players left counts too: a takeback can revive it."""
+        return self.phase != "over" or not self.places
 
     @cached_property
     def is_computers_turn(self) -> bool:
@@ -95,18 +103,61 @@ class Game:
                 pegs = position.pegs[SEAT[colour]] or ALL_HOME
                 position = position.with_pegs(colour, pegs if colour in playing else ())
         chosen = earlier.chosen if position == earlier.position else None
-        return replace(earlier, position=position, seating=self.seating, chosen=chosen)
+        return replace(
+            earlier,
+            position=position,
+            seating=self.seating,
+            chosen=chosen,
+            before_change_of_players=self.before_change_of_players
+            or earlier.before_change_of_players,
+        )
+
+    def taken_back(self) -> "Game | None":
+        """The game before the last thing that a person did; None if nobody has done anything."""
+        if self.before_change_of_players:
+            return replace(self.before_change_of_players, seating=self.seating)
+        game = self
+        while game.before_last_move and game.before_last_move.is_computers_turn:
+            game = game.before_last_move
+        earlier = replace(self, before_last_move=game.before_last_move)
+        return earlier.undone()
 
 
-def apply(game: Game | None, event: Event) -> Game | None:
+def apply(game: Game | None, change: Change) -> Game | None:
     """The game after one event. Raises ValueError for an event that cannot follow."""
-    if isinstance(event, events.Started):
-        return _started(event)
-    if game is None:
-        raise IllegalMoveError(f"{event} comes before any game")
-    if isinstance(event, events.Abandoned):
-        return None
-    return replace(_continued(game, event), events=game.events + 1)
+    return replay((change,), game)
+
+
+def replay(changes: Iterable[Change], game: Game | None = None) -> Game | None:
+    """The game on the board afterwards; None if it has been put away."""
+    for change in changes:
+        game = _after(game, change)
+    return None if game and game.is_put_away else game
+
+
+def game_after_each(history: Iterable[Event], earlier: Iterable[Game] = ()) -> list[Game]:
+    """`earlier`, and then a game for each event. An Abandoned leaves the game as it stood."""
+    games = list(earlier)
+    for event in history:
+        games.append(_after(games[-1] if games else None, event))
+    return games
+
+
+def history_after(history: tuple[Event, ...], change: Change) -> tuple[Event, ...]:
+    """The events of whichever game is on the board after a change."""
+    if isinstance(change, events.Reopened):
+        return (*change.history, events.Resumed())
+    return (change,) if isinstance(change, events.Started) else (*history, change)
+
+
+def _after(game: Game | None, change: Change) -> Game:
+    if isinstance(change, events.Started):
+        return _started(change)
+    if isinstance(change, events.Reopened):
+        return game_after_each(history_after((), change))[-1]
+    if game is None or (game.is_put_away and not isinstance(change, events.Resumed)):
+        raise IllegalMoveError(f"{change} comes before any game")
+    return replace(_continued(game, change), events=game.events + 1)
 
 
 def _continued(game: Game, event: Event) -> Game:
@@ -121,32 +172,21 @@ def _continued(game: Game, event: Event) -> Game:
         case events.Seated():
             return replace(game, seating=event)
         case events.Retracted():
-            return _taken_back(game)
+            return _existing(game.undone())
         case events.Undone():
-            earlier, owners = _taken_back(game), game.owners
-            swaps = {h for h, c in earlier.owners.items() if owners.get(h, c) != c}
-            return replace(earlier, awaits_restoring=True, changed_owner=game.changed_owner | swaps)
+            return _to_be_restored(_existing(game.undone()), game)
+        case events.TakenBack():
+            return _to_be_restored(_existing(game.taken_back()), game)
         case events.Restored():
             return replace(game, awaits_restoring=False, changed_owner=frozenset())
-        case events.Left(colour):
-            return _left(game, colour)
-        case events.Joined(colour):
-            return _joined(game, colour)
+        case events.Left(colour, with_last) | events.Joined(colour, with_last):
+            changed = (_left if isinstance(event, events.Left) else _joined)(game, colour)
+            return changed if with_last else replace(changed, before_change_of_players=game)
+        case events.Abandoned():
+            return replace(game, is_put_away=True)
+        case events.Resumed():
+            return replace(game, is_put_away=False, awaits_restoring=True)
     raise IllegalMoveError(f"{event} cannot continue a game")
-
-
-def replay(history: Iterable[Event], game: Game | None = None) -> Game | None:
-    for event in history:
-        game = apply(game, event)
-    return game
-
-
-def game_after_each(history: Iterable[Event], earlier: Iterable[Game] = ()) -> list[Game]:
-    """`earlier`, and then a game for each event. An Abandoned leaves the game as it stood."""
-    games = list(earlier)
-    for event in history:
-        games.append(apply(games[-1] if games else None, event) or games[-1])
-    return games
 
 
 def _started(event: events.Started) -> Game:
@@ -198,6 +238,7 @@ def _moved(game: Game, move: Move) -> Game:
         phase="pop",
         last_move=move,
         before_last_move=game,
+        before_change_of_players=game.before_change_of_players if game.is_computers_turn else None,
         sealed=finished,
         places=(*game.places, game.turn) if finished else game.places,
     )
@@ -206,11 +247,15 @@ def _moved(game: Game, move: Move) -> Game:
     return moved
 
 
-def _taken_back(game: Game) -> Game:
-    earlier = game.undone()
+def _existing(earlier: Game | None) -> Game:
     if earlier is None:
-        raise IllegalMoveError("there is no move to take back")
+        raise IllegalMoveError("there is nothing to take back")
     return earlier
+
+
+def _to_be_restored(earlier: Game, game: Game) -> Game:
+    swaps = {hole for hole, c in earlier.owners.items() if game.owners.get(hole, c) != c}
+    return replace(earlier, awaits_restoring=True, changed_owner=game.changed_owner | swaps)
 
 
 def _ended(game: Game, played_on: bool) -> Game:

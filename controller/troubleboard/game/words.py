@@ -27,6 +27,8 @@ def in_words(event: Event, game: Game | None) -> str:
             return "the peg goes back"
         case events.Undone():
             return "undo"
+        case events.TakenBack():
+            return "takeback"
         case events.Restored():
             return "the board shows the earlier position"
         case events.Left(colour):
@@ -35,3 +37,5 @@ def in_words(event: Event, game: Game | None) -> str:
             return f"{colour} joins"
         case events.Abandoned():
             return "the game is put away"
+        case events.Resumed():
+            return "the game is resumed"

@@ -1,4 +1,4 @@
-"""What outlives a game: faulty sensors, and the settings that were chosen at the table."""
+"""What outlives a game: faulty sensors, settings chosen at the table, and the game before."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,6 +8,7 @@ from msgspec import Struct
 from troubleboard.config.errors import SettingError
 from troubleboard.config.keys import as_words, with_words
 from troubleboard.config.settings import TableSettings
+from troubleboard.game.events import Event
 from troubleboard.referee.faults import SensorFault, check_faults
 
 
@@ -21,12 +22,15 @@ class Preference(Struct, frozen=True):
 class Memory(Struct, frozen=True):
     faults: tuple[SensorFault, ...] = ()
     preferences: dict[str, Preference] = {}
+    # The history of the unfinished game to which a takeback would return.
+    set_aside: tuple[Event, ...] = ()
 
     def __post_init__(self) -> None:
         check_faults(self.faults)
 
     def over(self, older: "Memory") -> "Memory":
-        return Memory(self.faults or older.faults, older.preferences | self.preferences)
+        preferences = older.preferences | self.preferences
+        return Memory(self.faults or older.faults, preferences, self.set_aside or older.set_aside)
 
 
 def preferences_for(chosen: TableSettings, configured: TableSettings) -> dict[str, Preference]:
