@@ -9,6 +9,7 @@ import tempfile
 import time
 import urllib.request
 from contextlib import closing, contextmanager
+from math import lcm
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -21,7 +22,7 @@ from support.process import Sim  # noqa: E402
 from troubleboard.boards.gpio.board import GpioBoard  # noqa: E402
 from troubleboard.layout.wiring import REFERENCE  # noqa: E402
 from troubleboard.rules import COLOURS, Position, after, legal_moves  # noqa: E402
-from troubleboard.sim.emulated import EmulatedBoard  # noqa: E402
+from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS, EmulatedBoard  # noqa: E402
 from troubleboard.sim.pins import CableBus  # noqa: E402
 from troubleboard.sim.replay import Replay  # noqa: E402
 
@@ -85,14 +86,15 @@ def latency(python, folder):
     print(f"  MPF, switch to light: {in_ms(run_mpf(python, folder, SAMPLES)[1]['latencies'])}")
 
 
-def hint(python, folder):
-    worst = 0
+def worst_hint(period):
+    """Lifts at every millisecond until the samples and the scans are in step again."""
+    worst, cycle = 0, lcm(period, 10)
     for seed in range(20):
-        table = Replay(seed=seed)
+        table = Replay(seed=seed, sensor_period=period)
         table.play(HINTS)
         stage = table.stage
-        for phase in range(50):
-            table.advance(1000 - stage.now % 50 + phase)
+        for phase in range(cycle):
+            table.advance(1000 + (phase - stage.now - 1000) % cycle)
             lifted_at = stage.now
             stage.board.set_peg("T5", False)
             while "T6" not in stage.board.lights():
@@ -101,7 +103,13 @@ def hint(python, folder):
             stage.board.set_peg("T5", True)
             table.advance(200)
             stage.show()
-    print(f"peg lifted to hint, virtual clock: {worst} ms at worst")
+    return worst
+
+
+def hint(python, folder):
+    shortest, longest = REAL_SENSOR_PERIODS_MS
+    print(f"peg lifted to hint, virtual clock: {worst_hint(longest)} ms at worst")
+    print(f"  with the quickest sensor, of {shortest} ms: {worst_hint(shortest)} ms")
 
 
 def start_time(folder):

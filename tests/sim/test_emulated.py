@@ -11,7 +11,7 @@ from troubleboard.boards.board import BoardError, Scan
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import REFERENCE, TIED_HIGH, TIED_LOW, UNUSED, Wiring
 from troubleboard.rules.holes import HOLES
-from troubleboard.sim.emulated import EmulatedBoard
+from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS, EmulatedBoard
 
 FRAME = [(index + 1, 9, 200) for index in range(len(REFERENCE.lights))]
 
@@ -26,6 +26,13 @@ class Bench:
     def read(self, after=0):
         self.now += after
         return self.wiring.read(self.board.scan(self.now).chain)
+
+    def button(self, *waits):
+        levels = []
+        for wait in waits:
+            self.now += wait
+            levels.append(self.emulated.cable.is_button_grounded())
+        return levels
 
     def delays(self):
         for hole in HOLES:
@@ -46,6 +53,33 @@ def test_each_sensor_samples_on_its_own_seeded_phase(period):
     assert len(set(delays)) > 25
     assert delays == Bench(sensor_period=period).delays()
     assert delays != Bench(sensor_period=period, seed=1).delays()
+
+
+def test_each_sensor_can_have_a_seeded_period_of_its_own():
+    def periods(seed):
+        """A peg that changes just as it is sampled shows a whole period later."""
+        bench = Bench(sensor_period=REAL_SENSOR_PERIODS_MS, seed=seed)
+        samples = {hole: [] for hole in HOLES}
+        for _ in range(3 * 75 + 1):
+            full = bench.read(after=1)
+            for hole in HOLES:
+                if (hole in full) == (hole in bench.emulated.pegs):
+                    samples[hole].append(bench.now)
+                    bench.emulated.set_peg(hole, hole not in full)
+        assert all(at[3] - at[2] == at[2] - at[1] for at in samples.values())
+        return [at[2] - at[1] for at in samples.values()]
+
+    drawn = [periods(seed) for seed in range(6)]
+    assert set().union(*drawn) == set(range(27, 76))
+    assert drawn[0] == periods(0) != drawn[1]
+
+
+@pytest.mark.parametrize("period", [50, (50, 50)])
+def test_a_seed_keeps_the_phases_and_the_bounce_that_it_was_released_with(period):
+    bench = Bench(sensor_period=period, seed=3)
+    assert bench.delays()[:6] == [15, 37, 34, 8, 23, 38]
+    bench.emulated.press()
+    assert bench.button(0, 1, 1, 1, 1, 1) == [1, 1, 0, 1, 0, 1]
 
 
 def test_a_touch_between_two_samples_is_never_seen(bench):
@@ -126,6 +160,30 @@ def test_chatter_flips_every_100_ms(bench):
     assert bench.read() == set()
 
 
+@pytest.mark.parametrize("down", [True, False])
+def test_a_stuck_button_ignores_the_finger_until_it_is_healed(bench, down):
+    bench.emulated.stick("button", down)
+    for work in (bench.emulated.press, bench.emulated.release):
+        work()
+        assert bench.button(0, 1, 1, 1, 1, 1, 100) == [down] * 7
+    if not down:
+        bench.emulated.press()
+    assert bench.button(100) == [down]
+    assert bench.emulated.is_quiet()
+    bench.emulated.heal("button")
+    assert bench.button(0) == [not down]
+    assert not bench.emulated.is_quiet()
+
+
+def test_a_chattering_button_flips_every_100_ms_whatever_the_finger_does(bench):
+    bench.emulated.chatter("button")
+    bench.emulated.press()
+    assert bench.button(0, 99, 1, 99, 1, 100) == [1, 1, 0, 0, 1, 0]
+    bench.emulated.heal("button")
+    assert bench.button(0, 100, 100) == [1, 1, 1]
+    assert bench.emulated.is_quiet()
+
+
 @pytest.mark.parametrize(("full_level", "seen"), [(0, {"T1", "T2", "T3"}), (1, set())])
 def test_low_wins_on_bridged_outputs(full_level, seen):
     bench = Bench(Wiring(REFERENCE.sensors, REFERENCE.lights, full_level))
@@ -176,7 +234,13 @@ def test_a_power_cut_leaves_an_unplugged_cable_unplugged(bench):
 
 @pytest.mark.parametrize(
     ("action", "quiet_later"),
-    [(("set_peg", "T1", True), True), (("press",), True), (("chatter", "T1"), False)],
+    [
+        (("set_peg", "T1", True), True),
+        (("press",), True),
+        (("chatter", "T1"), False),
+        (("stick", "button", True), True),
+        (("chatter", "button"), False),
+    ],
 )
 def test_the_board_is_quiet_once_nothing_is_about_to_change(bench, action, quiet_later):
     assert bench.emulated.is_quiet()
@@ -209,6 +273,8 @@ def test_scanning_keeps_no_history(bench):
 def test_mistakes_are_named(bench):
     with pytest.raises(ValueError, match="'T28' is not a hole"):
         bench.emulated.set_peg("T28", True)
+    with pytest.raises(ValueError, match=r"shortest period first, as in \(27, 75\)"):
+        Bench(sensor_period=(75, 27))
     with pytest.raises(BoardError, match=r"GPIO17 is taken by board\.load_pin"):
         Bench(settings=BoardSettings(load_pin=17))
 

@@ -5,7 +5,7 @@ Nothing here ticks. Each chip works out its output from the clock when it is ask
 
 from collections.abc import Callable, Iterable
 from random import Random
-from typing import Final
+from typing import Final, NamedTuple
 
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, Wiring
 from troubleboard.rules.holes import HOLES
@@ -24,16 +24,32 @@ def _chain_length(wiring: Wiring) -> int:
     return (wired + 7) // 8 * 8
 
 
-class HallSensors:
-    """A sensor under each hole, which samples once a `period` on a phase of its own."""
+class _Chatter(NamedTuple):
+    since: int
+    first: bool
 
-    def __init__(self, clock: Clock, wiring: Wiring, random: Random, period: int) -> None:
-        if period < 1:
-            raise ValueError(f"a sensor's period is 1 ms or more, not {period}")
+    def level(self, now: int) -> bool:
+        return self.first != bool((now - self.since) // CHATTER_PERIOD % 2)
+
+
+class HallSensors:
+    """A sensor under each hole, which samples with a period and a phase of its own."""
+
+    def __init__(
+        self, clock: Clock, wiring: Wiring, random: Random, shortest: int, longest: int
+    ) -> None:
+        if shortest < 1:
+            raise ValueError(f"a sensor's period is 1 ms or more, not {shortest}")
+        if shortest > longest:
+            raise ValueError(f"give the shortest period first, as in ({longest}, {shortest})")
         self._clock = clock
-        self._period = period
+        # Even a draw from one value uses up the seed's numbers, and would move every phase.
+        self._periods = {
+            hole: shortest if shortest == longest else random.randint(shortest, longest)
+            for hole in HOLES
+        }
         self._full_level = bool(wiring.full_level)
-        self._phases = {hole: random.randrange(period) for hole in HOLES}
+        self._phases = {hole: random.randrange(self._periods[hole]) for hole in HOLES}
         self._length = length = _chain_length(wiring)
         self._bits = dict.fromkeys((*HOLES, TIED_LOW), 0)
         for index, name in enumerate(wiring.sensors[:length]):
@@ -44,7 +60,7 @@ class HallSensors:
         self._sampled: set[str] = set()
         self._next_sample: dict[str, int] = {}
         self._stuck: dict[str, bool] = {}
-        self._chatter: dict[str, tuple[int, bool]] = {}
+        self._chatter: dict[str, _Chatter] = {}
         self._bridges: list[set[str]] = []
         self._levels: bytes | None = None
 
@@ -54,7 +70,8 @@ class HallSensors:
         if present == (hole in self._sampled):
             self._next_sample.pop(hole, None)
         else:
-            self._next_sample[hole] = now + self._period - (now - self._phases[hole]) % self._period
+            period = self._periods[hole]
+            self._next_sample[hole] = now + period - (now - self._phases[hole]) % period
 
     def stand(self, holes: Iterable[str]) -> None:
         pegs = frozenset(holes)
@@ -70,7 +87,7 @@ class HallSensors:
 
     def chatter(self, hole: str) -> None:
         now = self._disturb(hole)
-        self._chatter[hole] = (now, not self._reads_full(hole, now))
+        self._chatter[hole] = _Chatter(now, not self._reads_full(hole, now))
         self._stuck.pop(hole, None)
 
     def bridge(self, *holes: str) -> None:
@@ -111,8 +128,7 @@ class HallSensors:
 
     def _reads_full(self, hole: str, now: int) -> bool:
         if hole in self._chatter:
-            since, first = self._chatter[hole]
-            return first != bool((now - since) // CHATTER_PERIOD % 2)
+            return self._chatter[hole].level(now)
         return self._stuck.get(hole, hole in self._sampled)
 
     def _sample(self, now: int) -> None:
@@ -166,6 +182,7 @@ class Button:
         self._down = False
         self._bounces: list[int] = []  # Those to come: an even number after each change.
         self._rests_at: int | None = None
+        self._fault: bool | _Chatter | None = None
 
     def set_down(self, down: bool) -> None:
         if down != self._down:
@@ -175,10 +192,30 @@ class Button:
             self._bounces = sorted(self._random.sample(moments, self._random.choice((2, 4))))
             self._rests_at = self._bounces[-1]
 
+    def stick(self, down: bool) -> None:
+        self._force(down)
+
+    def chatter(self) -> None:
+        self._force(_Chatter(self._clock(), not self.is_closed()))
+
+    def heal(self) -> None:
+        self._force(None)
+
     def is_closed(self) -> bool:
+        if isinstance(self._fault, _Chatter):
+            return self._fault.level(self._clock())
+        if self._fault is not None:
+            return self._fault
         while self._bounces and self._bounces[0] <= self._clock():
             del self._bounces[0]
         return self._down != (len(self._bounces) % 2 == 1)
 
     def has_rested(self, duration: int) -> bool:
+        if isinstance(self._fault, _Chatter):
+            return False
         return self._rests_at is None or self._clock() >= self._rests_at + duration
+
+    def _force(self, fault: bool | _Chatter | None) -> None:
+        now = self._clock()
+        self._fault = fault
+        self._rests_at = max([now, *self._bounces])

@@ -15,13 +15,18 @@ from troubleboard.sim.chips import Button, Clock, HallSensors, ShiftRegisters
 from troubleboard.sim.pins import board_on
 from troubleboard.sim.strip import Strip
 
+# One period for every sensor, or the (shortest, longest) from which each draws its own.
+SensorPeriod = int | tuple[int, int]
+
 SENSOR_PERIOD_MS: Final = 50
+REAL_SENSOR_PERIODS_MS: Final = (27, 75)
+BUTTON: Final = "button"
 
 _DEFAULT_SETTINGS: Final = BoardSettings()
 
 
 class EmulatedBoard:
-    """`clock` gives whole milliseconds. `seed` fixes the sensors' phases and the button's bounce.
+    """`clock` gives whole milliseconds. `seed` fixes the sensors' timing and the button's bounce.
 
     The chips outlive whatever drives them: pegs and faults stay as they are across `power_off`.
     """
@@ -32,12 +37,13 @@ class EmulatedBoard:
         wiring: Wiring = REFERENCE,
         settings: BoardSettings = _DEFAULT_SETTINGS,
         seed: int = 0,
-        sensor_period: int = SENSOR_PERIOD_MS,
+        sensor_period: SensorPeriod = SENSOR_PERIOD_MS,
     ) -> None:
         random = Random(seed)
         self._wiring = wiring
         self._settings = settings
-        self._sensors = HallSensors(clock, wiring, random, sensor_period)
+        shortest, longest = [sensor_period] * 2 if isinstance(sensor_period, int) else sensor_period
+        self._sensors = HallSensors(clock, wiring, random, shortest, longest)
         self._chain = ShiftRegisters(self._sensors.levels)
         self._button = Button(clock, random)
         self._strip = Strip(clock, len(wiring.lights), settings.pixel_order)
@@ -79,20 +85,29 @@ class EmulatedBoard:
         self._button.set_down(False)
 
     def stick(self, hole: str, full: bool) -> None:
-        """Force a sensor's output, at once."""
-        self._sensors.stick(hole, full)
+        """Force a sensor's output at once, or the BUTTON's: full is down."""
+        if hole == BUTTON:
+            self._button.stick(full)
+        else:
+            self._sensors.stick(hole, full)
 
     def chatter(self, hole: str) -> None:
-        """Flip a sensor's output now, and every 100 ms."""
-        self._sensors.chatter(hole)
+        """Flip a sensor's output, or the BUTTON's, now and every 100 ms."""
+        if hole == BUTTON:
+            self._button.chatter()
+        else:
+            self._sensors.chatter(hole)
 
     def bridge(self, hole_a: str, hole_b: str) -> None:
         """Short two open-drain outputs together: if either is low, both are."""
         self._sensors.bridge(hole_a, hole_b)
 
     def heal(self, hole: str) -> None:
-        """Undo `stick`, `chatter` and `bridge` for one hole."""
-        self._sensors.heal(hole)
+        """Undo `stick`, `chatter` and `bridge` for one hole, or for the BUTTON."""
+        if hole == BUTTON:
+            self._button.heal()
+        else:
+            self._sensors.heal(hole)
 
     def unplug(self) -> None:
         """Pull the cable: scans read zeros, the button reads up and the strip goes dark."""

@@ -22,7 +22,7 @@ from troubleboard.game.events import Event
 from troubleboard.game.game import replay
 from troubleboard.referee.faults import SensorFault
 from troubleboard.referee.moments import FOREVER
-from troubleboard.sim.emulated import SENSOR_PERIOD_MS, EmulatedBoard
+from troubleboard.sim.emulated import SENSOR_PERIOD_MS, EmulatedBoard, SensorPeriod
 from troubleboard.sim.hands import Pegs
 from troubleboard.sim.playback import play_back
 from troubleboard.store.database import Entry
@@ -43,7 +43,7 @@ class Rig:
         pegs: Pegs,
         now: int = 0,
         seed: int = 0,
-        sensor_period: int = SENSOR_PERIOD_MS,
+        sensor_period: SensorPeriod = SENSOR_PERIOD_MS,
         real_time: bool = False,
         view_listeners: Sequence[ViewListener] = (),
     ) -> None:
@@ -99,7 +99,7 @@ class Rig:
         history: Sequence[Event] = (),
         faults: tuple[SensorFault, ...] = (),
         alarms: int = 0,
-        sensor_period: int | None = None,
+        sensor_period: SensorPeriod | None = None,
     ) -> None:
         """A new board with these pegs, and a new daemon that finds this game in its store."""
         self.close()
@@ -136,7 +136,7 @@ class Rig:
         self._set_daemons_clock(recording.until)
         self.daemon.inbox.appendleft(TakeOver(table.shown.unsaved))
 
-    def _new_board(self, pegs: Pegs, sensor_period: int) -> None:
+    def _new_board(self, pegs: Pegs, sensor_period: SensorPeriod) -> None:
         config, self.pegs = self.config, pegs
         self.board = EmulatedBoard(
             lambda: self.now, config.wiring, config.board, self._seed, sensor_period
