@@ -7,6 +7,7 @@ from typing import Final, TypeVar
 
 import msgspec
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from troubleboard.daemon.page import PATIENCE_SECONDS, PageListener, UnavailableError
@@ -22,7 +23,8 @@ _T = TypeVar("_T")
 
 async def read_body(request: web.Request, content_type: str, longest: int) -> bytes:
     """No form can send these content types, so no other site's form gets past here."""
-    if request.content_type != content_type:
+    # Not `request.content_type`, whose parser raises on some malformed parameters.
+    if request.headers.get("Content-Type", "").partition(";")[0].strip().lower() != content_type:
         raise web.HTTPUnsupportedMediaType(text=f"send Content-Type: {content_type}\n")
     body = bytearray()
     try:
@@ -31,7 +33,7 @@ async def read_body(request: web.Request, content_type: str, longest: int) -> by
                 body += part
     except TimeoutError:
         raise web.HTTPRequestTimeout(text="the body never arrived; send it again\n") from None
-    except (ConnectionError, web.RequestPayloadError):
+    except (OSError, HttpProcessingError, web.RequestPayloadError):
         raise web.HTTPBadRequest(text="the body arrived damaged; send it again\n") from None
     if len(body) > longest:
         advice = f"the body is over {longest // 1024} kB; send it in parts\n"

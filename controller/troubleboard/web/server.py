@@ -13,10 +13,12 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from troubleboard.daemon.page import PageListener, ScriptPlayer
+from troubleboard.web.heads import tidying
 from troubleboard.web.limits import SILENCE_SECONDS, ConnectionLimit
 from troubleboard.web.routes import make_app
 
 _SHUTDOWN_GRACE_SECONDS: Final = 0.1
+_VISITORS_ERRORS: Final = (HttpProcessingError, web.RequestPayloadError, ConnectionError)
 
 _log = logging.getLogger(__name__)
 
@@ -85,6 +87,7 @@ class WebServer:
         await runner.setup()
         server = runner.server
         assert server is not None
+        server.request_factory = tidying(server.request_factory)
         accepting = await asyncio.get_running_loop().create_server(
             lambda: limit.protocol(server), sock=self._port_socket
         )
@@ -92,5 +95,5 @@ class WebServer:
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """A request that is not HTTP has had its 400, and is worth no traceback in the journal."""
-    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+    """A request that is not HTTP, or whose sender has gone, is worth no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], _VISITORS_ERRORS))

@@ -61,6 +61,8 @@ class Watching:
         watcher = web.WebSocketResponse(
             heartbeat=_HEARTBEAT_SECONDS, compress=False, max_msg_size=_LONGEST_WATCHER_MESSAGE
         )
+        if not watcher.can_prepare(request):
+            raise web.HTTPBadRequest(text="that is no WebSocket handshake; see docs/http.md\n")
         await watcher.prepare(request)
         sender = asyncio.create_task(self._send_frames(watcher))
         try:
