@@ -11,8 +11,13 @@ import click
 import platformdirs
 
 from troubleboard.config.errors import SettingError
-from troubleboard.config.file import FILE_NAME, INSTALLER_FILE_NAME, may_exist, with_file
-from troubleboard.config.keys import with_words
+from troubleboard.config.file import (
+    FILE_NAME,
+    INSTALLER_FILE_NAME,
+    may_exist,
+    with_file,
+    with_owners_words,
+)
 from troubleboard.config.settings import Config
 from troubleboard.errors import InputError, quoted
 from troubleboard.rules import HouseRules, parse_rules
@@ -87,7 +92,7 @@ def configured(
         colour, level = _pair(computer, "--computer needs COLOUR=LEVEL, such as blue=strong")
         words[f"computers.{parse_colour(colour)}"] = level
     words |= dict(_pair(setting, "--set needs KEY=VALUE") for setting in settings)
-    config = with_words(config, words)
+    config = with_owners_words(config, words)
     if config.board.kind == "gpio":
         config.board.check_pins()
     return config

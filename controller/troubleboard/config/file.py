@@ -1,6 +1,7 @@
 """The TOML configuration file, however an editor saved it."""
 
 import io
+import logging
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from troubleboard.config.errors import ConfigFileError
 from troubleboard.config.keys import setting_keys, with_words
+from troubleboard.config.names import without_controls
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS, with_wiring
 from troubleboard.errors import InputError, quoted
@@ -23,6 +25,8 @@ LONGEST_LINE: Final = 1000
 # The time that tomllib takes grows with the square of the number of a key's parts.
 _KEY_OF_MANY_PARTS: Final = re.compile(r"(?:[^#=.]*\.){8}")
 _TYPOGRAPHY: Final = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0", '"""\'\' ')
+
+_log = logging.getLogger(__name__)
 
 
 def with_file(config: Config, path: Path) -> Config:
@@ -70,7 +74,20 @@ def with_toml(config: Config, data: bytes) -> Config:
             config = replace(config, wiring=with_wiring(config.wiring, values))
         else:
             keyed = {f"{section}.{name}": value for name, value in values.items()}
-            config = with_words(config, {key: _word(key, keyed[key]) for key in keyed})
+            config = with_owners_words(config, {key: _word(key, keyed[key]) for key in keyed})
+    return config
+
+
+def with_owners_words(config: Config, words: Mapping[str, str]) -> Config:
+    """`with_words`, and a warning for each name that it mends."""
+    config = with_words(config, words)
+    for key, word in words.items():
+        if without_controls(key, word) != word:
+            _log.warning(
+                "%s: dropped the control characters and direction marks in %s; retype the name",
+                key,
+                quoted(word),
+            )
     return config
 
 

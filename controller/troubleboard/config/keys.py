@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from troubleboard.config.errors import SettingError
+from troubleboard.config.names import without_controls
 from troubleboard.config.settings import Config, TableSettings
 from troubleboard.errors import InputError, quoted
 from troubleboard.rules import parse_rules
@@ -54,7 +55,9 @@ def with_settings(config: _Settings, settings: Iterable[Setting]) -> _Settings:
 
 
 def with_words(config: _Settings, words: Mapping[str, str]) -> _Settings:
-    return with_settings(config, parse_settings(words))
+    """For words kept in a file or a store, which must open: a name is mended, not refused."""
+    mended = {key: without_controls(key, word) for key, word in words.items()}
+    return with_settings(config, parse_settings(mended))
 
 
 def as_words(config: TableSettings) -> dict[str, str]:
@@ -119,6 +122,8 @@ def _parse_setting(key: str, word: str) -> Setting:
 
 def _value(section: Section, name: str, word: str) -> object:
     """A number is left as a word, which msgspec converts."""
+    if without_controls(f"{section}.{name}", word) != word:
+        raise SettingError("leave out control characters and direction marks")
     if _UNPRINTABLE.search(word):
         raise SettingError("remove its control character")
     if section == "rules":

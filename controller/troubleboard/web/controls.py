@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import unicodedata
 from typing import Final
 
@@ -12,7 +11,6 @@ from msgspec import Struct
 from troubleboard.config.errors import SettingError
 from troubleboard.config.keys import parse_settings
 from troubleboard.daemon.page import PageListener, ScriptPlayer
-from troubleboard.errors import quoted
 from troubleboard.rules import COLOURS, DEFAULT
 from troubleboard.rules.notation import parse_hole, parse_hole_or_home
 from troubleboard.store.database import StoreError
@@ -42,9 +40,6 @@ _REFUSALS: Final = {
 
 # A change shows once it is on disk. The answer waits this long for that, and then goes without.
 _SAVING_SECONDS: Final = 1
-
-# Control characters, and those that turn the rest of a sentence round.
-_NOT_IN_NAMES: Final = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class _Nothing(Struct, forbid_unknown_fields=True):
@@ -97,8 +92,6 @@ def _family_words(asked: dict[str, str | float | bool]) -> dict[str, str]:
             raise SettingError.unknown("setting for the page", key, FAMILY_SETTINGS)
         word = value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
         words[key] = unicodedata.normalize("NFC", " ".join(word.split()))
-        if _NOT_IN_NAMES.search(words[key]):
-            raise SettingError(f"{key} cannot be {quoted(word)}: leave out control characters")
     return words
 
 
