@@ -10,6 +10,7 @@ from typing import Final
 
 import msgspec
 
+from troubleboard.config.file import read_limited
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
@@ -18,6 +19,7 @@ from troubleboard.daemon.page import PageListener, Sight, UnavailableError
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
 from troubleboard.daemon.state import State
 from troubleboard.errors import InputError
+from troubleboard.referee.moments import NEVER
 from troubleboard.rules import HOLES
 from troubleboard.sim import robot_hand
 from troubleboard.sim.hands import Pegs
@@ -28,7 +30,11 @@ from troubleboard.store.store import Store
 from troubleboard.table.view import View
 
 PEGS_FILE: Final = "pegs.json"
+# Of one script, between two scans. A line is one part, and one more for each of its pauses.
+MOST_PARTS_A_STEP: Final = 20
 
+# These start a daemon, which waits for the disk, and need not pause. A step has room for one.
+_STARTING_VERBS: Final = ("checkpoint", "poweron", "recording")
 _PAUSE_BETWEEN_LOOPS_MS: Final = 1500
 _log = logging.getLogger(__name__)
 
@@ -52,6 +58,7 @@ class Simulator:
         self._saved_pegs = msgspec.json.encode(self._stage.pegs)
         self._requests = _Performer()
         self._show = _Performer()
+        self._started_at = NEVER
 
     def step(self, now: int) -> int:
         stage = self._stage
@@ -70,6 +77,7 @@ class Simulator:
         self._stage.close()
 
     def play(self, script: bytes) -> "Future[State]":
+        """The caller's thread does the parsing, so that the scans need not wait for it."""
         answer: Future[State] = Future()
         answer.set_running_or_notify_cancel()
         try:
@@ -108,7 +116,7 @@ class Simulator:
     def _answering(self, lines: Sequence[Line], answer: "Future[State]") -> Iterator[int]:
         try:
             for line in lines:
-                yield from self._stage.perform(line)
+                yield from self._perform(line)
         except (AssertionError, InputError, StoreError) as error:
             answer.set_exception(error)
         else:
@@ -119,15 +127,24 @@ class Simulator:
         for script in cycle([lines]) if loop else [lines]:
             for line in script:
                 try:
-                    yield from self._stage.perform(line)
+                    yield from self._perform(line)
                 except (AssertionError, InputError, StoreError) as error:
                     _log.warning("%s", error)
             yield _PAUSE_BETWEEN_LOOPS_MS
 
+    def _perform(self, line: Line) -> Iterator[int]:
+        """The pause comes first, so that a line that fails is counted too."""
+        yield 0
+        if line.verb in _STARTING_VERBS:
+            while self._started_at == self._stage.now:
+                yield SCAN_MS
+            self._started_at = self._stage.now
+        yield from self._stage.perform(line)
+
     def _load_pegs(self) -> Pegs:
         try:
-            pegs = msgspec.json.decode(self._pegs_file.read_bytes(), type=Pegs)
-        except (OSError, ValueError, msgspec.DecodeError):
+            pegs = msgspec.json.decode(read_limited(self._pegs_file), type=Pegs)
+        except (ValueError, msgspec.DecodeError):
             return Pegs()
         return pegs if set(pegs.on_board) <= set(HOLES) else Pegs()
 
@@ -156,12 +173,12 @@ class _Performer:
 
     def advance(self, now: int) -> bool:
         """Say whether anything was played."""
-        played = False
-        while self.queue and now >= self._resume_at:
-            played = True
+        parts = 0
+        while self.queue and now >= self._resume_at and parts < MOST_PARTS_A_STEP:
+            parts += 1
             wait = next(self.queue[0], None)
             if wait is None:
                 self.queue.popleft()
             else:
                 self._resume_at = now + wait
-        return played
+        return parts > 0

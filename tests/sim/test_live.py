@@ -1,0 +1,92 @@
+"""However long a script whose lines take no time, the scans go on."""
+
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from support.page import report_of
+from troubleboard.config.settings import Config
+from troubleboard.daemon.daemon import Daemon
+from troubleboard.sim.errors import ScriptError
+from troubleboard.sim.live import Simulator
+from troubleboard.sim.replay import Replay
+from troubleboard.sim.rig import Rig
+from troubleboard.sim.script import parse_script
+from troubleboard.sim.stage import Stage
+
+
+class Bench:
+    def __init__(self, simulator, monkeypatch):
+        self.simulator, self._monkeypatch = simulator, monkeypatch
+        self.now = 0
+
+    def calls_a_step(self, owner, method):
+        calls, original = Counter(), getattr(owner, method)
+
+        def counted(*arguments):
+            calls[self.now] += 1
+            return original(*arguments)
+
+        self._monkeypatch.setattr(owner, method, counted)
+        return calls
+
+    def step(self):
+        self.simulator.mailbox.serve(until=0)
+        self.now += 10
+        self.simulator.step(self.now)
+
+    def play(self, script):
+        answer = self.simulator.play(script.encode())
+        while not answer.done() and self.now < 10_000:
+            self.step()
+        return answer.result(timeout=0)
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch):
+    with closing(Simulator(Config(), tmp_path, 0, 0)) as simulator:
+        yield Bench(simulator, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    "line", ["set brightness=0.3", "rules classic", "expect alarms=0", "wait 0", "lift T1", "undo"]
+)
+def test_a_request_is_played_whole_and_a_little_at_a_time(bench, line):
+    played = bench.calls_a_step(Stage, "perform")
+    state = bench.play("pace 0\n" + f"{line}\n" * 200 + "set names.red=Last")
+    assert (played.total(), state["settings"]["names.red"]) == (202, "Last")
+    assert 5 <= max(played.values()) <= 20
+
+
+@pytest.mark.parametrize("line", ["# a caption", "expect alarms=7", "set load_pin=17"])
+def test_so_is_a_script_on_screen_whose_lines_may_fail(bench, line):
+    played = bench.calls_a_step(Stage, "perform")
+    bench.simulator.put_on(parse_script(f"{line}\n".encode() * 200), loop=False)
+    for _ in range(50):
+        bench.step()
+    assert played.total() == 200
+    assert max(played.values()) <= 20
+
+
+@pytest.mark.parametrize("lines", ["checkpoint {}\n", "powercut\npoweron\n"])
+def test_one_daemon_starts_in_a_step(bench, lines):
+    started = bench.calls_a_step(Rig, "power_on")
+    bench.play("pace 0\n" + lines * 5)
+    assert list(started.values()) == [1] * 5
+
+
+def test_a_recording_of_one_moment_is_spread_out_too(bench):
+    table = Replay()
+    table.play("ignore T1\ntrust T1\n" * 100)
+    report = report_of(table)
+    handled = bench.calls_a_step(Daemon, "handle")
+    bench.play(report)
+    assert handled.total() >= 200
+    assert max(handled.values()) <= 25
+
+
+def test_a_script_is_parsed_with_no_help_from_the_loop(bench):
+    answer = bench.simulator.play(b"set brightness=0.3\n" * 200 + b"jump")
+    with pytest.raises(ScriptError, match="line 201"):
+        answer.result(timeout=0)
