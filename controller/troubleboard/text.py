@@ -14,6 +14,10 @@ class LongLineError(InputError):
     """A line past the limit for its kind of file."""
 
 
+class UnreadableError(InputError):
+    """A file that opened, and then could not be read."""
+
+
 def as_text(stream: BinaryIO) -> TextIO:
     """UTF-16, UTF-8 or Windows-1252, told apart by the bytes that have arrived so far."""
     if not hasattr(stream, "peek"):
@@ -40,10 +44,19 @@ def without_marks(text: str) -> str:
 
 def numbered_lines(stream: BinaryIO, longest: int) -> Iterator[tuple[int, str]]:
     """Each line with its number, as soon as it arrives."""
-    text = as_text(stream)
-    for number, line in enumerate(iter(lambda: text.readline(longest + 2), ""), start=1):
+    for number, line in enumerate(_lines(stream, longest + 2), start=1):
         if len(line.rstrip("\n")) > longest:
             raise LongLineError(
                 f"line {number}: it is over {longest} characters long", "shorten it"
             )
         yield number, without_marks(line).strip()
+
+
+def _lines(stream: BinaryIO, cut_at: int) -> Iterator[str]:
+    try:
+        text = as_text(stream)
+        yield from iter(lambda: text.readline(cut_at), "")
+    except OSError as error:
+        raise UnreadableError(
+            f"cannot read the file: {error.strerror}", "is it the right one?"
+        ) from None

@@ -11,9 +11,9 @@ from troubleboard.cli._common import (
     log_to_stderr,
     rules_option,
 )
+from troubleboard.cli._scripts import streamed_script
 from troubleboard.rules import HouseRules
 from troubleboard.sim.replay import Replay
-from troubleboard.sim.script import read_script
 
 
 @click.command()
@@ -36,7 +36,7 @@ def replay(
         table = Replay(configured((), rules, computers=computers))
         table.stage.on_show = lambda state: click.echo(json.dumps(state))
         is_report = has_matched = False
-        for line in read_script(file):
+        for line in streamed_script(file):
             table.perform([line])
             is_report |= line.verb in ("recording", "checkpoint")
             has_matched |= is_report and line.verb == "expect"

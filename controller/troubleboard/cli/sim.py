@@ -8,6 +8,7 @@ import click
 
 from troubleboard.boards.board import BoardError
 from troubleboard.cli import _common, _serve
+from troubleboard.cli._scripts import whole_script
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.rules import HouseRules
 from troubleboard.sim.live import Simulator
@@ -75,7 +76,7 @@ def _read(script: str) -> list[Line]:
     folder = resources.files("troubleboard.sim") / "demos"
     demos = {demo.name[2:].removesuffix(".txt"): demo for demo in sorted(folder.iterdir(), key=str)}
     try:
-        return parse_script(Path(script).read_bytes())
+        return whole_script(Path(script))
     except OSError as error:
         if script == "tour":
             return [line for name in demos for line in parse_script(demos[name].read_bytes())]
