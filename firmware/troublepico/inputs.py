@@ -6,6 +6,7 @@ from troublepico import wiring
 
 _CHAIN_HERTZ = 500_000
 _STEADY_MS = 20
+_STUCK_MS = 60_000
 _LONGEST_MS = 86_400_000
 _PRESSES_KEPT = 4
 
@@ -36,7 +37,10 @@ class Chain:
 
 
 class Button:
-    """Counts and times presses. One that is under way at `forget` is no press."""
+    """Counts and times presses.
+
+    One that is under way at `forget` is no press, and shows as held only once it counts as stuck.
+    """
 
     def __init__(self) -> None:
         self._pin = Pin(wiring.BUTTON_PIN, Pin.IN, Pin.PULL_UP)
@@ -48,6 +52,7 @@ class Button:
         self.held: int | None = None
         self._down = not self._pin.value()
         self._changed_for: int | None = None
+        self._down_since_start: int | None = 0 if self._down else None
 
     def poll(self, elapsed: int) -> bool:
         """Take one reading, `elapsed` ms after the last, and say if a press began or ended."""
@@ -65,14 +70,18 @@ class Button:
         if changed_for < _STEADY_MS:
             self._changed_for = changed_for
             return False
-        if self.held is not None:
+        if self.held is not None and self._down_since_start is None:
             self.count += 1
             self.lengths.append(self.held)
             self.lengths = self.lengths[-_PRESSES_KEPT:]
-        self._down, self._changed_for = down, None
+        self._down, self._changed_for, self._down_since_start = down, None, None
         self.held = changed_for + _UNSEEN_MS if down else None
         return True
 
     def _lengthen(self, elapsed: int) -> None:
         if self.held is not None:
             self.held = min(self.held + elapsed, _LONGEST_MS)
+        elif self._down_since_start is not None:
+            self._down_since_start += elapsed
+            if self._down_since_start >= _STUCK_MS:
+                self.held = self._down_since_start

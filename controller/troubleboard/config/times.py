@@ -1,10 +1,13 @@
 """How patient the referee is."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
 Milliseconds = Annotated[int, Meta(ge=0, le=86_400_000)]
+
+# A button that has been down this long is stuck. No hold can be set to take longer.
+STUCK_BUTTON_MS: Final = 60_000
 
 
 class Times(Struct, frozen=True):
@@ -15,8 +18,8 @@ class Times(Struct, frozen=True):
     tumble: Annotated[int, Meta(ge=0, le=400)] = 400
     fix_wrong: Milliseconds = 1500
     fix_missing: Milliseconds = 5000
-    hold: Annotated[int, Meta(ge=1000, le=60_000)] = 3000
-    long_hold: Annotated[int, Meta(ge=1000, le=60_000)] = 10_000
+    hold: Annotated[int, Meta(ge=1000, le=STUCK_BUTTON_MS)] = 3000
+    long_hold: Annotated[int, Meta(ge=1000, le=STUCK_BUTTON_MS)] = 10_000
     chatter_window: Milliseconds = 3000
     chatter_recovery: Milliseconds = 10_000
     celebration: Milliseconds = 3000
@@ -24,3 +27,6 @@ class Times(Struct, frozen=True):
     computer_pause: Milliseconds = 2500
     dim: Milliseconds = 300_000
     sleep: Milliseconds = 900_000
+    fix_counting: Milliseconds = 4000
+    early_pop: Milliseconds = 3000
+    fix_early_pop: Milliseconds = 800

@@ -1,9 +1,11 @@
 """The listener that logs each event, refused pop and fault."""
 
 import logging
+from typing import Final
 
 from troubleboard.daemon.delivery import Listener
 from troubleboard.game.words import in_words
+from troubleboard.referee.pops import PopRefusal
 from troubleboard.table.notices import (
     FaultAppeared,
     FaultCleared,
@@ -14,6 +16,19 @@ from troubleboard.table.notices import (
 )
 from troubleboard.table.view import View
 
+_REFUSALS: Final = {
+    PopRefusal.WRONG_BOARD: "the pegs do not stand as the game allows",
+    PopRefusal.MOVE_OWED: "a move is owed",
+    PopRefusal.MOVE_UNFINISHED: "the move under way was not finished in time",
+    PopRefusal.TOO_SOON: "the die has only just been rolled",
+    PopRefusal.CELEBRATING: "a win is being celebrated",
+    PopRefusal.GAME_OVER: "the game is over",
+    PopRefusal.HOLD_BEGAN: "a hold began while it waited",
+    PopRefusal.ASLEEP: "it only woke the board",
+    PopRefusal.BUTTON: "the button is faulty",
+    PopRefusal.LINK: "the sensors do not answer",
+}
+
 _log = logging.getLogger(__name__)
 
 
@@ -22,8 +37,8 @@ class LogListener(Listener):
         match notice:
             case Happened(event, game):
                 _log.info("%s", in_words(event, game))
-            case PopRefused():
-                _log.info("pop refused: the pegs do not stand as the game allows")
+            case PopRefused(reason):
+                _log.info("pop refused: %s", _REFUSALS[reason])
             case FaultAppeared(fault):
                 _log.warning("fault: %s", fault)
             case FaultCleared(fault):

@@ -38,7 +38,8 @@ class Scanner:
     def is_busy(self) -> bool:
         """Whether time alone may bring a command, with no change on the board."""
         awaits_link = self._raw is None and not self._is_link_lost
-        return awaits_link or self.is_debouncing or self._press_told is not None
+        awaits_hold = self._press_told is not None and len(self._press_told[1]) < len(Hold)
+        return awaits_link or self.is_debouncing or awaits_hold
 
     def scan(self, now: int, times: Times) -> list[Command]:
         chain, presses, held = self._board.scan(now)

@@ -10,6 +10,7 @@ from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import Pixel, for_screen
 from troubleboard.lights.roles import assign_roles
 from troubleboard.rules import HOLES, Colour
+from troubleboard.rules.holes import HOME_COLOUR
 from troubleboard.table.view import View
 
 _SHOWN_SECTIONS: Final = ("lights.", "rules.", "names.", "computers.")
@@ -26,6 +27,7 @@ class SimState(TypedDict):
     plugged: bool
     powered: bool
     caption: str  # the latest comment of the script that is being played
+    swapped: NotRequired[list[str]]  # the holes whose peg is not of the colour that the game has
 
 
 class State(TypedDict):
@@ -53,6 +55,8 @@ class State(TypedDict):
     rules: dict[str, str]  # the house rules of this game, or else of the next
     celebrating: bool
     can_undo: bool
+    can_take_back: bool
+    refused: str | None  # why a pop did not roll, for as long as the lights answer it
     events: int  # how many the game has had; it changes whenever the move list does
     names: dict[Colour, str]
     computers: dict[Colour, str]
@@ -67,6 +71,15 @@ def _shown_settings(settings: TableSettings) -> Mapping[str, str]:
     return {
         key: word for key, word in as_words(settings).items() if key.startswith(_SHOWN_SECTIONS)
     }
+
+
+def with_swapped(sim: SimState, view: View) -> SimState:
+    believed = {**HOME_COLOUR, **(view.game.owners if view.game else {})}
+    pegs = sim["pegs"]
+    swapped = [
+        hole for hole in HOLES if hole in pegs and believed.get(hole, pegs[hole]) != pegs[hole]
+    ]
+    return {**sim, "swapped": swapped}
 
 
 def describe(view: View, lit: Mapping[str, Pixel]) -> State:
@@ -100,6 +113,8 @@ def describe(view: View, lit: Mapping[str, Pixel]) -> State:
         rules=(game.rules if game else settings.rules).as_words(),
         celebrating=view.celebrating,
         can_undo=bool(game and game.undone()),
+        can_take_back=view.has_set_aside or bool(game and game.taken_back()),
+        refused=str(view.last_refusal) if view.refusing else None,
         events=game.events if game else 0,
         names=dict(game.seating.names) if game else {},
         computers=dict(game.seating.computers) if game else {},

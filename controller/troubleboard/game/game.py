@@ -43,7 +43,7 @@ class Game:
     before_change_of_players: "Game | None" = field(default=None, repr=False)
     sealed: bool = True
     awaits_restoring: bool = False
-    changed_owner: frozenset[str] = frozenset()  # by the undos that await restoring
+    changed_owner: frozenset[str] = frozenset()  # by whatever awaits restoring
     is_put_away: bool = False
     events: int = 1
 
@@ -185,7 +185,8 @@ def _continued(game: Game, event: Event) -> Game:
         case events.Abandoned():
             return replace(game, is_put_away=True)
         case events.Resumed():
-            return replace(game, is_put_away=False, awaits_restoring=True)
+            holes = frozenset(game.owners)
+            return replace(game, is_put_away=False, awaits_restoring=True, changed_owner=holes)
     raise IllegalMoveError(f"{event} cannot continue a game")
 
 

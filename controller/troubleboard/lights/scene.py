@@ -9,6 +9,7 @@ from troubleboard.layout.geometry import DIE_FACES, PIPS
 from troubleboard.lights import styles
 from troubleboard.lights.roles import Light, Lights
 from troubleboard.lights.styles import ROLE_STYLES, Style
+from troubleboard.referee.button import HOLD_BEGINS_MS
 from troubleboard.referee.faults import Outage
 from troubleboard.rules import Colour
 from troubleboard.rules.holes import HOME_HOLES, ROUTE
@@ -37,7 +38,8 @@ def compose(view: View, lights: Lights, has_pips: bool, now: int) -> Scene:
             scene |= _no_move(view, game, lights, times, now)
             if not has_pips:
                 scene |= _counted_out(view, game, lights, times, now)
-    return scene | _die(view, times, now)
+    die = _die(view, times, now)
+    return scene | die | (_refusal(view, lights, die, has_pips) if view.refusing else {})
 
 
 def is_final(view: View, now: int) -> bool:
@@ -58,7 +60,7 @@ def _shown_at(view: View, times: Times) -> int:
 
 def _die(view: View, times: Times, now: int) -> Scene:
     game = view.game
-    if view.held_since is not None and now - view.held_since >= styles.HOLD_SHOWS_AFTER_MS:
+    if view.held_since is not None and now - view.held_since >= HOLD_BEGINS_MS:
         return _filling(now - view.held_since, times)
     if view.rolling:
         return {
@@ -78,6 +80,15 @@ def _die(view: View, times: Times, now: int) -> Scene:
         is_fresh = game.phase == "move" or now < since + styles.DIE_FRESH_MS
         glow = Glow(styles.DIE_FRESH if is_fresh else styles.DIE_SPENT, game.roller)
     return dict.fromkeys(DIE_FACES[game.die], glow)
+
+
+def _refusal(view: View, lights: Lights, die: Scene, has_pips: bool) -> Scene:
+    """The die keeps its face. With no die lights, the pegs that have nothing else to say answer."""
+    if view.held_since is not None:
+        return {}
+    idle = [hole for hole, light in lights.items() if light.role in ("peg", "turn", "win")]
+    answering = (list(die) or ["P4"]) if has_pips else idle
+    return dict.fromkeys(answering, Glow(styles.REFUSED, since=view.moments.refused))
 
 
 def _filling(held: int, times: Times) -> Scene:

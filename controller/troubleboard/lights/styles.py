@@ -101,11 +101,13 @@ NO_MOVE: Final = Style(drain, 600, 0.2, 0.9, tint=AMBER)
 CANNOT_MOVE: Final = Style(drain, 600, 0.2, 0.9)
 NO_MOVE_MS: Final = 1800
 
+# Two beats answer a pop that does not roll.
+REFUSED: Final = Style(blink, 500, 0.2, 1, tint=MAGENTA)
+
 CAPTURE_FLASH: Final = Style(drain, 800, 0.3, 1, tint=WHITE)
 
 HOLD: Final = Style(steady, 1000, 0.8, 0.8, tint=WHITE)
 LONG_HOLD: Final = Style(steady, 1000, 1, 1, tint=AMBER)
-HOLD_SHOWS_AFTER_MS: Final = 300
 
 DIMMED: Final = 0.5
 

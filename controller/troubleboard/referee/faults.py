@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,14 +11,21 @@ from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, HOLES, Colour, Move, Position
 from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, PEGS_EACH
 
+# Sensors hardly ever fail in greater numbers at once, but a tipped board loses more pegs.
+_MOST_FAILING_AT_ONCE: Final = 2
+
 
 class Outage(StrEnum):
+    BUTTON = "button"
     LINK = "link"
     STORAGE = "storage"
 
 
 class SensorFault(Struct, frozen=True, omit_defaults=True):
-    """One faulty hole; or, in a Home, `count` of several `holes` that all read `reads_full`."""
+    """One faulty hole; or, in a Home, `count` of several `holes` that all read `reads_full`.
+
+    `spilt` is true if it was marked with so many others that a spill is the likelier cause.
+    """
 
     holes: tuple[str, ...]
     count: int = 1
@@ -25,6 +33,7 @@ class SensorFault(Struct, frozen=True, omit_defaults=True):
     chatters: bool = False
     agreed_in: bool = False
     agreed_out: bool = False
+    spilt: bool = False
 
     @property
     def is_located(self) -> bool:
@@ -65,6 +74,7 @@ class Faults(Struct, dict=True):
         in_order = sorted(self.all, key=lambda fault: HOLES.index(fault.holes[0]))
         self.one_for_each_name = tuple({fault.name: fault for fault in in_order}.values())
         self.chattering = tuple(fault.name for fault in self.all if fault.chatters)
+        self.has_spilt = any(fault.spilt for fault in self.all)
         self._last_ranges: tuple[frozenset[str], Mapping[Colour, tuple[int, int]]] | None = None
 
     def home_ranges(self, full: frozenset[str]) -> Mapping[Colour, tuple[int, int]]:
@@ -94,7 +104,7 @@ class Faults(Struct, dict=True):
         return Faults((*self._narrowed({hole}), SensorFault((hole,), chatters=chatters)))
 
     def blaming(
-        self, holes: Iterable[str], surplus: Mapping[Colour, int], senses: Senses
+        self, holes: frozenset[str], surplus: Mapping[Colour, int], senses: Senses
     ) -> "Faults":
         """Take these holes for faulty, and each Home that reads too many pegs or too few."""
         faults = self
@@ -102,7 +112,13 @@ class Faults(Struct, dict=True):
             faults = faults.with_hole(hole)
         for colour, count in surplus.items():
             faults = faults._with_home(colour, count, senses.full)
-        return faults
+        if len(holes) + sum(map(abs, surplus.values())) <= _MOST_FAILING_AT_ONCE:
+            return faults
+
+        def as_spilt(fault: SensorFault) -> SensorFault:
+            return replace(fault, spilt=True, reads_full=fault.holes[0] in senses.full)
+
+        return Faults(tuple(f if f in self.all else as_spilt(f) for f in faults.all))
 
     def _with_home(self, colour: Colour, surplus: int, full: frozenset[str]) -> "Faults":
         """Blame a Home for reading `surplus` pegs too many, or too few."""
@@ -122,10 +138,22 @@ class Faults(Struct, dict=True):
 
     def after_reading(self, full: frozenset[str]) -> "Faults":
         """Narrow down a Home's fault: a hole that now reads the other way cannot be stuck."""
-        if self.suspected == self.ignored:
+        if self.suspected == self.ignored and not self.has_spilt:
             return self
-        working = {h for f in self.all for h in f.holes if (h in full) != f.reads_full}
-        return self._or_same(self._narrowed(working))
+        left = self._or_same(rest for fault in self.all for rest in _still_spilt(fault, full))
+        working = {h for f in left.all for h in f.holes if (h in full) != f.reads_full}
+        return left._or_same(left._narrowed(working))
+
+    def agreeing_with(self, position: Position, full: frozenset[str]) -> "Faults":
+        """Trust again whatever was marked in a spill, and now reads as the position has it."""
+        owners = position.owners()
+
+        def agrees(hole: str) -> bool:
+            if colour := HOME_COLOUR.get(hole):
+                return len(full.intersection(HOME_HOLES[colour])) == position.at_home(colour)
+            return (hole in full) == (hole in owners)
+
+        return self._or_same(f for f in self.all if not (f.spilt and agrees(f.holes[0])))
 
     def tested(self, move: Move, result: Position, senses: Senses, rolled_at: int) -> "Faults":
         """Note whether each faulty hole that an accepted move touched read as it should."""
@@ -175,4 +203,14 @@ class Faults(Struct, dict=True):
 def _located(fault: SensorFault) -> list[SensorFault]:
     if len(fault.holes) > fault.count:
         return [fault]
-    return [SensorFault((hole,)) for hole in fault.holes]
+    reads_full = fault.spilt and fault.reads_full
+    return [SensorFault((hole,), 1, reads_full, spilt=fault.spilt) for hole in fault.holes]
+
+
+def _still_spilt(fault: SensorFault, full: frozenset[str]) -> list[SensorFault]:
+    """What is left of a fault once spilt pegs are back: each hole that has changed is one less."""
+    if not fault.spilt:
+        return [fault]
+    unchanged = tuple(hole for hole in fault.holes if (hole in full) == fault.reads_full)
+    count = fault.count - (len(fault.holes) - len(unchanged))
+    return [replace(fault, holes=unchanged, count=count)] if count > 0 else []

@@ -38,7 +38,7 @@ class Fixes(Struct):
         if self.shown_since is not None:
             if judgement.fix is None:
                 self.hide()
-        elif steady_for >= min(times.fix_wrong, times.fix_missing):
+        elif steady_for >= min(times.fix_wrong, times.fix_missing, times.fix_counting):
             fix = judgement.fix
             if fix and steady_for >= _patience(judgement, fix, times):
                 self.show(judgement, now)
@@ -46,7 +46,9 @@ class Fixes(Struct):
 
 def _patience(judgement: Judgement, fix: Difference, times: Times) -> int:
     if judgement.in_progress:
-        is_no_mistake = fix.only_missing and judgement.is_thinking
+        if not judgement.is_spilt and judgement.hands.is_counting:
+            return times.fix_counting
+        is_no_mistake = fix.only_missing and not judgement.is_spilt and judgement.hands.is_thinking
     else:
         # Between games, people clear the board and fill the Homes in their own time.
         is_filling_a_home = any(count > 0 for count in fix.surplus.values())

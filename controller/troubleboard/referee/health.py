@@ -1,27 +1,68 @@
-"""Whether the cable works, and which sensors chatter or have calmed down again."""
+"""Whether the cable and the button work, and which sensors flicker or have calmed down again."""
+
+from collections.abc import Iterable
+from typing import Final
 
 from msgspec import Struct, field
 
-from troubleboard.config.times import Times
+from troubleboard.config.times import STUCK_BUTTON_MS, Times
 from troubleboard.referee.faults import Faults
-from troubleboard.referee.moments import NEVER
+from troubleboard.referee.moments import FOREVER, NEVER
 from troubleboard.referee.pictures import Difference
-from troubleboard.referee.senses import Senses
+from troubleboard.referee.senses import CHATTER_CHANGES, Hole, Senses
+
+# A slow flicker looks like a child who fidgets with a peg. So each change of a hole adds to its
+# unrest, by how hard it is to explain with a hand, until the hole has rested or a move has used it.
+_A_PEG_THAT_MAY_MOVE: Final = 1
+_ANY_OTHER_PEG: Final = 2
+_A_PEG_FROM_NOWHERE: Final = 5
+_SUSPECT: Final = 6
+_FAULTY: Final = 24
+_REST_MS: Final = 4000
+
+# Presses further apart than this may be those of quick players, and are not chatter.
+_CHATTERING_PRESSES_MS: Final = 600
 
 
 class SensorHealth(Struct):
     faults: Faults = field(default_factory=Faults)
     is_link_lost: bool = False
     link_back_at: int = NEVER
+    unrest: dict[Hole, int] = {}
 
     def regain_link(self, now: int) -> None:
         self.is_link_lost, self.link_back_at = False, now
 
-    def check_reading(self, senses: Senses, changed: frozenset[str], times: Times) -> None:
+    def check_reading(
+        self,
+        senses: Senses,
+        changed: frozenset[str],
+        movable: frozenset[str],
+        from_nowhere: frozenset[str],
+        times: Times,
+    ) -> None:
         self.faults = self.faults.after_reading(senses.full)
         for hole in sorted(changed):
-            if senses.chatters(hole, times.chatter_window):
+            weight = _A_PEG_THAT_MAY_MOVE if hole in movable else _ANY_OTHER_PEG
+            earlier = 0 if senses.rest_before_change(hole) > _REST_MS else self.unrest.get(hole, 0)
+            unrest = earlier + (_A_PEG_FROM_NOWHERE if hole in from_nowhere else weight)
+            self.unrest[hole] = min(unrest, _FAULTY)
+            if unrest >= _FAULTY or senses.chatters(hole, times.chatter_window):
                 self.faults = self.faults.with_hole(hole, chatters=True)
+
+    def explain(self, holes: Iterable[str]) -> None:
+        """A move accounts for the changes of these holes."""
+        for hole in holes:
+            self.unrest.pop(hole, None)
+
+    def may_be_flicker(self, fix: Difference | None, senses: Senses, now: int) -> bool:
+        """Whether the one wrong hole has been restless, and so may soon be right again."""
+        if fix is None or fix.wrong != 1:
+            return False
+        return any(
+            self.unrest.get(hole, 0) >= _SUSPECT and now <= senses.changed_at(hole) + _REST_MS
+            for hole in fix.holes - self.faults.ignored
+        )
 
     def blame(self, wrong: Difference, senses: Senses) -> None:
         self.faults = self.faults.blaming(wrong.lift | wrong.place, wrong.surplus, senses)
@@ -40,3 +81,32 @@ class SensorHealth(Struct):
             if now >= due:
                 self.faults = self.faults.without(hole)
         return self.faults is not before
+
+
+class ButtonHealth(Struct):
+    is_faulty: bool = False
+    down_since: int | None = None
+    up_since: int = NEVER
+    # When each of the last few presses began, as long as they came in quick succession.
+    presses: tuple[int, ...] = ()
+
+    @property
+    def is_chattering(self) -> bool:
+        return len(self.presses) > 1
+
+    def note_press(self, length: int, times: Times, now: int) -> None:
+        began, most = now - length, CHATTER_CHANGES // 2
+        is_quick = self.presses and began <= self.presses[-1] + _CHATTERING_PRESSES_MS
+        self.presses = (*self.presses, began)[-most:] if is_quick else (began,)
+        if len(self.presses) == most and now <= self.presses[0] + times.chatter_window:
+            self.is_faulty = True
+
+    def changes_at(self, times: Times) -> int:
+        """When the fault will appear or clear, if the button stays as it is."""
+        if self.down_since is None:
+            return self.up_since + times.chatter_recovery if self.is_faulty else FOREVER
+        return FOREVER if self.is_faulty else self.down_since + STUCK_BUTTON_MS
+
+    def check(self, times: Times, now: int) -> None:
+        if now >= self.changes_at(times):
+            self.is_faulty = not self.is_faulty

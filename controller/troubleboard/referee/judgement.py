@@ -5,42 +5,57 @@ from functools import cached_property
 from math import inf
 from typing import Final
 
+from msgspec.structs import replace
+
 from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game
+from troubleboard.referee.colours import Colours
 from troubleboard.referee.faults import Faults
+from troubleboard.referee.hands import Hands
 from troubleboard.referee.pictures import Difference, Picture, SensedPicture, allowed_pictures
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, Colour, Move
-from troubleboard.rules.holes import HOME, HOME_COLOUR, PEGS_EACH
+from troubleboard.rules.holes import HOME, PEGS_EACH
 
 # How many wrong holes still make a board "all but set up", and not one that is being filled.
 NEARLY_SET_UP: Final = 2
 
-# Sensors sample on their own clocks, so a landing can be reported this long before its lift.
-_SENSOR_SKEW: Final = 80
-
 
 class Judgement:
+    """A doubtful peg starts no fix, but one that `is_fixing` does not end while there is any.
+
+    `claimed` is a move that the players say they have made, although no sensor shows it.
+    """
+
     def __init__(
         self,
         game: Game | None,
         senses: Senses,
         faults: Faults,
         accepted: Mapping[str, Colour],
+        colours: Colours,
+        is_fixing: bool,
+        claimed: Move | None,
     ) -> None:
         self.game, self._senses, self._faults = game, senses, faults
-        self._sensed = SensedPicture(senses, faults, accepted)
-        self._accepted = accepted
+        self._accepted, self._colours = accepted, colours.settled()
+        self._sensed = SensedPicture(senses, faults, accepted, self._colours.pegs)
         pictures = allowed_pictures(game) if game else ()
         if game and game.phase == "over" and not game.can_play_on and self._winner_is_home(game):
             pictures = ()  # A rematch is being set up, so the last position no longer counts.
-        self._pictures = pictures
-        self._matches = self._sensed.matching(pictures)
+        self.hands = Hands(game, pictures, self._sensed, senses, faults)
+        self._pictures = [p for p in pictures if p.move == claimed] if claimed else pictures
+        self._fitting = self._sensed.fitting(self._pictures)
+        self._matches = [
+            fit.picture
+            for fit in self._fitting
+            if not fit.miscoloured and not (is_fixing and fit.doubtful)
+        ]
         self.in_progress = game is not None and game.phase != "over"
+        self.is_spilt = colours.is_spilt
         may_be_set_up = not self.in_progress or not self._sensed.full
         self._setup = self.nearest_setup if may_be_set_up else None
-        self.in_hand = self._move_in_hand()
         # The allowed picture that the sensors alone vouch for.
         self.seen = next(filter(self._is_visible, self._matches), None)
 
@@ -63,7 +78,7 @@ class Judgement:
         if self._setup is None or self._setup.wrong:
             return ()
         colours = self._setup.picture.new_game
-        if self._matches and self.game:
+        if self._fitting and self.game:
             plays_on = self.game.can_play_on and set(colours).isdisjoint(self.game.places)
             if self.in_progress or plays_on:
                 return ()
@@ -74,34 +89,25 @@ class Judgement:
         """The way to the nearest allowed picture; None if the board is right, or not begun."""
         if self._matches:
             return None
-        choices = list(map(self._sensed.difference, self._pictures))
+        pictures = self._pictures[:1] if self.is_spilt else self._pictures
+        choices = list(map(self._sensed.difference, pictures))
         if self._setup and not self.in_progress:
             choices = [self._setup, *choices]
         nearest = min(choices, key=self._distance, default=None)
-        return nearest if nearest and nearest.wrong else None
+        return self._with_suspects(nearest) if nearest and nearest.size else None
 
     @property
-    def is_thinking(self) -> bool:
-        """Whether all that is missing is one movable peg, in the hand of its player."""
-        move = self.in_hand
-        owed = (picture for picture in self._pictures if picture.move_is_owed)
-        if move is None or not any(self._sensed.difference(p).wrong == 1 for p in owed):
-            return False
-        return not (move.captures and move.target in self._senses.disturbed and self._landed(move))
+    def likeliest_unseen_move(self) -> Move | None:
+        """Of the moves owed, the one that failed sensors could most easily have hidden."""
 
-    @property
-    def victim(self) -> Colour | None:
-        """The colour of a peg that is being captured and has yet to reach its Home."""
-        game = self.game
-        if game is None:
-            return None
-        in_hand = self.in_hand
-        for move in [in_hand] if in_hand and game.phase == "move" else game.moves:
-            begun = move == in_hand or move.target not in self._senses.full
-            colour = move.captures
-            if colour and begun and self._sensed.homes[colour][0] <= game.position.at_home(colour):
-                return colour
-        return None
+        def evidence_against(move: Move) -> tuple[bool, bool, int]:
+            last_change = max(map(self._senses.changed_at, (move.source, move.target)))
+            return not self._faults.hides(move.source), bool(move.captures), last_change
+
+        return min(self.game.moves if self.game else (), key=evidence_against, default=None)
+
+    def hides(self, move: Move) -> bool:
+        return self._faults.hides(move.source)
 
     @property
     def is_cleared(self) -> bool:
@@ -117,7 +123,11 @@ class Judgement:
         newcomers = (colour for colour in COLOURS if colour not in game.position.colours)
         joiners = (c for c in newcomers if homes[c][0] and homes[c][1] == PEGS_EACH)
         leavers = self._leavers(game)[: len(game.position.unfinished) - 1]
-        return (*map(events.Joined, joiners), *map(events.Left, leavers))
+        changes: list[events.Joined | events.Left] = [
+            *map(events.Joined, joiners),
+            *map(events.Left, leavers),
+        ]
+        return (*changes[:1], *(replace(change, with_last=True) for change in changes[1:]))
 
     def unseen_places(self, picture: Picture) -> dict[str, Colour]:
         """The faulty holes in which a picture wants a peg that the board last did not have."""
@@ -127,6 +137,17 @@ class Judgement:
             if (colour := picture.owners.get(hole)) and colour != self._accepted.get(hole)
         }
 
+    def _with_suspects(self, fix: Difference) -> Difference:
+        """If no hole wants a peg that is in the air, one that was filled unseen has taken its place."""
+        wanted = {*fix.to_place.values(), *self.unseen_places(fix.picture).values()}
+        homeless = {colour for peg in self._colours.air if len(peg) == 1 for colour in peg} - wanted
+        suspects = {
+            hole
+            for hole, peg in self._colours.pegs.items()
+            if not peg and hole in self._sensed.full and fix.picture.owners.get(hole) in homeless
+        }
+        return replace(fix, doubtful=fix.doubtful | suspects)
+
     def _leavers(self, game: Game) -> tuple[Colour, ...]:
         on_board = {c for hole, c in game.owners.items() if hole in self._sensed.full}
         homes = self._sensed.homes
@@ -135,33 +156,12 @@ class Judgement:
     def _winner_is_home(self, game: Game) -> bool:
         return bool(game.places) and self._sensed.homes[game.places[0]][0] >= PEGS_EACH - 1
 
-    def _landed(self, move: Move) -> bool:
-        """Whether the target was last filled after the lift, and so may hold the peg that moves."""
-        lifted_at = self._senses.lifted_at(move.source)
-        return lifted_at is None or self._senses.changed_at(move.target) >= lifted_at - _SENSOR_SKEW
-
-    def _move_in_hand(self) -> Move | None:
-        """The move of the one movable peg that is off its hole."""
-        game = self.game
-        roll = game.open_roll if game and not game.awaits_restoring else None
-        if roll is None:
-            return None
-        lifted = [move for move in roll.moves if self._is_lifted(move.source, roll)]
-        if len(lifted) != 1:
-            return None
-        still_stands = roll is not game and not self._sensed.difference(self._pictures[0]).place
-        return None if still_stands else lifted[0]
-
-    def _is_lifted(self, source: str, roll: Game) -> bool:
-        if source in HOME_COLOUR:
-            return self._sensed.homes[roll.turn][1] < roll.position.at_home(roll.turn)
-        return source not in self._senses.full and source not in self._faults.ignored
-
     def _is_visible(self, picture: Picture) -> bool:
         move = picture.move
         if move is None:
             return picture is self._pictures[0] or not self.unseen_places(picture)
-        if move.captures and self._faults.hides(HOME[move.captures]) and not self._landed(move):
+        victim = move.captures
+        if victim and self._faults.hides(HOME[victim]) and not self.hands.has_landed(move):
             # The victim's Home has a faulty hole, so it cannot show that the victim arrived. The
             # victim may only have been lifted and put back, with the attacker still in a hand.
             return False
@@ -175,4 +175,4 @@ class Judgement:
 
     def _distance(self, difference: Difference) -> tuple[int, bool, float]:
         picture = difference.picture
-        return difference.wrong, picture.move_is_owed, self._lifted_at(picture)
+        return difference.size, picture.move_is_owed, self._lifted_at(picture)

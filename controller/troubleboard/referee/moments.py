@@ -9,8 +9,9 @@ FOREVER: Final = 10**15
 
 
 class Moments(Struct, frozen=True):
-    """When the last roll, capture and win happened."""
+    """When the last roll, capture, win and refused pop happened."""
 
     rolled: int = NEVER
     captured: int = NEVER
     won: int = NEVER
+    refused: int = NEVER

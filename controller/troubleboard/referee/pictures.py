@@ -9,10 +9,11 @@ from msgspec import Struct
 from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game
+from troubleboard.referee.colours import Peg, is_doubtful
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, Colour, Move, Position, after
-from troubleboard.rules.holes import HOME, HOME_HOLES, LANE, PEGS_EACH
+from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, LANE, PEGS_EACH
 
 _HOME_HOLES: Final = frozenset(hole for holes in HOME_HOLES.values() for hole in holes)
 
@@ -30,27 +31,59 @@ class Picture(Struct, frozen=True):
 
 
 class Difference(Struct, frozen=True):
-    """What hands must do to make a picture. A hole to be lifted and placed counts once."""
+    """What hands must do to make a picture. A hole to be lifted and placed counts once.
+
+    `wrong`, `lift`, `place` and `surplus` are what the sensors show. `miscoloured` and `doubtful`
+    are the holes that are rightly full, but whose peg has, or may have, the wrong colour.
+    """
 
     picture: Picture
     wrong: int
     lift: frozenset[str]
     place: frozenset[str]
     surplus: Mapping[Colour, int]
+    miscoloured: frozenset[str] = frozenset()
+    doubtful: frozenset[str] = frozenset()
+
+    @property
+    def size(self) -> int:
+        """The wrong holes of every kind. A stray peg that crowds a Home is in `wrong` already."""
+        crowding = sum(min(self._strays(c), n) for c, n in self.surplus.items() if n > 0)
+        return self.wrong + len(self.miscoloured) + len(self.doubtful) - crowding
 
     @property
     def only_missing(self) -> bool:
-        return not self.lift and all(count < 0 for count in self.surplus.values())
+        is_crowded = any(count > 0 for count in self.surplus.values())
+        return not (self.lift or self.miscoloured or is_crowded)
+
+    @property
+    def holes(self) -> frozenset[str]:
+        """Every hole whose sensor could be the one that disagrees."""
+        return self.lift.union(self.place, *(HOME_HOLES[colour] for colour in self.surplus))
+
+    @property
+    def home_surplus(self) -> dict[Colour, int]:
+        """The surplus once the pegs of other colours have left the Homes."""
+        counts = {c: self.surplus.get(c, 0) - self._strays(c) for c in COLOURS}
+        return {colour: count for colour, count in counts.items() if count}
 
     @property
     def to_lift(self) -> list[str]:
-        return sorted(self.lift) + [HOME[c] for c, count in self.surplus.items() if count > 0]
+        homes = [HOME[c] for c in COLOURS if self.surplus.get(c, 0) > 0 or self._strays(c)]
+        return sorted(self.lift | self._to_change) + homes
 
     @property
     def to_place(self) -> dict[str, Colour]:
         """Each hole or Home that wants a peg, with the peg's colour."""
-        holes = {hole: self.picture.owners[hole] for hole in sorted(self.place)}
-        return holes | {HOME[c]: c for c, count in self.surplus.items() if count < 0}
+        holes = {hole: self.picture.owners[hole] for hole in sorted(self.place | self._to_change)}
+        return holes | {HOME[c]: c for c, count in self.home_surplus.items() if count < 0}
+
+    @property
+    def _to_change(self) -> frozenset[str]:
+        return (self.miscoloured | self.doubtful) - _HOME_HOLES
+
+    def _strays(self, colour: Colour) -> int:
+        return len(self.miscoloured.intersection(HOME_HOLES[colour]))
 
 
 @lru_cache(maxsize=1)
@@ -83,19 +116,25 @@ def allowed_pictures(game: Game) -> Sequence[Picture]:
 class SensedPicture:
     """One reading as the referee believes it: faulty holes left out, and Homes only counted."""
 
-    def __init__(self, senses: Senses, faults: Faults, owners: Mapping[str, Colour]) -> None:
+    def __init__(
+        self, senses: Senses, faults: Faults, owners: Mapping[str, Colour], pegs: Mapping[str, Peg]
+    ) -> None:
         self.full = senses.full - _HOME_HOLES - faults.ignored
         self.homes = faults.home_ranges(senses.full & _HOME_HOLES)
-        self._ignored = faults.ignored
+        self._faults, self._ignored, self._pegs = faults, faults.ignored, pegs
         self._accepted, self._seen_empty = owners, senses.seen_empty
 
-    def matching(self, pictures: Sequence[Picture]) -> list[Picture]:
-        """Most pictures fail a quick test, which saves working out their `difference`."""
+    def may_hold(self, hole: str, colour: Colour) -> bool:
+        peg = self._pegs.get(hole)
+        return not peg or colour in peg
+
+    def fitting(self, pictures: Sequence[Picture]) -> list[Difference]:
+        """Those that are right but for colour. A quick test saves working out most differences."""
         return [
-            picture
+            difference
             for picture in pictures
             if self._ignored or picture.may_clear or picture.owners.keys() == self.full
-            if not self.difference(picture).wrong
+            if not (difference := self.difference(picture)).wrong
         ]
 
     def difference(self, picture: Picture) -> Difference:
@@ -117,7 +156,32 @@ class SensedPicture:
         lift = full.difference(owners).union(swapped)
         place = frozenset(owners).difference(full, self._ignored).union(swapped)
         wrong = len(lift | place) + sum(map(abs, surplus.values()))
-        return Difference(picture, wrong, lift, place, surplus)
+        if not self._pegs or picture.new_game or self._moves_pegs_unseen(picture):
+            return Difference(picture, wrong, lift, place, surplus)
+        return Difference(picture, wrong, lift, place, surplus, *self._by_colour(picture, swapped))
+
+    def _moves_pegs_unseen(self, picture: Picture) -> bool:
+        """Then the air does not hold what it seems to, and says nothing about colours."""
+        if picture.move and self._faults.hides(picture.move.source):
+            return True
+        return any(picture.owners.get(hole) != self._accepted.get(hole) for hole in self._ignored)
+
+    def _by_colour(
+        self, picture: Picture, swapped: Sequence[str]
+    ) -> tuple[frozenset[str], frozenset[str]]:
+        """The miscoloured holes, and the doubtful ones."""
+        # One step at a time: a peg is not asked for until the hole that wants it has been emptied.
+        not_yet = [{picture.owners[hole]} for hole in swapped]
+        miscoloured, doubtful = set(), set()
+        for hole, peg in self._pegs.items():
+            wanted = HOME_COLOUR.get(hole) or picture.owners.get(hole)
+            if not wanted or wanted in picture.may_clear or peg in not_yet:
+                continue
+            if not self.may_hold(hole, wanted):
+                miscoloured.add(hole)
+            elif is_doubtful(hole, peg, picture.move, wanted):
+                doubtful.add(hole)
+        return frozenset(miscoloured), frozenset(doubtful)
 
     def nearest_setup(self) -> Difference | None:
         """The way to the nearest set-up, or None until two Homes have a peg."""

@@ -3,7 +3,8 @@
 Theory of operation. Sensors report late and out of order, so no sequence of events is parsed.
 Each reading is judged afresh against the pictures that the game allows (`Judgement`). A picture
 is adopted when it has been steady, or when a pop or a hold vouches for it; adopting it records its
-events. A reading that matches nothing changes nothing, and after a while shows a fix.
+events. A reading that matches nothing changes nothing, and after a while shows a fix. The order of
+the hands is used for one thing, the pegs' `Colours`, which can rule a picture out but never in.
 
 The methods for a reading or a press only note it. `decide` must follow, and draws the conclusions.
 Time is an argument, and `deadline` says when `decide` next has work to do.
@@ -11,32 +12,42 @@ Time is an argument, and `deadline` says when `decide` next has work to do.
 
 from bisect import bisect_right
 from collections.abc import Callable
+from typing import Final
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from troubleboard.config.settings import TableSettings
+from troubleboard.config.times import STUCK_BUTTON_MS
 from troubleboard.game import events
-from troubleboard.game.events import Event
+from troubleboard.game.events import Change
 from troubleboard.game.game import Game, replay
 from troubleboard.referee.button import (
+    HOLD_BEGINS_MS,
     BlameSensors,
     Button,
     ChangePlayers,
+    ClaimMove,
+    Hold,
     ShowFix,
-    WaitingPop,
     meaning_of_hold,
 )
+from troubleboard.referee.colours import UNKNOWN, Colours
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.fixes import Fixes
-from troubleboard.referee.health import SensorHealth
+from troubleboard.referee.health import ButtonHealth, SensorHealth
 from troubleboard.referee.judgement import Judgement
 from troubleboard.referee.moments import FOREVER, NEVER, Moments
 from troubleboard.referee.pictures import Picture
+from troubleboard.referee.pops import PopRefusal, WaitingPop, refusal_on_a_right_board
 from troubleboard.referee.senses import Hole, Senses
-from troubleboard.rules import Colour, Position
+from troubleboard.rules import Colour, Move, Position
+from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE, PEGS_EACH
+from troubleboard.rules.moves import counted_holes
 
 RollDie = Callable[[], int]
+
+REFUSAL_SHOWN_MS: Final = 1000
 
 
 class Referee(Struct, dict=True):
@@ -50,18 +61,29 @@ class Referee(Struct, dict=True):
     # The colour in each hole, in the last picture that was adopted.
     accepted: dict[Hole, Colour] = {}
     steady_since: int = NEVER
+    colours: Colours = field(default_factory=Colours)
+    button_health: ButtonHealth = field(default_factory=ButtonHealth)
+    claimed: Move | None = None
 
     def __post_init__(self) -> None:
         self.game: Game | None = None
         self.settings = TableSettings()
-        self._new_events: list[Event] = []
+        self._new_events: list[Change] = []
         self._judged: tuple[object, ...] = ()
         self._judgement: Judgement
 
     @property
     def judgement(self) -> Judgement:
         """Worked out only here, and again whenever anything that it rests on has changed."""
-        facts = (self.game, self.senses, self.health.faults, self.accepted)
+        facts = (
+            self.game,
+            self.senses,
+            self.health.faults,
+            self.accepted,
+            self.colours,
+            self.fixes.shown_since is not None,
+            self.claimed,
+        )
         if facts != self._judged:
             self._judged, self._judgement = facts, Judgement(*facts)
         return self._judgement
@@ -90,109 +112,221 @@ class Referee(Struct, dict=True):
             steady_since + times.settle,
             steady_since + times.fix_wrong,
             steady_since + times.fix_missing,
+            steady_since + times.fix_counting,
+            moments.refused + REFUSAL_SHOWN_MS,
+            self.button_health.changes_at(times),
             FOREVER,
         ]
         if pop := self.button.waiting_pop:
-            deadlines.append(pop.refuse_at)
+            deadlines += (pop.shows_fix_at(times), pop.lapses_at(times), self._hold_begins_at)
         if self.health.faults.chattering:
             deadlines += self.health.recovery_times(self.senses, times).values()
         deadlines.sort()
         return deadlines[bisect_right(deadlines, now)]
 
-    def take_new_events(self) -> tuple[Event, ...]:
+    def take_new_events(self) -> tuple[Change, ...]:
         taken = tuple(self._new_events)
         self._new_events.clear()
         return taken
 
     def read(self, full: frozenset[str], now: int) -> None:
         """Take a debounced reading. It ends a blind spell."""
-        changed = self.senses.changed_holes(full)
-        if self.senses.is_blind:
-            self.health.regain_link(now)
-        if self.senses.is_blind or changed - self.health.faults.ignored:
-            self.steady_since = now
+        health, was_blind = self.health, self.senses.is_blind
+        changed, ignored = self.senses.changed_holes(full), health.faults.ignored
+        handled = changed - ignored - _holes_of_finished(self.game)
+        fix = self.judgement.fix if self.fixes.shown_since is not None else None
+        self.colours = self.colours.after_changes(
+            handled - full, handled & full, self.accepted, fix.to_place if fix else {}, now
+        )
         self.senses = self.senses.after_reading(full, now)
-        self.health.check_reading(self.senses, changed, self.settings.times)
+        from_nowhere = handled & full if self.colours.in_air < 0 else frozenset()
+        movable = _movable_holes(self.game)
+        health.check_reading(self.senses, changed, movable, from_nowhere, self.settings.times)
+        if was_blind:
+            health.regain_link(now)
+            self.colours = Colours(dict.fromkeys(full - HOME_COLOUR.keys(), UNKNOWN))
+            self._count_missing_pegs()
+        elif health.faults.ignored != ignored:
+            self.colours = self.colours.forgotten()
+        if was_blind or changed - (ignored & health.faults.ignored):
+            self.steady_since, self.claimed = now, None
 
-    def lose_link(self) -> None:
+    def lose_link(self, now: int) -> None:
         self.senses = self.senses.blinded()
         self.health.is_link_lost = True
         self.fixes.hide()
-        self.button.waiting_pop = None
-        self.button.let_go()
+        if self.button.waiting_pop:
+            self._refuse_waiting_pop(PopRefusal.LINK, now)
+        self.drop_press(now)
 
-    def hold_button(self, length: int, now: int) -> None:
-        """The button has been down this long."""
-        self.button.held_since = pressed_at = now - length
-        for hold in self.button.reach_holds(length, self.settings.times):
-            match meaning_of_hold(hold, self.judgement, self.fixes.was_shown_before(pressed_at)):
-                case ShowFix():
-                    self.fixes.show(self.judgement, now)
-                case BlameSensors(wrong):
-                    self.health.blame(wrong, self.senses)
-                case ChangePlayers(changes):
-                    self.record(*changes)
-            if picture := self.judgement.vouched_for:
-                self._adopt(picture, now)
+    def hold_button(self, length: int, sleeps_at: int, now: int) -> None:
+        """The button has been down this long. The lights were to go out at `sleeps_at`."""
+        button, health, pressed_at = self.button, self.button_health, now - length
+        if health.down_since is None:
+            button.is_waking = pressed_at >= sleeps_at
+            health.is_faulty |= length >= STUCK_BUTTON_MS  # It was down before the board started.
+        health.down_since = pressed_at
+        if not health.is_faulty:
+            button.held_since = pressed_at
+            for hold in button.reach_holds(length, self.settings.times):
+                if not button.is_waking:
+                    self._act_on_hold(hold, pressed_at, now)
 
-    def release_button(self, length: int, roll_die: RollDie, now: int) -> None:
-        self.hold_button(length, now)
-        if not self.button.hold:
+    def release_button(self, length: int, roll_die: RollDie, sleeps_at: int, now: int) -> None:
+        button, health = self.button, self.button_health
+        self.hold_button(length, sleeps_at, now)
+        health.note_press(length, self.settings.times, now)
+        if health.is_faulty:
+            if not health.is_chattering:  # Answering chatter would flood the log.
+                self._refuse_pop(PopRefusal.BUTTON, now)
+        elif button.is_waking:
+            self._refuse_pop(PopRefusal.ASLEEP, now)
+        elif not button.hold:
             self.pop(roll_die, now)
+        self.drop_press(now)
+
+    def drop_press(self, now: int) -> None:
+        """The button is up, and nothing more comes of its press."""
         self.button.let_go()
+        self.button_health.down_since, self.button_health.up_since = None, now
 
     def pop(self, roll_die: RollDie, now: int) -> None:
-        """A pop that cannot be judged against the pegs is dropped, not kept for later."""
-        times = self.settings.times
-        is_too_soon = self.button.waiting_pop or now < self.moments.rolled + times.double_pop
-        if not is_too_soon and not self.senses.is_blind:
+        """A pop that cannot be judged against the pegs is refused, not kept for later."""
+        times, waiting = self.settings.times, self.button.waiting_pop
+        if self.senses.is_blind:
+            self._refuse_pop(PopRefusal.LINK, now)
+        elif now < self.moments.rolled + times.double_pop:
+            self._refuse_pop(PopRefusal.TOO_SOON, now)
+        elif waiting:  # Two pops that wait are one, and wait from the second on.
+            self.button.waiting_pop = replace(waiting, refuse_at=now + times.pop_grace)
+        else:
             self.button.waiting_pop = WaitingPop(roll_die(), now + times.pop_grace)
 
-    def record(self, *happened: Event) -> None:
+    def record(self, *happened: Change) -> None:
         self.game = replay(happened, self.game)
         self._new_events += happened
+        if happened:
+            self.claimed = None
 
-    def undo(self) -> None:
+    def go_back(self, change: Change) -> None:
+        """Record an undo, a takeback or a reopened game, to which the lights then lead."""
         self.moments = replace(self.moments, won=NEVER, captured=NEVER)
-        self.record(events.Undone())
+        self.button.waiting_pop = None
+        self.record(change)
+        self._count_missing_pegs()
+
+    def put_away(self) -> None:
+        """The pegs' colours stay known, in case a game is resumed on them."""
+        self.record(events.Abandoned())
+        self.fixes = Fixes(alarms=self.fixes.alarms)
 
     def take_up(self, game: Game | None) -> None:
         """Begin to follow a game that hands have not led to, trusting whatever pegs stand there."""
-        self.game = game
+        self.game, self.colours = game, Colours()
         self.accepted = dict(game.owners) if game else {}
         self.senses = replace(self.senses, seen_empty=self.senses.seen_empty.union(self.accepted))
         self.fixes = Fixes(alarms=self.fixes.alarms)
 
     def set_faults(self, faults: Faults, now: int) -> None:
         self.health.faults, self.steady_since = faults, now
+        self.colours = self.colours.forgotten()
 
     def decide(self, now: int) -> None:
         if self.senses.is_blind:
             return
-        health = self.health
-        if health.faults.chattering and health.trust_calm_holes(
-            self.senses, self.settings.times, now
-        ):
+        health, times = self.health, self.settings.times
+        self.button_health.check(times, now)
+        if self.button_health.is_faulty:
+            self.button.let_go()
+        if health.faults.chattering and health.trust_calm_holes(self.senses, times, now):
             self.steady_since = now
         if self.button.waiting_pop:
             self._answer_pop(self.button.waiting_pop, now)
         self._follow_picture(now)
+        if health.faults.has_spilt and self.game:
+            health.faults = health.faults.agreeing_with(self.game.position, self.senses.full)
+
+    @property
+    def _hold_begins_at(self) -> int:
+        held_since = self.button.held_since
+        return FOREVER if held_since is None else held_since + HOLD_BEGINS_MS
+
+    def _count_missing_pegs(self) -> None:
+        if game := self.game:
+            standing = len(self.senses.full - _holes_of_finished(game))
+            unseen = sum(fault.count for fault in self.health.faults.all)
+            in_play = PEGS_EACH * len(game.position.unfinished)
+            self.colours = self.colours.with_missing(in_play - standing - unseen)
+
+    def _act_on_hold(self, hold: Hold, pressed_at: int, now: int) -> None:
+        was_told_to_move = (
+            self.button.last_refusal is PopRefusal.MOVE_OWED
+            and self.moments.refused > max(self.moments.rolled, self.steady_since)
+        )
+        was_fix_shown = self.fixes.was_shown_before(pressed_at)
+        match meaning_of_hold(hold, self.judgement, was_fix_shown, was_told_to_move):
+            case ShowFix():
+                self.fixes.show(self.judgement, now)
+            case ClaimMove(move):
+                self.claimed = move
+                self.fixes.show(self.judgement, now)
+            case BlameSensors(wrong):
+                self.health.blame(wrong, self.senses)
+                self.colours = self.colours.forgotten()
+            case ChangePlayers(changes):
+                self.record(*changes)
+        if picture := self.judgement.vouched_for:
+            self._adopt(picture, now)
 
     def _answer_pop(self, pop: WaitingPop, now: int) -> None:
-        judgement = self.judgement
-        if judgement.new_game and (now >= pop.refuse_at or not judgement.in_progress):
+        judgement, times = self.judgement, self.settings.times
+        if pop.is_early and self.button.held_since is not None:
+            if now >= self._hold_begins_at:
+                self._refuse_waiting_pop(PopRefusal.HOLD_BEGAN, now)
+        elif judgement.new_game and self._may_start_game(pop, now):
             self._start_game(judgement.new_game, pop.die, now)
         elif picture := judgement.vouched_for:
-            self._adopt(picture, now)
-            game = self.game
-            if game and game.awaits_pop and not (game.phase == "over" and self.is_celebrating(now)):
-                self._roll(game.turn, pop.die, now)
-        elif now >= pop.refuse_at:
-            self.button.refusals += 1
-            self.fixes.show(judgement, now)
+            self._roll_on(picture, pop, now)
         else:
-            return
+            if not pop.is_early and self._is_about_to_be_right(now):
+                self.button.waiting_pop = pop = replace(pop, is_early=True)
+            if now >= min(pop.shows_fix_at(times), pop.lapses_at(times)):
+                self.fixes.show(judgement, now)
+            if now >= pop.lapses_at(times):
+                is_slow = pop.is_early and judgement.hands.is_moving
+                reason = PopRefusal.MOVE_UNFINISHED if is_slow else PopRefusal.WRONG_BOARD
+                self._refuse_waiting_pop(reason, now)
+
+    def _may_start_game(self, pop: WaitingPop, now: int) -> bool:
+        """A capture that empties the track looks like a set-up until its attacker is lifted."""
+        return not self.judgement.in_progress or (now >= pop.refuse_at and not pop.is_early)
+
+    def _is_about_to_be_right(self, now: int) -> bool:
+        judgement = self.judgement
+        if judgement.new_game or (judgement.is_spilt and self.fixes.shown_since is not None):
+            return False
+        is_flicker = self.health.may_be_flicker(judgement.fix, self.senses, now)
+        return is_flicker or judgement.hands.is_moving
+
+    def _roll_on(self, picture: Picture, pop: WaitingPop, now: int) -> None:
+        self._adopt(picture, now)
+        game = self.game
+        assert game is not None  # Only a game has pictures.
+        if pop.is_early and self.moments.won == now:
+            self._refuse_waiting_pop(PopRefusal.CELEBRATING, now)
+        elif reason := refusal_on_a_right_board(game, self.is_celebrating(now)):
+            self._refuse_waiting_pop(reason, now)
+        else:
+            self._roll(game.turn, pop.die, now)
+
+    def _refuse_waiting_pop(self, reason: PopRefusal, now: int) -> None:
         self.button.waiting_pop = None
+        self._refuse_pop(reason, now)
+
+    def _refuse_pop(self, reason: PopRefusal, now: int) -> None:
+        self.button.refusals += 1
+        self.button.last_refusal = reason
+        self.moments = replace(self.moments, refused=now)
 
     def _follow_picture(self, now: int) -> None:
         game, times, seen = self.game, self.settings.times, self.judgement.seen
@@ -215,6 +349,8 @@ class Referee(Struct, dict=True):
             return
         if move := picture.move:
             health.faults = health.faults.tested(move, game.position, senses, self.moments.rolled)
+            way = counted_holes(mover := game.roller or game.turn, move, game.die or 0)
+            health.explain((move.source, *way, move.target, *HOME_HOLES[mover]))
             if move.captures:
                 self.moments = replace(self.moments, captured=now)
             if len(game.places) > len(before.places):
@@ -228,6 +364,7 @@ class Referee(Struct, dict=True):
             disturbed=senses.disturbed if self.fixes.is_checking else frozenset(),
         )
         self.accepted = dict(game.owners)
+        self.colours = self.colours.accepted(picture.move, before.roller or before.turn)
 
     def _start_game(self, colours: tuple[Colour, ...], die: int, now: int) -> None:
         self.record(events.Started(str(Position.start(colours)), str(self.settings.rules)))
@@ -237,7 +374,19 @@ class Referee(Struct, dict=True):
         self._roll(colours[0], die, now)
 
     def _roll(self, colour: Colour, die: int, now: int) -> None:
-        self.fixes.is_checking = False
+        self.button.waiting_pop, self.fixes.is_checking, self.colours = None, False, Colours()
         self.senses = replace(self.senses, seen_empty=frozenset(), disturbed=frozenset())
-        self.moments = replace(self.moments, rolled=now, won=NEVER)
+        self.moments = replace(self.moments, rolled=now, won=NEVER, refused=NEVER)
         self.record(events.Rolled(colour, die))
+
+
+def _holes_of_finished(game: Game | None) -> frozenset[str]:
+    """A colour that has finished may do as it likes with its pegs, so they are not followed."""
+    finished = [c for c in game.places if game.position.has_finished(c)] if game else []
+    return frozenset(hole for colour in finished for hole in HOME_HOLES[colour] + LANE[colour])
+
+
+def _movable_holes(game: Game | None) -> frozenset[str]:
+    sources = [move.source for move in game.moves] if game else []
+    homes = (HOME_HOLES[HOME_COLOUR[source]] for source in sources if source in HOME_COLOUR)
+    return frozenset(sources).union(*homes)

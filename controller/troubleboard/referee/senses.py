@@ -10,6 +10,9 @@ from troubleboard.rules.holes import HOLES, HOME_COLOUR, HOME_HOLES
 
 CHATTER_CHANGES: Final = 10
 
+# Sensors sample on their own clocks, so a landing can be reported this long before its lift.
+SENSOR_SKEW: Final = 80
+
 Hole = Annotated[str, Meta(pattern=rf"^({'|'.join(HOLES)})\Z")]
 
 _ALL_HOLES: Final = frozenset(HOLES)
@@ -43,6 +46,11 @@ class Senses(Struct, frozen=True):
     def changed_at(self, hole: str) -> int:
         changes = self.changes.get(hole)
         return changes[-1] if changes else NEVER
+
+    def rest_before_change(self, hole: str) -> int:
+        """How long a hole had been steady before its last change."""
+        *_, before, last = NEVER, *self.changes[hole]
+        return last - before
 
     def lifted_at(self, source: str) -> int | None:
         """When the peg left a hole or a Home; None if no peg is seen to be missing from it."""

@@ -6,7 +6,7 @@ from troubleboard.config.settings import Config
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.daemon.state import State
-from troubleboard.sim.emulated import SENSOR_PERIOD_MS
+from troubleboard.sim.emulated import SENSOR_PERIOD_MS, SensorPeriod
 from troubleboard.sim.hands import Pegs
 from troubleboard.sim.script import Line, parse_script
 from troubleboard.sim.stage import Stage
@@ -23,7 +23,7 @@ class Replay:
         self,
         config: Config | None = None,
         seed: int = 0,
-        sensor_period: int = SENSOR_PERIOD_MS,
+        sensor_period: SensorPeriod = SENSOR_PERIOD_MS,
         open_store: Callable[[], Store] | None = None,
     ) -> None:
         if open_store is None:

@@ -64,6 +64,10 @@ def _level(word: str) -> bool:
     return parse_choice("level", word, {"full": True, "empty": False})
 
 
+def _part(word: str) -> str:
+    return "button" if word.lower() == "button" else parse_hole(word)
+
+
 def _colours(text: str) -> tuple[object, ...]:
     colours = {parse_colour(word) for word in text.replace(",", " ").split()}
     if len(colours) < 2:
@@ -103,15 +107,18 @@ VERBS: Final[dict[str, _Parser]] = {
     "set": _whole(_settings),
     "pace": _whole(parse_time),
     "wait": _whole(parse_time),
-    "stick": _words("stick T8 empty", parse_hole, _level),
-    "chatter": _words("chatter T8", parse_hole),
-    "heal": _words("heal T8", parse_hole),
+    "stick": _words("stick T8 empty", _part, _level),
+    "chatter": _words("chatter T8", _part),
+    "heal": _words("heal T8", _part),
     "trust": _words("trust T8", parse_hole_or_home),
     "ignore": _words("ignore T8", parse_hole),
     "expect": _whole(parse_expectation),
 } | {
     verb: _words(verb)
-    for verb in ("unplug", "replug", "powercut", "poweron", "undo", "abandon", "show", "recording")
+    for verb in (
+        *("unplug", "replug", "powercut", "poweron"),
+        *("undo", "takeback", "abandon", "show", "recording"),
+    )
 }
 
 

@@ -10,7 +10,7 @@ from typing import Final
 
 from troubleboard.config.keys import Setting, with_settings
 from troubleboard.daemon.recorder import Recording
-from troubleboard.daemon.state import SimState, State
+from troubleboard.daemon.state import SimState, State, with_swapped
 from troubleboard.game.game import replay
 from troubleboard.referee.moments import NEVER
 from troubleboard.rules import Colour, HouseRules, Position
@@ -146,19 +146,19 @@ class Stage(Rig):
     def do_wait(self, time: int) -> _Waits:
         yield time
 
-    def do_stick(self, hole: str, full: bool) -> _Waits:
-        self.failing_sensors[hole] = "full" if full else "empty"
-        self.board.stick(hole, full)
+    def do_stick(self, part: str, full: bool) -> _Waits:
+        self.failing_sensors[part] = "full" if full else "empty"
+        self.board.stick(part, full)
         yield self._pace
 
-    def do_chatter(self, hole: str) -> _Waits:
-        self.failing_sensors[hole] = "chatter"
-        self.board.chatter(hole)
+    def do_chatter(self, part: str) -> _Waits:
+        self.failing_sensors[part] = "chatter"
+        self.board.chatter(part)
         yield self._pace
 
-    def do_heal(self, hole: str) -> _Waits:
-        self.failing_sensors.pop(hole, None)
-        self.board.heal(hole)
+    def do_heal(self, part: str) -> _Waits:
+        self.failing_sensors.pop(part, None)
+        self.board.heal(part)
         yield self._pace
 
     def do_unplug(self) -> _Waits:
@@ -182,6 +182,10 @@ class Stage(Rig):
         self._submit(commands.Undo())
         yield self._pace
 
+    def do_takeback(self) -> _Waits:
+        self._submit(commands.Takeback())
+        yield self._pace
+
     def do_abandon(self) -> None:
         self._submit(commands.Abandon())
 
@@ -193,7 +197,8 @@ class Stage(Rig):
 
     def do_show(self) -> None:
         if self.on_show:
-            self.on_show(self.state())
+            sim = with_swapped(self.sim_state(), self.daemon.table.view)
+            self.on_show({**self.state(), "sim": sim})
 
     def do_expect(self, expectation: Expectation) -> None:
         check(expectation, self.state())

@@ -8,6 +8,7 @@ from troubleboard.config.keys import Setting, with_settings
 from troubleboard.config.settings import TableSettings
 from troubleboard.game import events
 from troubleboard.game.events import Event
+from troubleboard.game.game import game_after_each
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.referee import RollDie
 from troubleboard.referee.senses import Hole
@@ -38,7 +39,7 @@ class LinkLost(Command, frozen=True):
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         if table.referee.button.held_since is not None:
             table.touch()
-        table.referee.lose_link()
+        table.referee.lose_link(table.now)
 
 
 class ButtonHeld(Command, frozen=True):
@@ -47,8 +48,8 @@ class ButtonHeld(Command, frozen=True):
     length: _Count
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.touch()
-        table.referee.hold_button(self.length, table.now)
+        table.referee.hold_button(self.length, table.view.sleeps_at, table.now)
+        _touch_by_button(table)
 
 
 class ButtonReleased(Command, frozen=True):
@@ -57,11 +58,16 @@ class ButtonReleased(Command, frozen=True):
     length: _Count | None = None
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.touch()
         if self.length is None:
-            table.referee.button.let_go()
+            table.referee.drop_press(table.now)
         else:
-            table.referee.release_button(self.length, roll_die, table.now)
+            table.referee.release_button(self.length, roll_die, table.view.sleeps_at, table.now)
+        _touch_by_button(table)
+
+
+def _touch_by_button(table: Table) -> None:
+    if not table.referee.button_health.is_faulty:
+        table.touch()
 
 
 # From the clock.
@@ -89,7 +95,52 @@ class Undo(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.referee.undo()
+        table.referee.go_back(events.Undone())
+
+
+class Takeback(Command, frozen=True):
+    """Reverse the last thing that a person did."""
+
+    def refusal(self, table: Table) -> Refusal | None:
+        game = table.referee.game
+        can = table.set_aside or (game and game.taken_back())
+        return None if can else Refusal.NOTHING_TO_TAKE_BACK
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        game = table.referee.game
+        is_in_this_game = game and game.taken_back()
+        change = events.TakenBack() if is_in_this_game else events.Reopened(table.set_aside)
+        table.referee.go_back(change)
+
+
+class Resume(Command, frozen=True):
+    """Go on with a game from the store, in place of the one on the board."""
+
+    number: int
+    history: Annotated[tuple[Event, ...], Meta(min_length=1)]
+
+    def refusal(self, table: Table) -> Refusal | None:
+        if table.shown.has_storage_failed:
+            return Refusal.NOT_SAVED  # The game on the board would be lost.
+        return None if game_after_each(self.history)[-1].is_unfinished else Refusal.GAME_IS_FINISHED
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        table.referee.go_back(events.Reopened(self.history, self.number))
+
+
+class Pop(Command, frozen=True):
+    """Pop in place of a faulty button."""
+
+    def refusal(self, table: Table) -> Refusal | None:
+        if table.referee.senses.is_blind:
+            return Refusal.BOARD_NOT_ANSWERING
+        return None if table.referee.button_health.is_faulty else Refusal.BUTTON_WORKS
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        table.referee.pop(roll_die, table.now)
 
 
 class PlayOn(Command, frozen=True):
@@ -114,8 +165,7 @@ class Abandon(Command, frozen=True):
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         if table.referee.game:
             table.touch()
-            table.referee.record(events.Abandoned())
-            table.referee.take_up(None)
+            table.referee.put_away()
 
 
 class StartFrom(Command, frozen=True):
@@ -191,7 +241,7 @@ class TakeOver(Command, frozen=True):
         table.shown.confirm_saved(self.newly_saved, table.now)
         table.has_read_store = True
         table.computers.asked_about = table.coaching.asked_about = None
-        table.referee.button.let_go()
+        table.referee.drop_press(table.now)
 
 
 # From computer players and the coach.
@@ -242,5 +292,6 @@ class StoreOpened(Command, frozen=True):
         table.referee.set_faults(Faults(memory.faults), table.now)
         if not table.shown.history and not table.shown.hidden:
             table.shown.resume(self.history)
+            table.set_aside = self.memory.set_aside
             table.referee.take_up(table.shown.game)
         table.change_settings(table.configured, memory.preferences)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from troubleboard.config.errors import SettingError
 from troubleboard.config.keys import as_words, with_words
@@ -24,13 +25,14 @@ class Memory(Struct, frozen=True):
     preferences: dict[str, Preference] = {}
     # The history of the unfinished game to which a takeback would return.
     set_aside: tuple[Event, ...] = ()
+    is_button_faulty: bool = False
 
     def __post_init__(self) -> None:
         check_faults(self.faults)
 
     def over(self, older: "Memory") -> "Memory":
         preferences = older.preferences | self.preferences
-        return Memory(self.faults or older.faults, preferences, self.set_aside or older.set_aside)
+        return replace(self, faults=self.faults or older.faults, preferences=preferences)
 
 
 def preferences_for(chosen: TableSettings, configured: TableSettings) -> dict[str, Preference]:

@@ -4,10 +4,11 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from troubleboard.game.events import Event
+from troubleboard.game.events import Change, Event
 from troubleboard.game.game import Game
 from troubleboard.referee.faults import Fault
 from troubleboard.referee.pictures import Difference
+from troubleboard.referee.pops import PopRefusal
 from troubleboard.table.memory import Memory
 
 
@@ -23,7 +24,9 @@ class Happened(Notice, frozen=True):
 
 
 class PopRefused(Notice, frozen=True):
-    """The pegs do not stand as the game allows."""
+    """A pop did not roll."""
+
+    reason: PopRefusal
 
 
 class FixShown(Notice, frozen=True):
@@ -47,6 +50,10 @@ class Refusal(Enum):
     NOBODY_TO_PLAY_ON = auto()
     STILL_CELEBRATING = auto()
     BOARD_NOT_ANSWERING = auto()
+    NOTHING_TO_TAKE_BACK = auto()
+    GAME_IS_FINISHED = auto()
+    NOT_SAVED = auto()
+    BUTTON_WORKS = auto()
 
 
 class CommandRefused(Notice, frozen=True):
@@ -66,7 +73,7 @@ class SaveWanted(Request, frozen=True):
     `memory` lacks whatever that store holds, and must not replace it.
     """
 
-    events: tuple[Event, ...]
+    events: tuple[Change, ...]
     memory: Memory
     has_read_store: bool
 

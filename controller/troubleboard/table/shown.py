@@ -1,19 +1,20 @@
 """The game as people may see it. It lags behind the referee's until the store has each event."""
 
+from functools import reduce
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from troubleboard.game import events
-from troubleboard.game.events import Event
-from troubleboard.game.game import apply, replay
+from troubleboard.game.events import Change, Event
+from troubleboard.game.game import Game, apply, history_after, replay
 from troubleboard.table.notices import Happened
 
 
 class ShownGame(Struct, dict=True):
     history: tuple[Event, ...] = ()
     # The events that follow `history`, and may not be seen before they are on disk.
-    hidden: tuple[Event, ...] = ()
+    hidden: tuple[Change, ...] = ()
     # How many events the store has yet to confirm. While storage has failed, they are shown anyway.
     unsaved: Annotated[int, Meta(ge=0)] = 0
     waiting_since: int | None = None
@@ -27,9 +28,18 @@ class ShownGame(Struct, dict=True):
     def hides_a_roll(self) -> bool:
         return events.Rolled in map(type, self.hidden)
 
-    def add(self, happened: tuple[Event, ...], now: int) -> None:
-        self.hidden += happened
-        self.unsaved += len(happened)
+    @property
+    def whole_history(self) -> tuple[Event, ...]:
+        """With what is hidden."""
+        return reduce(history_after, self.hidden, self.history)
+
+    @property
+    def whole_game(self) -> Game | None:
+        return replay(self.hidden, self.game)
+
+    def add(self, change: Change, now: int) -> None:
+        self.hidden += (change,)
+        self.unsaved += 1
         if self.has_storage_failed:
             self._reveal(len(self.hidden))
         elif self.waiting_since is None:
@@ -55,8 +65,7 @@ class ShownGame(Struct, dict=True):
         return taken
 
     def _reveal(self, count: int) -> None:
-        for event in self.hidden[:count]:
-            self.history = (event,) if isinstance(event, events.Started) else (*self.history, event)
-            self.game = apply(self.game, event)
-            self._newly_shown.append(Happened(event, self.game))
+        for change in self.hidden[:count]:
+            self.history, self.game = history_after(self.history, change), apply(self.game, change)
+            self._newly_shown.append(Happened(self.history[-1], self.game))
         self.hidden = self.hidden[count:]

@@ -12,15 +12,16 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from troubleboard.config.settings import TableSettings
-from troubleboard.game.events import Event
-from troubleboard.game.game import replay
-from troubleboard.referee.faults import Faults
+from troubleboard.game.events import Change, Event
+from troubleboard.referee.faults import Faults, SensorFault
+from troubleboard.referee.health import ButtonHealth
 from troubleboard.referee.moments import FOREVER
 from troubleboard.referee.referee import Referee, RollDie
 from troubleboard.table.coaching import Coaching
 from troubleboard.table.memory import Memory, Preference, in_force
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
 from troubleboard.table.seats import ComputerTurns, Seats
+from troubleboard.table.set_aside import set_aside_after
 from troubleboard.table.shown import ShownGame
 from troubleboard.table.view import View, make_view, notices_between
 
@@ -47,15 +48,16 @@ class Table(Struct, dict=True):
     revision: int = 0
     computers: ComputerTurns = field(default_factory=ComputerTurns)
     coaching: Coaching = field(default_factory=Coaching)
+    set_aside: tuple[Event, ...] = ()
 
     def __post_init__(self) -> None:
-        self.referee.game = replay(self.shown.hidden, self.shown.game)
+        self.referee.game = self.shown.whole_game
         self.referee.settings = in_force(self.configured, self.preferences)
         self.requests: list[Request] = []
-        self._events_to_save: tuple[Event, ...] = ()
+        self._events_to_save: tuple[Change, ...] = ()
         self.view, self.deadline = self._make_view(), self._next_deadline()
         self._last_told = replace(self.view, faults=())
-        self._last_saved = (self.referee.health.faults.all, self.preferences)
+        self._last_saved = self._remembered
 
     @classmethod
     def resumed(
@@ -70,11 +72,29 @@ class Table(Struct, dict=True):
         referee, shown, known = Referee(), ShownGame(history), memory or Memory()
         referee.take_up(shown.game)
         referee.health.faults, referee.fixes.alarms = Faults(known.faults), alarms
-        return cls(now, now, referee, shown, configured, known.preferences, memory is not None)
+        referee.button_health = ButtonHealth(known.is_button_faulty, up_since=now)
+        return cls(
+            now,
+            now,
+            referee,
+            shown,
+            configured,
+            known.preferences,
+            has_read_store=memory is not None,
+            set_aside=known.set_aside,
+        )
 
     @property
     def memory(self) -> Memory:
-        return Memory(self.referee.health.faults.all, self.preferences)
+        return Memory(*self._remembered)
+
+    @property
+    def _remembered(
+        self,
+    ) -> tuple[tuple[SensorFault, ...], dict[str, Preference], tuple[Event, ...], bool]:
+        """The memory's fields, which are quicker to compare than a Memory is to make."""
+        faults, button = self.referee.health.faults, self.referee.button_health
+        return faults.all, self.preferences, self.set_aside, button.is_faulty
 
     @property
     def is_at_rest(self) -> bool:
@@ -100,10 +120,11 @@ class Table(Struct, dict=True):
     def decide(self) -> None:
         """Let the referee draw its conclusions. This follows every command anyway."""
         self.referee.decide(self.now)
-        if happened := self.referee.take_new_events():
-            self.shown.add(happened, self.now)
-            self.revision += len(happened)
-            self._events_to_save += happened
+        for change in self.referee.take_new_events():
+            self.set_aside = set_aside_after(change, self.set_aside, self.shown)
+            self.shown.add(change, self.now)
+            self.revision += 1
+            self._events_to_save += (change,)
 
     def touch(self) -> None:
         """Somebody is there, so the lights wake and stay bright."""
@@ -132,7 +153,7 @@ class Table(Struct, dict=True):
     # What follows every command.
 
     def _ask_to_save(self) -> None:
-        remembered = (self.referee.health.faults.all, self.preferences)
+        remembered = self._remembered
         if self._events_to_save or remembered != self._last_saved:
             self.requests.append(SaveWanted(self._events_to_save, self.memory, self.has_read_store))
             self._events_to_save, self._last_saved = (), remembered
@@ -144,7 +165,8 @@ class Table(Struct, dict=True):
             self.requests.append(request)
 
     def _make_view(self) -> View:
-        return make_view(self.referee, self.shown, self.coaching.advice, self.touched_at, self.now)
+        advice, has_set_aside = self.coaching.advice, bool(self.set_aside)
+        return make_view(self.referee, self.shown, advice, has_set_aside, self.touched_at, self.now)
 
     def _take_notices(self) -> list[Notice]:
         notices: list[Notice] = [*self.shown.take_newly_shown()]

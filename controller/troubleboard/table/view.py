@@ -10,7 +10,8 @@ from troubleboard.game.game import Game
 from troubleboard.referee.faults import Fault, Outage
 from troubleboard.referee.moments import FOREVER, Moments
 from troubleboard.referee.pictures import Difference
-from troubleboard.referee.referee import Referee
+from troubleboard.referee.pops import PopRefusal
+from troubleboard.referee.referee import REFUSAL_SHOWN_MS, Referee
 from troubleboard.rules import Colour, Move
 from troubleboard.table import notices
 from troubleboard.table.coaching import Advice
@@ -37,6 +38,9 @@ class View(Struct, frozen=True):
     new_game: tuple[Colour, ...]
     alarms: int
     refusals: int
+    last_refusal: PopRefusal | None
+    refusing: bool  # the lights are answering a pop that did not roll
+    has_set_aside: bool
     rolling: bool
     celebrating: bool
     held_since: int | None
@@ -46,7 +50,12 @@ class View(Struct, frozen=True):
 
 
 def make_view(
-    referee: Referee, shown: ShownGame, advice: Advice, touched_at: int, now: int
+    referee: Referee,
+    shown: ShownGame,
+    advice: Advice,
+    has_set_aside: bool,
+    touched_at: int,
+    now: int,
 ) -> View:
     game, judgement, senses, fixes = shown.game, referee.judgement, referee.senses, referee.fixes
     faults, times = referee.health.faults, referee.settings.times
@@ -56,6 +65,10 @@ def make_view(
     owners = game.owners if game else {}
     link = (Outage.LINK,) if referee.health.is_link_lost else ()
     storage = (Outage.STORAGE,) if shown.has_storage_failed else ()
+    button = (Outage.BUTTON,) if referee.button_health.is_faulty else ()
+    touched = senses.disturbed if fixes.is_checking else frozenset()
+    # Doubts are shown once the hands have finished, and not to somebody who is in mid-capture.
+    doubtful = referee.colours.doubtful if judgement.seen and not referee.colours.air else ()
     is_held = referee.button.held_since is not None
     idle_since = FOREVER if is_held else max(touched_at, referee.steady_since)
     return View(
@@ -68,17 +81,18 @@ def make_view(
         owners={**owners, **fix.picture.owners} if fix else owners,
         fix=fix,
         unseen_places=judgement.unseen_places(fix.picture) if fix else {},
-        in_hand=judgement.in_hand if may_judge else None,
-        victim=judgement.victim if may_judge else None,
+        in_hand=judgement.hands.move if may_judge else None,
+        victim=judgement.hands.victim if may_judge else None,
         disturbed=senses.disturbed,
-        to_check=(senses.full & senses.disturbed) - faults.ignored
-        if fixes.is_checking
-        else frozenset(),
-        faults=faults.one_for_each_name + link + storage,
+        to_check=(senses.full & touched.union(doubtful)) - faults.ignored,
+        faults=faults.one_for_each_name + button + link + storage,
         faulty_holes=faults.suspected,
         new_game=judgement.new_game if may_judge else (),
         alarms=fixes.alarms,
         refusals=referee.button.refusals,
+        last_refusal=referee.button.last_refusal,
+        refusing=now < referee.moments.refused + REFUSAL_SHOWN_MS,
+        has_set_aside=has_set_aside,
         rolling=shown.hides_a_roll or now < referee.moments.rolled + times.tumble,
         celebrating=not shown.hidden and referee.is_celebrating(now),
         held_since=referee.button.held_since,
@@ -90,8 +104,8 @@ def make_view(
 
 def notices_between(old: View, new: View) -> list[Notice]:
     found: list[Notice] = []
-    if new.refusals != old.refusals:
-        found.append(notices.PopRefused())
+    if new.last_refusal:
+        found += [notices.PopRefused(new.last_refusal)] * (new.refusals - old.refusals)
     if new.fix and (not old.fix or new.alarms != old.alarms):
         found.append(notices.FixShown(new.fix))
     elif old.fix and not new.fix:

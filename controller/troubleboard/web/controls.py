@@ -36,6 +36,10 @@ _REFUSALS: Final = {
     Refusal.NOBODY_TO_PLAY_ON: "nobody can play on: that needs a winner, and two still playing",
     Refusal.STILL_CELEBRATING: "the win is still being celebrated; ask again in a moment",
     Refusal.BOARD_NOT_ANSWERING: "the board does not answer; check its cable, and ask again",
+    Refusal.NOTHING_TO_TAKE_BACK: "there is nothing to take back",
+    Refusal.GAME_IS_FINISHED: "that game is finished; only an unfinished one can be resumed",
+    Refusal.NOT_SAVED: "the game on the board is not saved; free some disk space, and ask again",
+    Refusal.BUTTON_WORKS: "the button works; pop the dome",
 }
 
 # A change shows once it is on disk. The answer waits this long for that, and then goes without.

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from troubleboard.config.times import STUCK_BUTTON_MS
+
 STEADY: Final = 20
 
 # A press can begin one 10 ms scan and 5 ms of bounce before it is first seen. Counting that in
@@ -10,7 +12,10 @@ _UNSEEN: Final = 15
 
 
 class Debouncer:
-    """Believes a level once it has lasted STEADY ms. A button down at the start is no press."""
+    """Believes a level once it has lasted STEADY ms.
+
+    A button that is down at the start is no press, and shows as held only once it counts as stuck.
+    """
 
     def __init__(self, down: bool) -> None:
         self._down = down
@@ -18,10 +23,13 @@ class Debouncer:
         self._changed_at: int | None = None
         self._polled_at: int | None = None
         self._changed_unwatched = False
+        self._first_polled_at = 0
 
     def poll(self, down: bool, now: int) -> tuple[int, ...]:
         """Take one reading, and return the length of the press that it ends, if any."""
         ended: tuple[int, ...] = ()
+        if self._polled_at is None:
+            self._first_polled_at = now
         is_late = self._polled_at is not None and now - self._polled_at > STEADY
         if self._changed_at is not None:
             if down != self._down:
@@ -40,7 +48,8 @@ class Debouncer:
     def held(self, now: int) -> int | None:
         """The length so far of the press under way. It stops growing once a release is seen."""
         if self._pressed_at is None:
-            return None
+            down_for = now - self._first_polled_at
+            return down_for if self._down and down_for >= STUCK_BUTTON_MS else None
         return (now if self._changed_at is None else self._changed_at) - self._pressed_at
 
     def _believe(self, changed_at: int) -> tuple[int, ...]:
