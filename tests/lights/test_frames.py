@@ -127,7 +127,7 @@ def test_purists_get_no_hints_but_are_still_corrected():
     table = Replay()
     state = table.play(f"set lights.hints=none\n{POSITION}pop 3\nwait 1s")
     assert set(state["roles"].values()) == {"peg"}
-    table.play("lift T5\nplace T6\nwait 2s\nexpect T6=lift")
+    table.play("lift T5\nplace T9\nwait 2s\nexpect T9=lift")
 
 
 def test_the_lights_dim_go_out_and_wake_at_a_touch():

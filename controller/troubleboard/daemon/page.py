@@ -11,7 +11,7 @@ from msgspec import Struct
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.mailbox import Mailbox
 from troubleboard.daemon.recorder import Recording
-from troubleboard.daemon.state import SimState, State, describe, with_swapped
+from troubleboard.daemon.state import SimState, State, describe, swapped_holes
 from troubleboard.errors import ExplainedError
 from troubleboard.lights.frame import Pixel, lit_pixels
 from troubleboard.table.notices import CommandRefused, Refusal
@@ -57,7 +57,7 @@ class Sight(Struct, frozen=True):
     def state(self) -> State:
         state = describe(self.view, lit_pixels(self.lights, self.pixels))
         if self.sim:
-            state["sim"] = with_swapped(self.sim, self.view)
+            state["sim"] = {**self.sim, "swapped": swapped_holes(self.sim["pegs"], self.view)}
         return state
 
 

@@ -27,7 +27,6 @@ class SimState(TypedDict):
     plugged: bool
     powered: bool
     caption: str  # the latest comment of the script that is being played
-    swapped: NotRequired[list[str]]  # the holes whose peg is not of the colour that the game has
 
 
 class State(TypedDict):
@@ -63,7 +62,7 @@ class State(TypedDict):
     best: MoveState | None  # the coach's move
     chances: dict[Colour, float]  # each player's chance of winning, when the coach is on
     settings: dict[str, str]  # those of the sections lights, rules, names and computers
-    sim: NotRequired[SimState]
+    sim: NotRequired[Mapping[str, object]]  # `swapped`, and in the simulator a SimState too
 
 
 @lru_cache(maxsize=1)
@@ -73,13 +72,10 @@ def _shown_settings(settings: TableSettings) -> Mapping[str, str]:
     }
 
 
-def with_swapped(sim: SimState, view: View) -> SimState:
-    believed = {**HOME_COLOUR, **(view.game.owners if view.game else {})}
-    pegs = sim["pegs"]
-    swapped = [
-        hole for hole in HOLES if hole in pegs and believed.get(hole, pegs[hole]) != pegs[hole]
-    ]
-    return {**sim, "swapped": swapped}
+def swapped_holes(pegs: Mapping[str, Colour], view: View) -> list[str]:
+    """The holes whose real peg is not of the colour that the game believes."""
+    believed = {**pegs, **HOME_COLOUR, **(view.game.owners if view.game else {})}
+    return [hole for hole in HOLES if hole in pegs and pegs[hole] != believed[hole]]
 
 
 def describe(view: View, lit: Mapping[str, Pixel]) -> State:

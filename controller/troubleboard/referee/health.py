@@ -20,9 +20,6 @@ _SUSPECT: Final = 6
 _FAULTY: Final = 24
 _REST_MS: Final = 4000
 
-# Presses further apart than this may be those of quick players, and are not chatter.
-_CHATTERING_PRESSES_MS: Final = 600
-
 
 class SensorHealth(Struct):
     faults: Faults = field(default_factory=Faults)
@@ -86,8 +83,9 @@ class SensorHealth(Struct):
 class ButtonHealth(Struct):
     is_faulty: bool = False
     down_since: int | None = None
-    up_since: int = NEVER
-    # When each of the last few presses began, as long as they came in quick succession.
+    # When it last chattered or was stuck. People will try it meanwhile, and that must not count.
+    failed_at: int = NEVER
+    # When each of the last few presses began, as long as they came too quickly to be pops.
     presses: tuple[int, ...] = ()
 
     @property
@@ -96,15 +94,20 @@ class ButtonHealth(Struct):
 
     def note_press(self, length: int, times: Times, now: int) -> None:
         began, most = now - length, CHATTER_CHANGES // 2
-        is_quick = self.presses and began <= self.presses[-1] + _CHATTERING_PRESSES_MS
+        is_quick = self.presses and began < self.presses[-1] + times.double_pop
         self.presses = (*self.presses, began)[-most:] if is_quick else (began,)
         if len(self.presses) == most and now <= self.presses[0] + times.chatter_window:
-            self.is_faulty = True
+            self.is_faulty, self.failed_at = True, now
+
+    def note_release(self, now: int) -> None:
+        if self.down_since is not None and now >= self.down_since + STUCK_BUTTON_MS:
+            self.failed_at = now
+        self.down_since = None
 
     def changes_at(self, times: Times) -> int:
         """When the fault will appear or clear, if the button stays as it is."""
         if self.down_since is None:
-            return self.up_since + times.chatter_recovery if self.is_faulty else FOREVER
+            return self.failed_at + times.chatter_recovery if self.is_faulty else FOREVER
         return FOREVER if self.is_faulty else self.down_since + STUCK_BUTTON_MS
 
     def check(self, times: Times, now: int) -> None:

@@ -138,7 +138,7 @@ class Judgement:
         }
 
     def _with_suspects(self, fix: Difference) -> Difference:
-        """If no hole wants a peg that is in the air, one that was filled unseen has taken its place."""
+        """If no hole wants a peg that is in the air, a peg that moved unseen has its place."""
         wanted = {*fix.to_place.values(), *self.unseen_places(fix.picture).values()}
         homeless = {colour for peg in self._colours.air if len(peg) == 1 for colour in peg} - wanted
         suspects = {

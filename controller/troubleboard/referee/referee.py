@@ -188,16 +188,16 @@ class Referee(Struct, dict=True):
     def drop_press(self, now: int) -> None:
         """The button is up, and nothing more comes of its press."""
         self.button.let_go()
-        self.button_health.down_since, self.button_health.up_since = None, now
+        self.button_health.note_release(now)
 
     def pop(self, roll_die: RollDie, now: int) -> None:
         """A pop that cannot be judged against the pegs is refused, not kept for later."""
         times, waiting = self.settings.times, self.button.waiting_pop
         if self.senses.is_blind:
             self._refuse_pop(PopRefusal.LINK, now)
-        elif now < self.moments.rolled + times.double_pop:
+        elif now < self.moments.rolled + times.double_pop or (waiting and not waiting.is_early):
             self._refuse_pop(PopRefusal.TOO_SOON, now)
-        elif waiting:  # Two pops that wait are one, and wait from the second on.
+        elif waiting:  # Two early pops are one, which waits from the second on.
             self.button.waiting_pop = replace(waiting, refuse_at=now + times.pop_grace)
         else:
             self.button.waiting_pop = WaitingPop(roll_die(), now + times.pop_grace)

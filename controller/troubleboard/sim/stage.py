@@ -10,7 +10,7 @@ from typing import Final
 
 from troubleboard.config.keys import Setting, with_settings
 from troubleboard.daemon.recorder import Recording
-from troubleboard.daemon.state import SimState, State, with_swapped
+from troubleboard.daemon.state import SimState, State, swapped_holes
 from troubleboard.game.game import replay
 from troubleboard.referee.moments import NEVER
 from troubleboard.rules import Colour, HouseRules, Position
@@ -197,8 +197,8 @@ class Stage(Rig):
 
     def do_show(self) -> None:
         if self.on_show:
-            sim = with_swapped(self.sim_state(), self.daemon.table.view)
-            self.on_show({**self.state(), "sim": sim})
+            swapped = swapped_holes(self.pegs.on_board, self.daemon.table.view)
+            self.on_show({**self.state(), "sim": {"swapped": swapped}})
 
     def do_expect(self, expectation: Expectation) -> None:
         check(expectation, self.state())

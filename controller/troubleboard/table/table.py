@@ -72,7 +72,7 @@ class Table(Struct, dict=True):
         referee, shown, known = Referee(), ShownGame(history), memory or Memory()
         referee.take_up(shown.game)
         referee.health.faults, referee.fixes.alarms = Faults(known.faults), alarms
-        referee.button_health = ButtonHealth(known.is_button_faulty, up_since=now)
+        referee.button_health = ButtonHealth(known.is_button_faulty, failed_at=now)
         return cls(
             now,
             now,
