@@ -32,7 +32,9 @@ class Family:
     def roll(self):
         """Pop for whoever is next, and return the legal moves."""
         self.die = self.random.randint(1, 6)
-        state = self.pop(self.die)
+        return self.moves_for(self.pop(self.die))
+
+    def moves_for(self, state):
         assert (board_of(state), state["roller"], state["die"]) == (self.board, self.turn, self.die)
         return sorted(model.moves(self.board, self.turn, self.die, self.rules), key=str)
 

@@ -1,0 +1,88 @@
+"""Each slip in random positions, by people who then only obey the lights."""
+
+from random import Random
+
+import pytest
+
+from support import model
+from support.flicker import FlickeringTable
+from support.hands import board_of
+from support.slips import SLIPS, UNNAMED_FLICKER, Mishap, People
+from troubleboard.rules import HOLES, HouseRules
+from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS
+
+
+def people_at_a_random_position(random):
+    table = FlickeringTable(seed=random.randrange(10**6), sensor_period=REAL_SENSOR_PERIODS_MS)
+    players, rules = model.random_players(random), model.random_rules(random)
+    people = People(table, random, players, rules)
+    people.board, people.turn = model.random_board(random, players), random.choice(players)
+    position = model.notation(people.board, players, people.turn)
+    table.play(f"rules {HouseRules(**rules)}\nposition {position}")
+    return people
+
+
+def mishaps(trial, name, thorough):
+    found = []
+    for seed in range(1000 if thorough else 60):
+        try:
+            trial(Random(f"{name} {seed}"))
+        except Mishap as mishap:
+            found.append(f"{seed}: {mishap}")
+    return found
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_no_slip_ends_badly(name, thorough):
+    chances, slip = SLIPS[name]
+
+    def trial(random):
+        choices = []
+        while not choices:
+            people = people_at_a_random_position(random)
+            moves = people.roll()
+            choices = moves and chances(people, moves)
+        move = slip(people, random.choice(choices), moves)
+        people.check_colours()
+        result = model.moved(people.board, people.turn, move) if move else people.board
+        assert board_of(people.state()) == result
+
+    assert mishaps(trial, name, thorough) == []
+
+
+def test_a_slow_flicker_is_named_and_then_costs_no_pop(thorough):
+    def trial(random):
+        people, hole = people_at_a_random_position(random), random.choice(HOLES)
+        people.table.flicker(hole, random)
+        if people.table.play("wait 20s")["faults"] != [hole]:
+            raise Mishap(UNNAMED_FLICKER, hole)
+        for _ in range(2):
+            mover = people.take_turn()
+            if model.has_finished(people.board, mover):
+                break
+        assert people.holds == 0
+
+    assert mishaps(trial, "flicker", thorough) == []
+
+
+@pytest.mark.parametrize("hole", ["T12", "T5", "BH1", "GH1"])
+def test_a_slow_flicker_does_not_stall_a_computer_player(hole):
+    table = FlickeringTable()
+    table.play("set computers.blue=easy\nposition red=T5,H,H,H blue=T20,H,H,H turn=blue\ndie 2")
+    table.flicker(hole, Random(hole))
+    table.play(f"wait 25s\nexpect phase=move die=2 faults={hole}")
+
+
+def test_a_pop_waits_for_a_hole_that_has_begun_to_flicker():
+    table = FlickeringTable()
+    table.play("position red=T5,H,H,H blue=T20,H,H,H turn=red\npace 700ms")
+    table.play("stick T12 full\nheal T12\nstick T12 full\npace 500ms\npop 2\nheal T12")
+    table.play("expect phase=move die=2 faults=- alarms=0")
+
+
+def test_a_fidgeting_player_is_no_flicker():
+    table = FlickeringTable()
+    table.play("position red=T5,H,H,H blue=T20,H,H,H turn=red\npop 3\npace 800ms")
+    table.play("lift T5\nplace T5\n" * 10 + "lift T20\nplace T20\n" * 5)
+    table.play("lift T5\nplace T8")
+    table.play("expect turn=blue faults=- alarms=0")
