@@ -3,6 +3,9 @@
 from support import model
 from support.hands import board_of, move_lines
 
+# What they try, one after the other, while the board will not go on.
+HOLDS = ["3.2s", "3.2s", "10.5s", "10.5s", "10.5s", "10.5s"]
+
 
 class Family:
     def __init__(self, table, random, players, rules=model.DEFAULT):
@@ -16,12 +19,12 @@ class Family:
 
     def pop(self, die):
         """Pop, and if the die does not tumble, say that the pegs are right and pop again."""
-        for _ in range(4):
+        for hold in HOLDS:
             state = self.table.play(f"wait 600ms\npop {die}\nwait 200ms")
             if state["rolling"]:
                 return state
             self.holds += 1
-            self.table.play("hold 3.2s")
+            self.table.play(f"wait 600ms\nhold {hold}")
         raise AssertionError(f"the board is stuck: {state}")
 
     def roll_off(self):
@@ -57,10 +60,10 @@ class Family:
         mover = self.take_turn()
         while not model.has_finished(self.board, mover):
             mover = self.take_turn()
-        for _ in range(3):
+        for hold in HOLDS:
             state = self.table.play("wait 1s")
             if state["phase"] == "over":
                 break
-            self.table.play("hold 3.2s")
+            self.table.play(f"pop\nwait 1s\nhold {hold}")
         assert (state["places"], board_of(state)) == ([mover], self.board)
         return state

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,9 +9,6 @@ from msgspec.structs import replace
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, HOLES, Colour, Move, Position
 from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, PEGS_EACH
-
-# Sensors hardly ever fail in greater numbers at once, but a tipped board loses more pegs.
-_MOST_FAILING_AT_ONCE: Final = 2
 
 
 class Outage(StrEnum):
@@ -104,7 +100,7 @@ class Faults(Struct, dict=True):
         return Faults((*self._narrowed({hole}), SensorFault((hole,), chatters=chatters)))
 
     def blaming(
-        self, holes: frozenset[str], surplus: Mapping[Colour, int], senses: Senses
+        self, holes: Iterable[str], surplus: Mapping[Colour, int], senses: Senses, is_spill: bool
     ) -> "Faults":
         """Take these holes for faulty, and each Home that reads too many pegs or too few."""
         faults = self
@@ -112,7 +108,7 @@ class Faults(Struct, dict=True):
             faults = faults.with_hole(hole)
         for colour, count in surplus.items():
             faults = faults._with_home(colour, count, senses.full)
-        if len(holes) + sum(map(abs, surplus.values())) <= _MOST_FAILING_AT_ONCE:
+        if not is_spill:
             return faults
 
         def as_spilt(fault: SensorFault) -> SensorFault:

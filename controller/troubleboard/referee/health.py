@@ -6,6 +6,7 @@ from typing import Final
 from msgspec import Struct, field
 
 from troubleboard.config.times import STUCK_BUTTON_MS, Times
+from troubleboard.referee.colours import SPILL
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.moments import FOREVER, NEVER
 from troubleboard.referee.pictures import Difference
@@ -61,8 +62,9 @@ class SensorHealth(Struct):
             for hole in fix.holes - self.faults.ignored
         )
 
-    def blame(self, wrong: Difference, senses: Senses) -> None:
-        self.faults = self.faults.blaming(wrong.lift | wrong.place, wrong.surplus, senses)
+    def blame(self, wrong: Difference, senses: Senses, is_spilt: bool) -> None:
+        is_spill = wrong.wrong >= SPILL or (is_spilt and not wrong.picture.new_game)
+        self.faults = self.faults.blaming(wrong.lift | wrong.place, wrong.surplus, senses, is_spill)
 
     def recovery_times(self, senses: Senses, times: Times) -> dict[str, int]:
         """When each chattering hole will be trusted again, if it stays as it is."""

@@ -271,7 +271,7 @@ class Referee(Struct, dict=True):
                 self.claimed = move
                 self.fixes.show(self.judgement, now)
             case BlameSensors(wrong):
-                self.health.blame(wrong, self.senses)
+                self.health.blame(wrong, self.senses, self.colours.is_spilt)
                 self.colours = self.colours.forgotten()
             case ChangePlayers(changes):
                 self.record(*changes)

@@ -21,6 +21,7 @@ from troubleboard.rules.notation import (
     parse_hole_or_home,
     parse_pairs,
 )
+from troubleboard.sim.emulated import BUTTON
 from troubleboard.sim.errors import ScriptError, on_line
 from troubleboard.sim.expect import parse_expectation
 from troubleboard.text import numbered_lines
@@ -65,7 +66,7 @@ def _level(word: str) -> bool:
 
 
 def _part(word: str) -> str:
-    return "button" if word.lower() == "button" else parse_hole(word)
+    return BUTTON if word.lower() == BUTTON else parse_hole(word)
 
 
 def _colours(text: str) -> tuple[object, ...]:

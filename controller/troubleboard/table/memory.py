@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from troubleboard.config.errors import SettingError
 from troubleboard.config.keys import as_words, with_words
+from troubleboard.config.names import without_controls
 from troubleboard.config.settings import TableSettings
 from troubleboard.game.events import Event
 from troubleboard.referee.faults import SensorFault, check_faults
@@ -44,7 +45,7 @@ def preferences_for(chosen: TableSettings, configured: TableSettings) -> dict[st
 def in_force(configured: TableSettings, preferences: Mapping[str, Preference]) -> TableSettings:
     settings, base = configured, as_words(configured) if preferences else {}
     for key, preference in preferences.items():
-        if base.get(key) == preference.instead_of:
+        if base.get(key) == without_controls(key, preference.instead_of):
             with suppress(SettingError):
                 settings = with_words(settings, {key: preference.value})
     return settings
