@@ -1,9 +1,10 @@
-"""Whole games on the virtual clock, with untidy hands, faults and cuts. See docs/performance.md."""
+"""Whole games on the virtual clock, with slips, faults and cuts. See docs/performance.md."""
 
 import argparse
 import logging
 import sys
 import tempfile
+import traceback
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -11,40 +12,89 @@ from random import Random
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from support import model
-from support.family import Family
+from support.flicker import FlickeringTable
 from support.hands import arranging_lines, move_lines
-from support.stores import table_on
+from support.slips import (
+    BLAMED,
+    FALSE_ALARM,
+    LOST_GAME,
+    LOST_POP,
+    MISHAPS,
+    SLIPS,
+    UNNAMED_FLICKER,
+    Mishap,
+    People,
+)
 from troubleboard.rules import HOLES, HouseRules
-from troubleboard.sim.script import parse_script
+from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS
+from troubleboard.store.store import Store
+
+# The chance of each slip, at a move that allows it.
+SLIP_CHANCES = dict.fromkeys(SLIPS, 0.003) | {
+    "miscounted captures": 0.1,
+    "wrong pegs carried": 0.01,
+    "slow counts": 0.05,
+    "early pops": 0.08,
+    "spills": 0.01,
+}
+FLICKER_NAMED_WITHIN_MS = 60_000
 
 
-class UntidyFamily(Family):
-    """Nothing that these hands do is a mistake, so with sound sensors any alarm is a false one."""
+class UntidyFamily(People):
+    """Only some slips are mistakes, so with sound sensors any other alarm is a false one."""
 
     def __init__(self, table, random, players, rules, seen, broken):
         super().__init__(table, random, players, rules)
         self.seen, self.broken = seen, broken
-
-    def act(self, lines):
-        paced = (f"pace {self.random.randint(120, 450)}ms\n{line}" for line in lines)
-        self.table.perform(parse_script("\n".join([*paced, "pace 150ms"]).encode()))
+        self.fair_alarms, self.is_made = 0, False
 
     def sometimes(self, name, chance):
         happens = self.random.random() < chance
         self.seen[name] += happens
         return happens
 
+    def roll(self):
+        moves = super().roll()
+        if not self.broken:
+            self.check_colours()
+            if self.holds:
+                raise Mishap(LOST_POP, "a pop on a right board did not roll")
+            if self.state()["alarms"] != self.fair_alarms:
+                raise Mishap(FALSE_ALARM, self.state())
+        return moves
+
     def choose(self, moves):
-        move, other = self.random.choice(moves), self.random.choice(moves)
-        wins = model.has_finished(model.moved(self.board, self.turn, other), self.turn)
-        if not self.broken and not wins and self.sometimes("second thoughts or undos", 0.04):
-            self.act([*move_lines(self.random, self.pegs, self.turn, other), "wait 600ms"])
+        if not self.broken:
+            self.think_again(moves)
+            if made := self.slip(moves):
+                self.is_made = True
+                return made
+        return self.random.choice(moves)
+
+    def think_again(self, moves):
+        others = self.moves_that_do_not_win(moves)
+        if others and self.sometimes("second thoughts or undos", 0.04):
+            lines = move_lines(self.random, self.pegs, self.turn, self.random.choice(others))
+            self.act([*lines, "wait 600ms"])
             if self.sometimes("undos", 0.3):
                 self.act(["undo"])
+                self.fair_alarms += 1
             self.act([*arranging_lines(self.pegs, self.board, self.players), "wait 400ms"])
-        return move
+
+    def slip(self, moves):
+        for name, (chances, slip) in SLIPS.items():
+            if self.random.random() < SLIP_CHANCES[name] and (choices := chances(self, moves)):
+                self.seen[name] += 1
+                alarms = self.state()["alarms"]
+                made = slip(self, self.random.choice(choices), moves)
+                self.fair_alarms += self.state()["alarms"] - alarms
+                return made
+        return None
 
     def make(self, move):
+        if self.is_made:
+            self.is_made = False
+            return
         source, target, victim = move
         lines = move_lines(self.random, self.pegs, self.turn, move)
         if not victim and source[1] != "H":
@@ -66,6 +116,35 @@ class UntidyFamily(Family):
         self.act(lines)
 
 
+class FamilyWithAFlicker(UntidyFamily):
+    """A sensor begins to flicker in mid-game, and they play on. At first it looks like a hand."""
+
+    def __init__(self, *arguments, hole):
+        super().__init__(*arguments, broken=True)
+        self.hole, self.begins_at_move = hole, self.random.randrange(40)
+        self.began_at = None
+
+    def pop(self, die):
+        table = self.table
+        if self.began_at is None and self.moves_made >= self.begins_at_move:
+            self.began_at = table.stage.now
+            table.flicker(self.hole, self.random)
+        while self.began_at and self.hole not in self.state()["faults"]:
+            if table.stage.now > self.began_at + FLICKER_NAMED_WITHIN_MS:
+                raise Mishap(UNNAMED_FLICKER, self.hole)
+            state = table.play(f"wait 600ms\npop {die}")
+            while not state["rolling"] and not state.get("refused", True):
+                state = table.play("wait 100ms")
+            if state["rolling"]:
+                return state
+            self.seen["pops refused before a flicker was named"] += 1
+            table.play("wait 1s")
+        state = super().pop(die)
+        if self.holds:
+            raise Mishap(LOST_POP, f"{self.hole} flickers")
+        return state
+
+
 class LineCounter(logging.Handler):
     lines = 0
 
@@ -78,44 +157,57 @@ def own_figure(file, name):
 
 
 def play_a_game(table, random, seen):
+    """Raises AssertionError, which is a Mishap unless a move was misread or the board is stuck."""
     players, rules = model.random_players(random), model.random_rules(random)
-    table.play(f"rules {HouseRules(**rules)}\nsetup {' '.join(players)}")
+    table.flickering = None
+    table.play(f"pace 150ms\nrules {HouseRules(**rules)}\nsetup {' '.join(players)}")
     hole = random.choice(HOLES)
     failures = [f"stick {hole} full", f"stick {hole} empty", f"chatter {hole}\nwait 2s"]
-    (failure,) = random.choices(["", *failures], weights=[78, 10, 10, 2])
-    table.play(failure)
-    family = UntidyFamily(table, random, players, rules, seen, broken=bool(failure))
-    undos = seen["undos"]
+    (failure,) = random.choices(["", "flicker", *failures], weights=[72, 6, 10, 10, 2])
+    if failure == "flicker":
+        seen["games with a flickering sensor"] += 1
+        family = FamilyWithAFlicker(table, random, players, rules, seen, hole=hole)
+    else:
+        seen["games with a stuck or chattering sensor"] += bool(failure)
+        table.play(failure)
+        family = UntidyFamily(table, random, players, rules, seen, broken=bool(failure))
     family.roll_off()
     state = family.play_to_a_win()  # Asserts the position, the roller and the die at every pop.
     seen["moves"] += family.moves_made
-    if failure:
-        seen["games with a failed sensor"] += 1
-        seen["sound sensors blamed"] += len(set(state["faults"]) - {hole, hole[:2]})
-    else:
-        seen["false alarms"] += state["alarms"] - (seen["undos"] - undos) + family.holds
+    family.check_colours()
+    if set(state["faults"]) - ({hole, hole[:2]} if failure else set()):
+        raise Mishap(BLAMED, state["faults"])
 
 
 def main(games, seed):
-    log, seen = LineCounter(), Counter({"false alarms": 0, "sound sensors blamed": 0})
+    log, seen, mishaps = LineCounter(), Counter(), Counter(dict.fromkeys(MISHAPS, 0))
     logging.getLogger("troubleboard").addHandler(log)
     logging.getLogger("troubleboard").setLevel(logging.INFO)
     with tempfile.TemporaryDirectory() as folder:
-        table, memory, recorded = table_on(Path(folder)), [], 0
+        table = FlickeringTable(
+            sensor_period=REAL_SENSOR_PERIODS_MS, open_store=lambda: Store(Path(folder))
+        )
+        memory, recorded = [], 0
         for game in range(1, games + 1):
-            play_a_game(table, Random(f"{seed} {game}"), seen)
+            try:
+                play_a_game(table, Random(f"{seed} {game}"), seen)
+            except AssertionError as error:  # A game is given up at its first mishap.
+                mishaps[error.kind if isinstance(error, Mishap) else LOST_GAME] += 1
+                print(f"game {game}: {traceback.format_exc(limit=-2)[:800]}", file=sys.stderr)
             recorded = max(recorded, len(table.stage.daemon.recorder))
             memory.append(own_figure("status", "VmRSS") / 1024)
+        table.flickering = None
         table.play("position red=T5,H,H,H blue=T8,H,H,H turn=red\npop 3\nchatter T12\nwait 5s")
         written, lines = own_figure("io", "wchar"), log.lines
         table.play("wait 20min")
         written = own_figure("io", "wchar") - written
-    print(f"{games} games, {table.stage.now / 3.6e6:.0f} hours of play, no move misread")
-    print(", ".join(f"{count:,} {name}" for name, count in seen.items()))
+    print(f"{games} games, {table.stage.now / 3.6e6:.0f} hours of play")
+    for counts in (seen, mishaps):
+        print(", ".join(f"{count:,} {name}" for name, count in counts.items()))
     print(f"resident after a tenth: {memory[games // 10]:.1f} MiB; at the end: {memory[-1]:.1f}")
     print(f"most commands recorded: {recorded}; log lines a game: {lines / games:.0f}")
     print(f"20 idle minutes, one sensor chattering: {written} bytes, {log.lines - lines} log lines")
-    return bool(seen["false alarms"] or seen["sound sensors blamed"] or written)
+    return bool(mishaps.total() or written)
 
 
 if __name__ == "__main__":
