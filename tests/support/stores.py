@@ -1,13 +1,43 @@
-"""Tables on the virtual clock, with a store in a real folder or with real threads."""
+"""Stores in a real folder, and tables on the virtual clock with one or with real threads."""
 
-from contextlib import closing, contextmanager
+import sqlite3
+from contextlib import closing, contextmanager, suppress
 
 from troubleboard.config.settings import Config
 from troubleboard.daemon.dice import Dice
 from troubleboard.sim.hands import Pegs
 from troubleboard.sim.replay import Replay
 from troubleboard.sim.stage import Stage
+from troubleboard.store.database import FILE_NAME, DamagedError, Entry
+from troubleboard.store.games import open_stored_games
 from troubleboard.store.store import Store
+
+AT = "2025-03-09T15:30:00+00:00"
+
+
+def sql(folder, statement):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def save(folder, changes, memory=None):
+    with closing(Store(folder)) as store:
+        store.write([Entry(AT, change) for change in changes], memory or store.memory)
+
+
+def resumed(folder):
+    with closing(Store(folder)) as store:
+        return list(store.history)
+
+
+def histories(folder):
+    """Each stored game's events; none for a game that cannot be read."""
+    with open_stored_games(folder) as stored:
+        found = [[] for _ in range(len(stored))]
+        for number, history in enumerate(found, 1):
+            with suppress(DamagedError):
+                history += [entry.event for entry in stored.game(number).entries]
+    return found
 
 
 def table_on(folder):

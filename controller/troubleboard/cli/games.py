@@ -7,8 +7,9 @@ import click
 
 from troubleboard.cli import _common
 from troubleboard.game.words import in_words
-from troubleboard.store.database import DamagedError, StoreError
+from troubleboard.store.errors import DamagedError, StoreError
 from troubleboard.store.games import StoredGame, StoredGames, open_stored_games
+from troubleboard.store.survey import loss_in_words
 
 
 @click.command()
@@ -20,6 +21,8 @@ def games(number: int | None, as_json: bool, simulator: bool, state_dir: Path | 
     """List the saved games, or print game NUMBER move by move."""
     folder = state_dir or _common.default_state_dir(simulator)
     with _common.explained(StoreError), open_stored_games(folder) as stored:
+        if stored.damage:
+            click.echo(f"The store is damaged ({stored.damage}); run `trouble doctor`.", err=True)
         if number is None and as_json:
             click.echo(json.dumps([saved.summary() for saved in _readable(stored)]))
         elif not stored:
@@ -33,18 +36,25 @@ def games(number: int | None, as_json: bool, simulator: bool, state_dir: Path | 
         elif not 1 <= number <= len(stored):
             raise _common.BadInputError(f"there is no game {number}; use 1 to {len(stored)}")
         elif as_json:
-            click.echo(json.dumps(stored.game(number).as_json()))
+            click.echo(json.dumps(_game(stored, number).as_json()))
         else:
-            saved = stored.game(number)
+            saved = _game(stored, number)
             click.echo(_headline(saved))
             for (at, event), game in zip(saved.entries, saved.games, strict=True):
                 click.echo(f"{_local(at, '%H:%M:%S')}  {in_words(event, game)}")
 
 
+def _game(stored: StoredGames, number: int) -> StoredGame:
+    saved = stored.game(number)
+    if saved.damaged_from:
+        click.echo(f"Warning: {loss_in_words(number, saved.damaged_from)}.", err=True)
+    return saved
+
+
 def _readable(stored: StoredGames) -> Iterator[StoredGame]:
     for number in range(1, len(stored) + 1):
         try:
-            yield stored.game(number)
+            yield _game(stored, number)
         except DamagedError as error:
             click.echo(f"Game {number} cannot be read: {error}", err=True)
 
@@ -54,6 +64,8 @@ def _headline(saved: StoredGame) -> str:
     result = f"{places[0]} won" if places else "no winner"
     if len(places) > 1:
         result += f", then {', '.join(places[1:])}"
+    if saved.damaged_from:
+        result += f" (damaged from event {saved.damaged_from})"
     started = _local(saved.entries[0].at, "%Y-%m-%d %H:%M")
     return f"{saved.number:>4}  {started}  {', '.join(saved.players)}: {result}"
 

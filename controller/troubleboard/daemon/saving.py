@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Final
 
 from troubleboard.daemon.delivery import Listener
-from troubleboard.store.database import Entry
+from troubleboard.game.events import Change
+from troubleboard.store.rows import Entry
 from troubleboard.store.store import WRITE_ERRORS, Store
 from troubleboard.table.commands import Saved, SaveFailed, StoreOpened
 from troubleboard.table.memory import Memory
@@ -26,7 +27,7 @@ class StoreListener(Listener):
 
     def __init__(self, store: Store, send: Callable[[Command], None]) -> None:
         self._store, self._send = store, send
-        self._unwritten: list[Entry] = []
+        self._unwritten: list[Entry[Change]] = []
         self._latest = SaveWanted((), store.memory, store.is_loaded)
         self._stored_at_opening = Memory()
         self._has_work = self._is_failing = not store.is_loaded

@@ -1,84 +1,35 @@
-"""The SQLite file: its format, and what is read from it and written to it."""
+"""Writes to a sound file of the newest format, and reads each write back before it commits."""
 
-import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from datetime import UTC, datetime
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final
 
-import msgspec
-
-from troubleboard.errors import ExplainedError
 from troubleboard.game import events
-from troubleboard.game.events import Event
+from troubleboard.game.events import Change, Event
+from troubleboard.store import rows, schema
+from troubleboard.store.errors import DamagedError, StoreError, noticing_damage
+from troubleboard.store.header import Header
+from troubleboard.store.memory_rows import as_rows, rows_that_differ, write_memory
+from troubleboard.store.reader import BACKWARDS, FORWARDS, Reader
+from troubleboard.store.rows import Entry, GameRow, Head, Row
+from troubleboard.store.schema import FILE_NAME
+from troubleboard.table.memory import Memory
 
-FILE_NAME: Final = "games.sqlite3"
-FORMAT_VERSION: Final = 1
-APPLICATION_ID: Final = int.from_bytes(b"Trbl")
+__all__ = ["FILE_NAME", "DamagedError", "Database", "Entry", "StoreError"]
 
-_SCHEMA: Final = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE events (
-    game INTEGER NOT NULL,
-    number INTEGER NOT NULL,
-    at TEXT NOT NULL,
-    event TEXT NOT NULL,
-    PRIMARY KEY (game, number)
-) WITHOUT ROWID;
-CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
-_DAMAGE_CODES: Final = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-
-
-class StoreError(ExplainedError):
-    """A store that must not be used."""
-
-    joint = ". "
-
-
-class DamagedError(Exception):
-    """The file is there, but is not a store that can be read."""
-
-
-class Entry(NamedTuple):
-    """An event, and the wall clock's time. A Pi has no battery clock, so that is only a label."""
-
-    at: str
-    event: Event
-
-    @classmethod
-    def now(cls, event: Event) -> "Entry":
-        return cls(datetime.now(UTC).isoformat(timespec="seconds"), event)
-
-
-@contextmanager
-def _noticing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (msgspec.DecodeError, UnicodeError, TypeError) as error:
-        raise DamagedError(error) from error
-    except sqlite3.DatabaseError as error:
-        # An error with no code is Python's own, for text that is not UTF-8.
-        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE_CODES:
-            raise DamagedError(error) from error
-        raise
+# More than the three pages among which SQLite may move rows to make room for one.
+_NEIGHBOURS: Final = 250
 
 
 class Database:
-    """Raises DamagedError for a bad file, and sqlite3.Error for a disk that will not serve."""
+    """Raises DamagedError for a bad file, and sqlite3.Error or OSError for a bad disk."""
 
-    def __init__(self, path: Path | None, create: bool = True) -> None:
+    def __init__(self, path: Path | None) -> None:
         """With no path, the store is in memory."""
-        mode = "rwc" if create else "rw"
-        address = f"{path.resolve().as_uri()}?mode={mode}" if path else ":memory:"
-        self._sql = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._path, self._sql = path, schema.connect(path, "rwc")
         try:
-            with _noticing_damage():
-                self._check_format(path, create)
+            with noticing_damage():
+                self._set_up()
         except BaseException:
             self.close()
             raise
@@ -86,50 +37,100 @@ class Database:
     def close(self) -> None:
         self._sql.close()
 
-    def last_game(self) -> int:
-        """The newest game's number, or 0. Games are numbered from 1 without gaps."""
-        with _noticing_damage():
-            return int(self._sql.execute("SELECT max(game) FROM events").fetchone()[0] or 0)
+    def reader(self) -> Reader:
+        return Reader(self._sql)
 
-    def entries(self, game: int) -> list[Entry]:
-        query = "SELECT at, event FROM events WHERE game = ? ORDER BY number"
-        with _noticing_damage():
-            rows = self._sql.execute(query, (game,)).fetchall()
-            return [Entry(str(at), _decoder.decode(event)) for at, event in rows]
+    def write(self, entries: Iterable[Entry[Change]], memory: Mapping[str, str]) -> int:
+        """One transaction. Returns the new revision. After an error it may yet have committed."""
+        change_counter = self._next_change_counter()
+        with noticing_damage(), self._sql:
+            self._sql.execute("BEGIN IMMEDIATE")
+            head = rows.read_head(self._sql)
+            if head is None:
+                raise DamagedError("its head cannot be read")
+            head = self._write_games(head, entries)._replace(change_counter=change_counter)
+            rows.write_head(self._sql, head)
+            if changed := rows_that_differ(self._sql, memory):
+                write_memory(self._sql, changed)
+            if rows.read_head(self._sql) != head or rows_that_differ(self._sql, memory):
+                raise DamagedError("a write did not read back")
+        return head.revision
 
-    def memory(self) -> dict[str, str]:
-        with _noticing_damage():
-            return dict(self._sql.execute("SELECT key, value FROM memory").fetchall())
-
-    def write(self, entries: Iterable[Entry], memory: Mapping[str, str]) -> None:
-        """Append in one transaction. A Started event opens the next game."""
-        last = "SELECT game, number FROM events ORDER BY game DESC, number DESC LIMIT 1"
-        with _noticing_damage(), self._sql:
-            game, number = self._sql.execute(last).fetchone() or (0, 0)
-            for at, event in entries:
-                is_new = isinstance(event, events.Started)
-                game, number = (game + 1, 1) if is_new else (game, number + 1)
-                row = (game, number, at, msgspec.json.encode(event).decode())
-                self._sql.execute("INSERT INTO events VALUES (?, ?, ?, ?)", row)
-            self._sql.executemany("INSERT OR REPLACE INTO memory VALUES (?, ?)", memory.items())
-
-    def _check_format(self, path: Path | None, create: bool) -> None:
-        (version,) = self._sql.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT_VERSION:
-            raise StoreError(
-                f"{path} was written by a newer troubleboard (format {version}; this one reads "
-                f"{FORMAT_VERSION}) and is left untouched",
-                "Upgrade, or use another --state-dir.",
-            )
+    def _set_up(self) -> None:
         # EXTRA is FULL, and also syncs the folder once the journal is gone.
         self._sql.execute("PRAGMA synchronous = EXTRA")
-        if self._sql.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
-            if not create:
-                self._sql.close()
-                self._sql = sqlite3.connect(":memory:", check_same_thread=False)
-            self._sql.executescript(_SCHEMA)
-        elif self._sql.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
-            raise DamagedError("it is not a troubleboard store")
+        # Or else a damaged pointer could bring back an old row, with a checksum that holds.
+        self._sql.execute("PRAGMA secure_delete = ON")
+        if schema.is_blank(self._sql):
+            schema.create_tables(self._sql)
+            rows.write_head(self._sql, Head())
+            write_memory(self._sql, as_rows(Memory()))
+            self._sql.commit()
 
+    def _next_change_counter(self) -> int:
+        if self._path is None:
+            return 0
+        header = Header.read(self._path)
+        if not header.is_sound():
+            raise DamagedError("its header is wrong")
+        return header.next_change_counter
 
-_decoder: Final[msgspec.json.Decoder[Event]] = msgspec.json.Decoder(Event)
+    def _write_games(self, head: Head, entries: Iterable[Entry[Change]]) -> Head:
+        pending: list[Entry[Event]] = []
+        for at, change in entries:
+            if not isinstance(change, events.Started | events.Reopened):
+                pending.append(Entry(at, change))
+                continue
+            if pending:
+                head = self._append(head, pending)
+            game = None
+            if isinstance(change, events.Started):
+                opening: list[Event] = [change]
+            else:
+                game = self._find(change, head.last_game)
+                opening = [events.Resumed()] if game else [*change.history, events.Resumed()]
+            if game is None:
+                game = head.last_game + 1
+                rows.write_game_row(self._sql, GameRow(game))
+            head = head._replace(last_game=max(game, head.last_game), current_game=game)
+            pending = [Entry(at, event) for event in opening]
+        return self._append(head, pending)
+
+    def _find(self, reopened: events.Reopened, last_game: int) -> int | None:
+        reader, history = self.reader(), reopened.history
+        named = [reopened.number] if reopened.number and 1 <= reopened.number <= last_game else []
+        for game in (*named, *range(last_game, 0, -1)):
+            if game in named or reader.event(game, len(history)) == history[-1]:
+                remains, _ = reader.game(game).replayed()
+                if remains.history == history:
+                    if not remains.is_sound:
+                        raise DamagedError(f"game {game} is not as it was written", game)
+                    return game
+        return None
+
+    def _append(self, head: Head, entries: Sequence[Entry[Event]]) -> Head:
+        game, revision = head.current_game, head.revision + 1
+        if game or entries:
+            row = rows.read_game_row(self._sql, game)
+            if row is None:
+                raise DamagedError(f"game {game} is not listed")
+            length = row.events + len(entries)
+            neighbours = self._rows_around(game, row.events, length)
+            rows.write_events(self._sql, game, row.events + 1, entries)
+            rows.write_game_row(self._sql, row._replace(events=length, revision=revision))
+            # In a page whose free space is misrecorded, SQLite writes over rows without a word.
+            if self._path and not (
+                neighbours == self._rows_around(game, row.events, length)
+                and self.reader().game(game).is_sound
+            ):
+                raise DamagedError(f"game {game} did not read back")
+        return head._replace(revision=revision)
+
+    def _rows_around(self, game: int, before: int, after: int) -> list[Row]:
+        if self._path is None:
+            return []
+        query = "SELECT * FROM events WHERE (game, number) {} (?, ?) {} LIMIT ?"
+        return [
+            *self._sql.execute(query.format("<=", BACKWARDS), (game, before, _NEIGHBOURS)),
+            *self._sql.execute(query.format(">", FORWARDS), (game, after, _NEIGHBOURS)),
+        ]

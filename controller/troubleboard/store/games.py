@@ -2,24 +2,40 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from troubleboard.game import events
-from troubleboard.game.game import Game, game_after_each
+from troubleboard.game.game import Game
 from troubleboard.rules import COLOURS, Colour
-from troubleboard.store.database import FILE_NAME, DamagedError, Database, Entry, StoreError
+from troubleboard.store.errors import DamagedError, StoreError
+from troubleboard.store.opening import open_reader
+from troubleboard.store.reader import Reader
+from troubleboard.store.rows import Entry
+from troubleboard.store.schema import FILE_NAME
+from troubleboard.store.survey import HEAD_IS_DAMAGED
 
 
 class StoredGame(NamedTuple):
     """One stored game. `games` has the game after each entry, and stays put at an Abandoned."""
 
     number: int
-    entries: list[Entry]
+    entries: list[Entry[events.Event]]
     games: list[Game]
+    is_current: bool = False
+    # The number of the first event that damage took, or 0. Play may since have gone on from there.
+    damaged_from: int = 0
+
+    @property
+    def history(self) -> tuple[events.Event, ...]:
+        return tuple(entry.event for entry in self.entries)
+
+    @property
+    def rolls(self) -> int:
+        return sum(isinstance(entry.event, events.Rolled) for entry in self.entries)
 
     @property
     def players(self) -> list[Colour]:
@@ -28,17 +44,20 @@ class StoredGame(NamedTuple):
 
     def summary(self) -> dict[str, object]:
         last = self.games[-1]
-        return {
+        summary: dict[str, object] = {
             "game": self.number,
             "started": self.entries[0].at,
             "players": self.players,
             "names": last.seating.names,
             "computers": last.seating.computers,
             "rules": last.rules.as_words(),
-            "rolls": sum(isinstance(entry.event, events.Rolled) for entry in self.entries),
+            "rolls": self.rolls,
             "places": list(last.places),
             "position": str(last.position),
+            "unfinished": last.is_unfinished,
+            "current": self.is_current and not last.is_put_away,
         }
+        return summary | ({"damaged_from": self.damaged_from} if self.damaged_from else {})
 
     def as_json(self) -> dict[str, object]:
         told = []
@@ -51,22 +70,41 @@ class StoredGame(NamedTuple):
 
 
 class StoredGames:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
 
     def __len__(self) -> int:
-        return self._database.last_game()
+        """Games are numbered from 1 without gaps."""
+        return self._reader.head.last_game
+
+    @property
+    def current(self) -> int:
+        """The number of the game that the daemon would resume, or 0."""
+        return self._reader.head.current_game
+
+    @property
+    def revision(self) -> int:
+        return self._reader.head.revision
+
+    @property
+    def damage(self) -> str:
+        """What is wrong with the file as a whole, if anything."""
+        lacks_head = self._reader.stored_head is None
+        return self._reader.damage or (HEAD_IS_DAMAGED if lacks_head else "")
+
+    def written_since(self, revision: int) -> set[int]:
+        return self._reader.games_written_since(revision)
 
     def game(self, number: int) -> StoredGame:
-        """Raises DamagedError if this one game cannot be read."""
-        entries = self._database.entries(number)
-        try:
-            games = game_after_each(entry.event for entry in entries)
-        except ValueError as error:
-            raise DamagedError(error) from error
+        """As far as it can be trusted. Raises DamagedError if no play is left of it."""
+        remains, games = self._reader.game(number).replayed()
+        is_current = number == self.current
         if not games:
-            raise DamagedError("it has no events")
-        return StoredGame(number, entries, games)
+            raise DamagedError(f"game {number} is damaged from its start")
+        saved = StoredGame(number, remains.entries, games, is_current, remains.damaged_from)
+        if saved.damaged_from and not (saved.rolls or is_current) and games[-1].phase == "rolloff":
+            raise DamagedError(f"game {number} is damaged from its first pop")
+        return saved
 
 
 @contextmanager
@@ -74,8 +112,11 @@ def open_stored_games(folder: Path) -> Iterator[StoredGames]:
     """Read a store, with or without its daemon running. Raises StoreError."""
     path = folder / FILE_NAME
     try:
-        with closing(Database(path, create=False) if path.exists() else Database(None)) as database:
-            yield StoredGames(database)
+        with open_reader(path) as reader:
+            stored = StoredGames(reader)
+            if stored.damage and not stored:
+                raise DamagedError(stored.damage)
+            yield stored
     except DamagedError as error:
         raise StoreError(
             f"{path} is damaged ({error})", f"To salvage it: sqlite3 {FILE_NAME} .recover"

@@ -1,29 +1,34 @@
-"""The daemon's own store: one owner at a time, and a fresh file when the old one is damaged."""
+"""The daemon's own store: one owner, writes that are safe to repeat, and repair after damage."""
 
 import logging
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 from typing import Final
 
-import msgspec
-
 from troubleboard.game import events
-from troubleboard.game.events import Event
-from troubleboard.game.game import replay
-from troubleboard.store.database import FILE_NAME, DamagedError, Database, Entry, StoreError
+from troubleboard.game.events import Change, Event
+from troubleboard.game.game import history_after
+from troubleboard.store.database import Database
+from troubleboard.store.errors import DamagedError, StoreError
+from troubleboard.store.lock import LOCK_NAME, lock_folder
+from troubleboard.store.memory_rows import as_rows
+from troubleboard.store.rebuilding import rebuild
+from troubleboard.store.rows import Entry
+from troubleboard.store.schema import FILE_NAME, FORMAT_VERSION
+from troubleboard.store.survey import Survey, survey
 from troubleboard.table.memory import Memory
 
-LOCK_NAME: Final = "daemon.lock"
+__all__ = ["LOCK_NAME", "WRITE_ERRORS", "Store"]
+
 WRITE_ERRORS: Final = (sqlite3.Error, OSError, StoreError, DamagedError)
 
 _log = logging.getLogger(__name__)
 
 
 class Store:
-    """`entries` and `memory` are what is on disk: the last game, and the rest.
+    """`entries` and `memory` are what is on disk: the current game, and the rest.
 
     Raises StoreError if the folder belongs to another daemon or a newer version. A disk that will
     not serve raises nothing here: `is_loaded` stays false until `load_late` succeeds. A store with
@@ -32,11 +37,17 @@ class Store:
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
-        self.entries: list[Entry] = []
+        self.entries: list[Entry[Event]] = []
         self.memory = Memory()
         self.is_loaded = False
+        self._path = folder / FILE_NAME if folder else None
         self._lock: sqlite3.Connection | None = None
         self._database: Database | None = None
+        self._revision = 0
+        # Of a write that raised: the entries known to be on disk, and those that may be.
+        self._landed: list[Entry[Change]] = []
+        self._in_doubt: list[Entry[Change]] = []
+        self._last_damage = ""
         try:
             self._load()
         except StoreError:
@@ -55,19 +66,21 @@ class Store:
         with self._locked():
             self._load()
 
-    def write(self, entries: Sequence[Entry], memory: Memory) -> None:
-        """All or nothing. Raises one of WRITE_ERRORS."""
+    def write(self, entries: Sequence[Entry[Change]], memory: Memory) -> None:
+        """All or nothing. Raises one of WRITE_ERRORS, and may have written all even so.
+
+        After an error, call it again with the same entries and any more. None is stored twice.
+        """
         with self._locked():
             try:
                 self._append(entries, memory)
-            except DamagedError as damage:
-                self._move_aside(damage)
-                self._append(entries, memory)
-        self.memory = memory
-        for entry in entries:
-            if isinstance(entry.event, events.Started):
-                self.entries = []
-            self.entries.append(entry)
+            except DamagedError:
+                self._disconnect()  # It may have been one failed read.
+                try:
+                    self._append(entries, memory)
+                except DamagedError as damage:
+                    self._rebuild(damage)
+                    self._append(entries, memory)
 
     def close(self) -> None:
         if self.folder:
@@ -89,31 +102,80 @@ class Store:
     def _load(self) -> None:
         with suppress(sqlite3.Error, OSError):
             self._take_lock()  # A read-only disk has no lock, but may still hold a game.
-        try:
-            database = self._connected()
-            entries = database.entries(database.last_game())
-            try:
-                replay(entry.event for entry in entries)
-                self.entries, self.memory = entries, _from_rows(database.memory())
-            except (ValueError, TypeError, msgspec.DecodeError) as error:
-                raise DamagedError(error) from error
-        except DamagedError as damage:
-            self._move_aside(damage)
+        if self._path and self._path.exists():
+            self._take_up(survey(self._path))
+        else:
             self._connected()
         self.is_loaded = True
 
-    def _append(self, entries: Sequence[Entry], memory: Memory) -> None:
+    def _take_up(self, found: Survey) -> None:
+        self.entries, self.memory = found.entries, found.memory
+        if found.damage:
+            self._report(found.damage)
+        if self._lock and (found.damage or found.version < FORMAT_VERSION):
+            try:
+                self._rebuild(DamagedError(found.damage) if found.damage else None)
+            except WRITE_ERRORS as error:
+                _log.warning("Cannot renew %s: %s. The next write tries again.", self._path, error)
+
+    def _append(self, entries: Sequence[Entry[Change]], memory: Memory) -> None:
         database = self._connected()
-        if database.last_game():
-            database.write(entries, _as_rows(memory) if memory != self.memory else {})
-        else:
-            # The file may have replaced one that was damaged or deleted in mid-game.
-            database.write([*self.entries, *entries], _as_rows(memory))
+        landed = [entry.event for entry in self._landed]
+        is_repeat = [entry.event for entry in entries[: len(landed)]] == landed
+        if not is_repeat:
+            self._landed = []
+        self._in_doubt = list(entries[len(self._landed) :])
+        # A file with no games has replaced one that was deleted in mid-game.
+        missing = [] if database.reader().head.last_game else self.entries
+        self._revision = database.write([*missing, *self._in_doubt], as_rows(memory))
+        self._advance(self._in_doubt)
+        self.memory, self._landed, self._in_doubt, self._last_damage = memory, [], [], ""
+
+    def _advance(self, entries: Sequence[Entry[Change]]) -> None:
+        for at, change in entries:
+            if isinstance(change, events.Started | events.Reopened):
+                self.entries = []
+            self.entries += [Entry(at, event) for event in history_after((), change)]
 
     def _connected(self) -> Database:
         if self._database is None:
-            self._database = Database(self.folder / FILE_NAME if self.folder else None)
+            if self._path:
+                found = survey(self._path)
+                self._settle_doubt(found)
+                self._check(found)
+                if found.version < FORMAT_VERSION:
+                    self._rebuild(None)
+                    return self._connected()
+            self._database = Database(self._path)
         return self._database
+
+    def _settle_doubt(self, found: Survey) -> None:
+        """A commit can fail in its last sync, when it has already taken effect."""
+        if found.head.revision > self._revision:
+            self._advance(self._in_doubt)
+            self._landed += self._in_doubt
+        self._revision, self._in_doubt = found.head.revision, []
+
+    def _check(self, found: Survey) -> None:
+        if found.damage:
+            raise DamagedError(found.damage)
+        stored = tuple(entry.event for entry in found.entries)
+        if found.head.last_game and self.entries and stored != self.history:
+            raise DamagedError("it does not hold the game in progress")
+
+    def _rebuild(self, damage: DamagedError | None) -> None:
+        self._disconnect()
+        if self._path is None:
+            raise damage or DamagedError("it cannot be rebuilt")
+        if damage:
+            self._report(str(damage))
+        self._settle_doubt(survey(self._path))
+        rebuild(self._path, self.entries, self.memory, damage)
+
+    def _report(self, damage: str) -> None:
+        if damage != self._last_damage:
+            _log.warning("The store is damaged (%s). Suspect the card or the supply.", damage)
+        self._last_damage = damage
 
     def _disconnect(self) -> None:
         if self._database:
@@ -121,45 +183,5 @@ class Store:
             self._database = None
 
     def _take_lock(self) -> None:
-        """SQLite's own file lock works on every platform, and dies with the process."""
-        if self._lock or self.folder is None:
-            return
-        self.folder.mkdir(parents=True, exist_ok=True)
-        path = self.folder / LOCK_NAME
-        if path.exists() and path.stat().st_size:
-            path.write_bytes(b"")  # Nothing is ever written to it, so this is damage.
-        lock = sqlite3.connect(path, timeout=0.2, check_same_thread=False)
-        try:
-            lock.execute("PRAGMA journal_mode = MEMORY")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            lock.close()
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise StoreError(
-                    f"another troubleboard is using {self.folder}",
-                    "Stop it first, or give this one its own --state-dir.",
-                ) from None
-            raise
-        self._lock = lock
-
-    def _move_aside(self, damage: DamagedError) -> None:
-        self._disconnect()
-        if self.folder is None:
-            raise damage
-        names = (self.folder / f"{FILE_NAME}.damaged-{number}" for number in count(1))
-        aside = next(name for name in names if not name.exists())
-        with suppress(FileNotFoundError):
-            (self.folder / f"{FILE_NAME}-journal").rename(f"{aside}-journal")
-        (self.folder / FILE_NAME).rename(aside)
-        _log.warning(
-            "The store is damaged (%s). It is kept as %s, and a new one begun.", damage, aside
-        )
-
-
-def _from_rows(rows: Mapping[str, str]) -> Memory:
-    return msgspec.convert({key: msgspec.json.decode(rows[key]) for key in rows}, Memory)
-
-
-def _as_rows(memory: Memory) -> dict[str, str]:
-    fields = msgspec.structs.asdict(memory)
-    return {key: msgspec.json.encode(value).decode() for key, value in fields.items()}
+        if self._lock is None and self.folder:
+            self._lock = lock_folder(self.folder)

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct, field
 
 from troubleboard.game import events
 from troubleboard.rules import Colour
-from troubleboard.store.database import DamagedError
+from troubleboard.store.errors import DamagedError
 from troubleboard.store.games import StoredGame, StoredGames
 from troubleboard.web.story import turns_that_stood
 
@@ -39,14 +39,29 @@ class Player(Struct):
 
 
 class _Tally(Struct):
-    """Games 1 to `counted`. `mark` tells whether the store still holds those same games."""
+    """Games 1 to `counted` as of the store's `revision`, but for `left_out`: a resumed game.
+
+    `mark` tells whether the store still holds those same games.
+    """
 
     counted: Annotated[int, Meta(ge=0)] = 0
     mark: str = ""
     players: dict[str, Player] = {}
+    left_out: Annotated[int, Meta(ge=0)] = 0
+    revision: Annotated[int, Meta(ge=0)] = 0
+
+    @property
+    def newest(self) -> int:
+        return self.counted - 1 if self.counted == self.left_out else self.counted
+
+    def still_holds(self, stored: StoredGames) -> bool:
+        if self.revision > stored.revision or self.left_out > self.counted:
+            return False
+        written = stored.written_since(self.revision) - {self.left_out}
+        has_gone_on = any(game <= self.counted for game in written)
+        return not has_gone_on and self.mark == _mark(stored, self.newest)
 
     def add(self, stored: StoredGames, number: int) -> None:
-        self.counted = number
         with suppress(DamagedError):
             self._add(stored.game(number))
 
@@ -84,26 +99,37 @@ class Statistics:
         """Works for half a second at most. Ask again while `counted` is less than `games`."""
         games = len(stored)
         tally = self._count_closed_games(stored, games - 1)
-        if tally.counted == games - 1:  # The last game may yet go on, so it is never remembered.
+        if tally.counted == games - 1:  # The last and the current game are never remembered.
             tally = copy.deepcopy(tally)
+            if tally.left_out:
+                tally.add(stored, tally.left_out)
             tally.add(stored, games)
+            tally.counted = games
         players = sorted(tally.players.values(), key=lambda p: (-p.wins, -p.captures, -p.games))
         return {"games": games, "counted": tally.counted, "players": copy.deepcopy(players)}
 
     def _count_closed_games(self, stored: StoredGames, last: int) -> _Tally:
         tally, self._closed = self._closed or self._load(), None
-        if tally.counted > last or tally.mark != _mark(stored, tally.counted):
+        if tally.counted > last or not tally.still_holds(stored):
             tally = _Tally()
-        if tally.counted < last:
+        tally.revision = stored.revision
+        is_left_out_closed = tally.left_out not in (0, stored.current)
+        if is_left_out_closed:
+            tally.add(stored, tally.left_out)
+            tally.left_out = 0
+        if tally.counted < last or is_left_out_closed:
             deadline = time.monotonic() + _WORK_SECONDS
             for number in range(tally.counted + 1, last + 1):
-                began = time.thread_time()
-                tally.add(stored, number)
+                began, tally.counted = time.thread_time(), number
+                if number == stored.current:
+                    tally.left_out = number
+                else:
+                    tally.add(stored, number)
                 # Counting holds the interpreter's lock, so it leaves the scans half of the time.
                 time.sleep(time.thread_time() - began)
                 if time.monotonic() >= deadline:
                     break
-            tally.mark = _mark(stored, tally.counted)
+            tally.mark = _mark(stored, tally.newest)
             self._save(tally)
         self._closed = tally
         return tally
@@ -122,6 +148,8 @@ class Statistics:
 
 
 def _mark(stored: StoredGames, number: int) -> str:
+    if number < 1:
+        return ""
     try:
         saved = stored.game(number)
     except DamagedError:

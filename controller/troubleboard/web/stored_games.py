@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeVar
 
 import msgspec
 from aiohttp import web
 
-from troubleboard.store.database import DamagedError, StoreError
+from troubleboard.store.errors import DamagedError, StoreError
 from troubleboard.store.games import StoredGame, StoredGames, open_stored_games
 from troubleboard.web.bodies import as_json
 from troubleboard.web.statistics import Statistics
@@ -19,6 +19,8 @@ PAGE_SIZE: Final = 10
 
 _MOST_WAITING: Final = 80
 _LONGEST_NUMBER: Final = 9
+
+_Result = TypeVar("_Result")
 
 
 class StoredGameRoutes:
@@ -34,18 +36,22 @@ class StoredGameRoutes:
 
     async def games(self, request: web.Request) -> web.Response:
         before = _number(request.query["before"]) if "before" in request.query else None
-        return await self._read(lambda stored: _page(stored, before))
+        return as_json(await self._read(lambda stored: _page(stored, before)))
 
     async def game(self, request: web.Request) -> web.Response:
-        word = request.match_info["number"]
-        number = None if word == "latest" else _number(word)
-        return await self._read(lambda stored: self._game(stored, number))
+        number = _named_game(request)
+        return as_json(await self._read(lambda stored: self._encoded(_game(stored, number))))
+
+    async def stored_game(self, request: web.Request) -> StoredGame:
+        """The game that the route's `number` names. It is refused just as `game` refuses it."""
+        number = _named_game(request)
+        return await self._read(lambda stored: _game(stored, number))
 
     async def statistics(self, _: web.Request) -> web.Response:
-        return await self._read(self._statistics.count)
+        return as_json(await self._read(self._statistics.count))
 
-    async def _read(self, job: Callable[[StoredGames], object]) -> web.Response:
-        def read() -> object:
+    async def _read(self, job: Callable[[StoredGames], _Result]) -> _Result:
+        def read() -> _Result:
             with open_stored_games(self._folder) as stored:
                 return job(stored)
 
@@ -53,23 +59,30 @@ class StoredGameRoutes:
             raise web.HTTPTooManyRequests(text="the history is busy; wait a moment\n")
         self._waiting += 1
         try:
-            return as_json(await asyncio.wrap_future(self._reader.submit(read)))
+            return await asyncio.wrap_future(self._reader.submit(read))
         except StoreError as error:
             raise web.HTTPServiceUnavailable(text=f"{error}\n") from None
         finally:
             self._waiting -= 1
 
-    def _game(self, stored: StoredGames, number: int | None) -> msgspec.Raw:
+    def _encoded(self, saved: StoredGame) -> msgspec.Raw:
         """Every page asks for a game as it ends, so the last answer is kept."""
-        games = len(stored)
-        number = games if number is None else number
-        if not 1 <= number <= games:
-            raise web.HTTPNotFound(text=f"there is no game {number}; the store has {games}\n")
-        saved = stored.game(number)
-        key = (number, saved.entries)
+        key = (saved.summary(), saved.entries)
         if self._last_told is None or self._last_told[0] != key:
             self._last_told = key, msgspec.Raw(msgspec.json.encode(_told(saved)))
         return self._last_told[1]
+
+
+def _named_game(request: web.Request) -> int | None:
+    word = request.match_info["number"]
+    return None if word == "latest" else _number(word)
+
+
+def _game(stored: StoredGames, number: int | None) -> StoredGame:
+    number = stored.current if number is None else number
+    if not 1 <= number <= len(stored):
+        raise web.HTTPNotFound(text=f"there is no game {number}; the store has {len(stored)}\n")
+    return stored.game(number)
 
 
 def _number(word: str) -> int:

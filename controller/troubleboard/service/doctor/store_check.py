@@ -12,10 +12,16 @@ from typing import Final
 from troubleboard.boards import machine
 from troubleboard.service import unit
 from troubleboard.service.doctor.verdict import Verdict
-from troubleboard.store.database import FILE_NAME, DamagedError, Database, StoreError
-from troubleboard.store.games import StoredGames
+from troubleboard.store.errors import DamagedError, StoreError, noticing_damage
+from troubleboard.store.opening import open_reader
+from troubleboard.store.reader import Remains
+from troubleboard.store.schema import FILE_NAME
+from troubleboard.store.survey import loss_in_words, survey
 
 _LEAST_FREE: Final = 10 * 2**20
+_GAMES_NAMED: Final = 3
+# Every game's checksums are checked. The rules are far slower, and matter only for format 1's rows.
+_GAMES_REPLAYED: Final = 100
 _SALVAGE: Final = f"to salvage its games: sqlite3 {FILE_NAME} .recover"
 
 
@@ -51,17 +57,26 @@ def _contents(folder: Path) -> Verdict:
         return Verdict("ok", f"no games yet in {folder}")
     with TemporaryDirectory() as scratch:
         copy = _copied(path, Path(scratch))
+        losses = ""
         try:
-            games = _count_games(copy)
+            found, damaged = survey(copy), _check_games(copy)
+            if found.damage:
+                raise DamagedError(found.damage)
+            losses = _losses(damaged)
+            _check_pages(copy)
         except StoreError as error:
             return Verdict("fail", error.cause.replace(str(copy), str(path)), error.remedy)
         except DamagedError as error:
-            remedy = f"play sets it aside if it must, and begins a new one; {_SALVAGE}"
-            return Verdict("fail", f"{path} is damaged ({error})", remedy)
+            remedy = f"play carries what can be read into a new file if it must; {_SALVAGE}"
+            return Verdict("fail", f"{path} is damaged ({error}){losses}", remedy)
+    if not all(remains.is_sound for remains in damaged):
+        remedy = "suspect the card or the supply, and back the file up; play can go on"
+        return Verdict("warn", f"{path} has damaged rows{losses}", remedy)
     if aside := sorted(folder.glob(f"{FILE_NAME}.damaged-*")):
         remedy = f"suspect the card or the supply, and remove the file; {_SALVAGE}"
-        return Verdict("warn", f"{aside[0]} was set aside as damaged", remedy)
-    return Verdict("ok", f"{games} {'game' if games == 1 else 'games'} in {folder}")
+        return Verdict("warn", f"{aside[0]} was set aside as damaged{losses}", remedy)
+    games = found.head.last_game
+    return Verdict("ok", f"{games} {'game' if games == 1 else 'games'} in {folder}{losses}")
 
 
 def _copied(path: Path, scratch: Path) -> Path:
@@ -78,16 +93,29 @@ def _copied(path: Path, scratch: Path) -> Path:
     return scratch / FILE_NAME
 
 
-def _count_games(copy: Path) -> int:
-    with closing(Database(copy, create=False)) as database:
-        stored = StoredGames(database)
-        if games := len(stored):
-            stored.game(games)
-    with closing(sqlite3.connect(copy)) as sql:
-        try:
-            (report,) = sql.execute("PRAGMA quick_check(1)").fetchone()
-        except sqlite3.DatabaseError as error:
-            raise DamagedError(error) from error
+def _check_games(copy: Path) -> list[Remains]:
+    """The games that have lost events, or whose rows are wrong."""
+    with open_reader(copy) as reader:
+        last, damaged = reader.head.last_game, []
+        for number in range(1, last + 1):
+            remains = reader.game(number)
+            if number > last - _GAMES_REPLAYED:
+                remains, _ = remains.replayed()
+            if remains.damaged_from or not remains.is_sound:
+                damaged.append(remains)
+    return damaged
+
+
+def _check_pages(copy: Path) -> None:
+    with closing(sqlite3.connect(copy)) as sql, noticing_damage():
+        (report,) = sql.execute("PRAGMA quick_check(1)").fetchone()
     if report != "ok":
         raise DamagedError(report.splitlines()[-1])
-    return games
+
+
+def _losses(damaged: list[Remains]) -> str:
+    cut = [remains for remains in damaged if remains.damaged_from]
+    told = [loss_in_words(game.row.game, game.damaged_from) for game in cut[:_GAMES_NAMED]]
+    if len(cut) > _GAMES_NAMED:
+        told.append(f"`trouble games` names {len(cut) - _GAMES_NAMED} more")
+    return "".join(f"; {loss}" for loss in told)
