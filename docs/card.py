@@ -18,6 +18,7 @@ MOMENTS, SHOWN_MS = 16, 2000
 PALETTE = styles.PALETTES["standard"]
 STYLES_BY_WORDS = {
     "die fades": styles.NO_MOVE,
+    "die beats": styles.REFUSED,
     "seven pips": styles.NO_LINK,
     "middle pip": styles.WAITING_FOR_A_GAME,
 }
@@ -28,7 +29,7 @@ GAME = (
     ("Again", "After a win, pop to play on for places. For a new game: pegs Home, and pop."),
 )
 MISHAPS = (
-    ("A slip", "Follow the lights: lift the amber pegs, and fill the coloured holes."),
+    ("A slip or a spill", "Lift an amber peg, and put it where its own colour is lit. Go on until done."),
     ("Second thoughts", "Until the next pop, put the peg back or move another."),
     ("A lost peg", "Any peg of an unused colour can stand in: the board cannot see colour."),
     ("A dark board", "It is asleep. Any peg or press wakes it. A power cut loses nothing."),

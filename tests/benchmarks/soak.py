@@ -22,7 +22,7 @@ from support.slips import (
     MISHAPS,
     SLIPS,
     UNNAMED_FLICKER,
-    Mishap,
+    MishapError,
     People,
 )
 from troubleboard.rules import HOLES, HouseRules
@@ -58,9 +58,9 @@ class UntidyFamily(People):
         if not self.broken:
             self.check_colours()
             if self.holds:
-                raise Mishap(LOST_POP, "a pop on a right board did not roll")
+                raise MishapError(LOST_POP, "a pop on a right board did not roll")
             if self.state()["alarms"] != self.fair_alarms:
-                raise Mishap(FALSE_ALARM, self.state())
+                raise MishapError(FALSE_ALARM, self.state())
         return moves
 
     def choose(self, moves):
@@ -131,7 +131,7 @@ class FamilyWithAFlicker(UntidyFamily):
             table.flicker(self.hole, self.random)
         while self.began_at and self.hole not in self.state()["faults"]:
             if table.stage.now > self.began_at + FLICKER_NAMED_WITHIN_MS:
-                raise Mishap(UNNAMED_FLICKER, self.hole)
+                raise MishapError(UNNAMED_FLICKER, self.hole)
             state = table.play(f"wait 600ms\npop {die}")
             while not state["rolling"] and not state.get("refused", True):
                 state = table.play("wait 100ms")
@@ -141,7 +141,7 @@ class FamilyWithAFlicker(UntidyFamily):
             table.play("wait 1s")
         state = super().pop(die)
         if self.holds:
-            raise Mishap(LOST_POP, f"{self.hole} flickers")
+            raise MishapError(LOST_POP, f"{self.hole} flickers")
         return state
 
 
@@ -157,7 +157,7 @@ def own_figure(file, name):
 
 
 def play_a_game(table, random, seen):
-    """Raises AssertionError, which is a Mishap unless a move was misread or the board is stuck."""
+    """Raises AssertionError, which is a MishapError unless a move was misread or the board is stuck."""
     players, rules = model.random_players(random), model.random_rules(random)
     table.flickering = None
     table.play(f"pace 150ms\nrules {HouseRules(**rules)}\nsetup {' '.join(players)}")
@@ -176,7 +176,7 @@ def play_a_game(table, random, seen):
     seen["moves"] += family.moves_made
     family.check_colours()
     if set(state["faults"]) - ({hole, hole[:2]} if failure else set()):
-        raise Mishap(BLAMED, state["faults"])
+        raise MishapError(BLAMED, state["faults"])
 
 
 def main(games, seed):
@@ -192,7 +192,7 @@ def main(games, seed):
             try:
                 play_a_game(table, Random(f"{seed} {game}"), seen)
             except AssertionError as error:  # A game is given up at its first mishap.
-                mishaps[error.kind if isinstance(error, Mishap) else LOST_GAME] += 1
+                mishaps[error.kind if isinstance(error, MishapError) else LOST_GAME] += 1
                 print(f"game {game}: {traceback.format_exc(limit=-2)[:800]}", file=sys.stderr)
             recorded = max(recorded, len(table.stage.daemon.recorder))
             memory.append(own_figure("status", "VmRSS") / 1024)

@@ -7,7 +7,7 @@ import pytest
 from support import model
 from support.flicker import FlickeringTable
 from support.hands import board_of
-from support.slips import SLIPS, UNNAMED_FLICKER, Mishap, People
+from support.slips import SLIPS, UNNAMED_FLICKER, MishapError, People
 from troubleboard.rules import HOLES, HouseRules
 from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS
 
@@ -27,7 +27,7 @@ def mishaps(trial, name, thorough):
     for seed in range(1000 if thorough else 60):
         try:
             trial(Random(f"{name} {seed}"))
-        except Mishap as mishap:
+        except MishapError as mishap:
             found.append(f"{seed}: {mishap}")
     return found
 
@@ -55,7 +55,7 @@ def test_a_slow_flicker_is_named_and_then_costs_no_pop(thorough):
         people, hole = people_at_a_random_position(random), random.choice(HOLES)
         people.table.flicker(hole, random)
         if people.table.play("wait 20s")["faults"] != [hole]:
-            raise Mishap(UNNAMED_FLICKER, hole)
+            raise MishapError(UNNAMED_FLICKER, hole)
         for _ in range(2):
             mover = people.take_turn()
             if model.has_finished(people.board, mover):

@@ -1,7 +1,7 @@
 """People who slip. They see the real pegs and the lights, and afterwards only obey the lights.
 
 Each slip is made while a move is owed. It returns the move that stands afterwards, if any, and
-raises Mishap if it ends badly.
+raises MishapError if it ends badly.
 """
 
 from collections import Counter
@@ -30,7 +30,7 @@ MISHAPS = (
 )
 
 
-class Mishap(AssertionError):
+class MishapError(AssertionError):
     def __init__(self, kind, details):
         super().__init__(f"{kind}: {details}")
         self.kind = kind
@@ -56,7 +56,7 @@ class People(Family):
         believed = board_of(self.state())
         believed |= {hole: colour for colour in model.ORDER for hole in home_holes(colour)}
         if swapped := [h for h, colour in self.pegs.items() if believed.get(h, colour) != colour]:
-            raise Mishap(SWAPPED_PEG, swapped)
+            raise MishapError(SWAPPED_PEG, swapped)
 
     def obey_the_lights(self):
         """One peg at a time. With no light of its colour, a peg goes wherever there is one."""
@@ -80,28 +80,30 @@ class People(Family):
         state = self.table.play("wait 2s")
         self.check_colours()
         if state["lift"] or state["place"] or self.table.stage.pegs.hand:
-            raise Mishap(LOST_GAME, f"the fix does not end: {state}")
+            raise MishapError(LOST_GAME, f"the fix does not end: {state}")
         return state
 
     def move_that_stands(self, state, moves):
         for move in [None, *moves]:
-            if board_of(state) == (model.moved(self.board, self.turn, move) if move else self.board):
+            if board_of(state) == (
+                model.moved(self.board, self.turn, move) if move else self.board
+            ):
                 return move
-        raise Mishap(LOST_GAME, f"no legal move leads to {state['pegs']}")
+        raise MishapError(LOST_GAME, f"no legal move leads to {state['pegs']}")
 
     def expect_the_move_still_owed(self, state, moves):
         if self.move_that_stands(state, moves):
-            raise Mishap(MOVED_BY_THE_LIGHTS, state["pegs"])
+            raise MishapError(MOVED_BY_THE_LIGHTS, state["pegs"])
         if (state["phase"], state["turn"], state["die"]) != ("move", self.turn, self.die):
-            raise Mishap(LOST_GAME, state)
+            raise MishapError(LOST_GAME, state)
         if state["faults"]:
-            raise Mishap(BLAMED, state["faults"])
+            raise MishapError(BLAMED, state["faults"])
 
     def without_alarm(self, lines):
         alarms = self.state()["alarms"]
         self.act(lines)
         if self.table.play("wait 400ms")["alarms"] != alarms:
-            raise Mishap(FALSE_ALARM, lines)
+            raise MishapError(FALSE_ALARM, lines)
 
     # What each slip needs of a position. The slip is given one of these, at random.
 
@@ -180,9 +182,9 @@ class People(Family):
             f"pace 0ms\npop {die}\nwait {early_by}ms\npace 150ms\n{landing}\nwait 400ms"
         )
         if (state["events"], state["die"]) != (events + 2, die):
-            raise Mishap(LOST_POP, f"{early_by} ms before {landing}")
+            raise MishapError(LOST_POP, f"{early_by} ms before {landing}")
         if state["alarms"] != alarms:
-            raise Mishap(FALSE_ALARM, f"a pop {early_by} ms before {landing}")
+            raise MishapError(FALSE_ALARM, f"a pop {early_by} ms before {landing}")
         self.early_die = die
         return move
 
@@ -229,7 +231,7 @@ class People(Family):
         try:
             self.act(["takeback"])
         except ScriptError as error:
-            raise Mishap(LOST_GAME, error) from None
+            raise MishapError(LOST_GAME, error) from None
 
 
 SLIPS = {

@@ -29,6 +29,9 @@ A_WIN = [
 ]
 CONTROLS = {
     "undo": {},
+    "takeback": {},
+    "games/1/resume": {},
+    "pop": {},
     "play-on": {},
     "new-game": {},
     "settings": {"names.red": "Ana"},
@@ -201,7 +204,7 @@ def test_every_route_is_documented_and_every_control_is_tested_above(tmp_path):
     }
     manual = (Path(__file__).parents[2] / "docs/http.md").read_text(encoding="utf-8")
     assert set(re.findall(r"^\| `(GET|POST) (/api/[^`?]+)", manual, re.M)) == routes
-    posts = {path.removeprefix("/api/") for method, path in routes if method == "POST"}
+    posts = {path[len("/api/") :].format(number=1) for method, path in routes if method == "POST"}
     assert posts == {*CONTROLS, "pair", "sim"}
 
 

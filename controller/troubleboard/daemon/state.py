@@ -54,7 +54,7 @@ class State(TypedDict):
     rules: dict[str, str]  # the house rules of this game, or else of the next
     celebrating: bool
     can_undo: bool
-    can_take_back: bool
+    takes_back: Literal["move", "players", "game"] | None  # what a takeback would reverse
     refused: str | None  # why a pop did not roll, for as long as the lights answer it
     events: int  # how many the game has had; it changes whenever the move list does
     names: dict[Colour, str]
@@ -70,6 +70,12 @@ def _shown_settings(settings: TableSettings) -> Mapping[str, str]:
     return {
         key: word for key, word in as_words(settings).items() if key.startswith(_SHOWN_SECTIONS)
     }
+
+
+def _what_a_takeback_reverses(view: View) -> Literal["move", "players", "game"] | None:
+    if view.game and view.game.taken_back():
+        return "players" if view.game.before_change_of_players else "move"
+    return "game" if view.has_set_aside else None
 
 
 def swapped_holes(pegs: Mapping[str, Colour], view: View) -> list[str]:
@@ -109,7 +115,7 @@ def describe(view: View, lit: Mapping[str, Pixel]) -> State:
         rules=(game.rules if game else settings.rules).as_words(),
         celebrating=view.celebrating,
         can_undo=bool(game and game.undone()),
-        can_take_back=view.has_set_aside or bool(game and game.taken_back()),
+        takes_back=_what_a_takeback_reverses(view),
         refused=str(view.last_refusal) if view.refusing else None,
         events=game.events if game else 0,
         names=dict(game.seating.names) if game else {},

@@ -121,8 +121,8 @@ class Resume(Command, frozen=True):
     history: Annotated[tuple[Event, ...], Meta(min_length=1)]
 
     def refusal(self, table: Table) -> Refusal | None:
-        if table.shown.has_storage_failed:
-            return Refusal.NOT_SAVED  # The game on the board would be lost.
+        if table.shown.unsaved:
+            return Refusal.NOT_SAVED  # Then `history` may lack its last events.
         return None if game_after_each(self.history)[-1].is_unfinished else Refusal.GAME_IS_FINISHED
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:

@@ -18,6 +18,7 @@ from troubleboard.table import commands
 from troubleboard.table.notices import Refusal
 from troubleboard.table.table import Command
 from troubleboard.web.bodies import as_json, from_game, read_body, read_json, until_saved
+from troubleboard.web.stored_games import StoredGameRoutes
 
 SCRIPT_TYPE: Final = "application/x-trouble-script"
 LONGEST_SCRIPT: Final = 256 * 1024
@@ -38,7 +39,7 @@ _REFUSALS: Final = {
     Refusal.BOARD_NOT_ANSWERING: "the board does not answer; check its cable, and ask again",
     Refusal.NOTHING_TO_TAKE_BACK: "there is nothing to take back",
     Refusal.GAME_IS_FINISHED: "that game is finished; only an unfinished one can be resumed",
-    Refusal.NOT_SAVED: "the game on the board is not saved; free some disk space, and ask again",
+    Refusal.NOT_SAVED: "the game on the board is not saved yet; check the disk, and ask again",
     Refusal.BUTTON_WORKS: "the button works; pop the dome",
 }
 
@@ -55,12 +56,29 @@ class _Sensor(Struct, forbid_unknown_fields=True):
 
 
 class Controls:
-    def __init__(self, game: PageListener) -> None:
-        self._game = game
+    def __init__(self, game: PageListener, stored: StoredGameRoutes) -> None:
+        self._game, self._stored = game, stored
 
     async def undo(self, request: web.Request) -> web.Response:
         await read_json(request, _Nothing)
         return await self._send(commands.Undo())
+
+    async def takeback(self, request: web.Request) -> web.Response:
+        await read_json(request, _Nothing)
+        return await self._send(commands.Takeback())
+
+    async def resume(self, request: web.Request) -> web.Response:
+        await read_json(request, _Nothing)
+        await until_saved(self._game, _SAVING_SECONDS)
+        saved = await self._stored.stored_game(request)
+        is_on_the_board = saved.is_current and self._game.view().history == saved.history
+        if is_on_the_board and saved.games[-1].is_unfinished:
+            return as_json(self._game.state())
+        return await self._send(commands.Resume(saved.number, saved.history))
+
+    async def pop(self, request: web.Request) -> web.Response:
+        await read_json(request, _Nothing)
+        return await self._send(commands.Pop())
 
     async def play_on(self, request: web.Request) -> web.Response:
         await read_json(request, _Nothing)

@@ -23,7 +23,8 @@ def make_app(
 ) -> web.Application:
     can_shut_down = player is None and machine.is_pi()
     access = Access(folder, on_network=on_network, can_shut_down=can_shut_down)
-    watching, stored, controls = Watching(game), StoredGameRoutes(folder), Controls(game)
+    watching, stored = Watching(game), StoredGameRoutes(folder)
+    controls = Controls(game, stored)
     assets = load_assets(simulator=player is not None)
 
     async def send_asset(request: web.Request) -> web.Response:
@@ -52,6 +53,9 @@ def make_app(
         web.get("/api/statistics", stored.statistics),
         web.post("/api/pair", access.pair),
         control("/api/undo", controls.undo),
+        control("/api/takeback", controls.takeback),
+        control("/api/games/{number}/resume", controls.resume),
+        control("/api/pop", controls.pop),
         control("/api/play-on", controls.play_on),
         control("/api/new-game", controls.new_game),
         control("/api/settings", controls.settings),

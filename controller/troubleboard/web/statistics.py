@@ -10,6 +10,7 @@ from typing import Annotated, Final
 import msgspec
 from msgspec import Meta, Struct, field
 
+from troubleboard.config.names import without_controls
 from troubleboard.game import events
 from troubleboard.rules import Colour
 from troubleboard.store.errors import DamagedError
@@ -83,7 +84,7 @@ class _Tally(Struct):
     def _player(self, colour: Colour, seating: events.Seated) -> Player:
         if level := seating.computers.get(colour):
             return self.players.setdefault(f"computer {level}", Player(computer=level))
-        if name := seating.names.get(colour):
+        if name := without_controls(f"names.{colour}", seating.names.get(colour, "")):
             return self.players.setdefault(f"name {name.casefold()}", Player(name=name))
         return self.players.setdefault(f"seat {colour}", Player(colour=colour))
 

@@ -67,7 +67,9 @@ def _step(event: Event, before: Game, game: Game) -> Step | None:
             return Step(type(event).__name__.lower(), game.turn, game.die)
         case events.Left(colour) | events.Joined(colour):
             return Step(type(event).__name__.lower(), colour)
-        case events.Started() | events.Abandoned():
+        case events.TakenBack():
+            return Step("takeback")
+        case events.Started() | events.Abandoned() | events.Resumed():
             return Step(type(event).__name__.lower())
     return None
 

@@ -3,7 +3,7 @@
 import { colourName, holeName, moveName, pegName, playerName } from "./names.js";
 import { listed, say } from "./words.js";
 
-const NOT_SENSORS = ["link", "storage"];
+const NOT_SENSORS = ["button", "link", "storage"];
 
 // Gives the sentence, the colour that it speaks to (if any), the holes that it names, and
 // perhaps an arrow.
@@ -27,6 +27,7 @@ export function notices(state) {
     isChoosing(state) && coachsMove(state) && say("notice.coach", { move: moveName(state.best) }),
     Object.values(state.roles).includes("check") && say("notice.check"),
     sensors.length > 0 && say("notice.sensors", { holes: listed(sensors) }),
+    state.faults.includes("button") && say("notice.button"),
     state.faults.includes("storage") && say("notice.storage"),
   ].filter(Boolean);
 }

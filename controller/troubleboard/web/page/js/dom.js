@@ -1,6 +1,7 @@
 // Making and changing elements. Strings always become text, never markup.
 
-export const byId = (id) => document.getElementById(id);
+/** @param {string} id Of an element that index.html has. */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 export function html(tag, attributes = {}, ...children) {
   return filled(document.createElement(tag), attributes, children);

@@ -24,7 +24,8 @@ export class GameView {
     this.#view = new BoardView(byId("board"), board);
     this.#simulator = Simulator && new Simulator(board, this.#view, redraw);
     this.#newGame = new NewGamePanel(board, preferences);
-    byId("undo").addEventListener("click", undo);
+    byId("undo").addEventListener("click", takeBack);
+    byId("pop").addEventListener("click", () => command("pop"));
     byId("play-on").addEventListener("click", () => command("play-on"));
   }
 
@@ -37,7 +38,9 @@ export class GameView {
     setText(byId("legal-moves"), legalMoves(state));
     showLivePlayers(state, this.#board);
     showCaption(state.sim?.caption ?? "");
-    setAttributes(byId("undo"), { "aria-disabled": !state.can_undo });
+    setAttributes(byId("undo"), { "aria-disabled": !state.takes_back });
+    setText(byId("undo"), say(`action.undo.${state.takes_back ?? "move"}`));
+    byId("pop").hidden = !state.faults.includes("button");
     byId("play-on").hidden = !state.can_play_on || state.celebrating || state.ready.length > 0;
     this.#newGame.show(state);
     this.#openUsefulPanel(state);
@@ -59,8 +62,8 @@ export class GameView {
   }
 }
 
-function undo() {
+function takeBack() {
   const nothing = say("refusal.nothingToUndo");
   if (byId("undo").getAttribute("aria-disabled") === "true") toast(nothing);
-  else command("undo", {}, (status) => (status === 409 ? nothing : null));
+  else command("takeback", {}, (status) => (status === 409 ? nothing : null));
 }

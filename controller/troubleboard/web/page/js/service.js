@@ -36,6 +36,7 @@ export class ServiceView {
     const sensors = faultySensors(state).map(holeName);
     const health = [
       [state.faults.includes("link"), "link"],
+      [state.faults.includes("button"), "button"],
       [state.faults.includes("storage"), "storage"],
       [sensors.length > 0, "sensors"],
     ].map(([isBad, part]) => [

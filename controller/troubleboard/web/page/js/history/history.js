@@ -79,6 +79,7 @@ function drawGame(game) {
     : say("games.unfinished");
   const players = listed(game.players.map((colour) => playerName(colour, game)));
   const details = [when(game.started), say("games.rolls", { count: game.rolls })];
+  if (game.damaged_from) details.push(say("games.cutShort"));
   return html(
     "li",
     {},

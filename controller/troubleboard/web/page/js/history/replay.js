@@ -1,6 +1,6 @@
 // The view of one past game, step by step.
 
-import { get, toast } from "../api.js";
+import { command, get, toast } from "../api.js";
 import { BoardView } from "../board.js";
 import { byId, setAttributes, setText } from "../dom.js";
 import { paint } from "../names.js";
@@ -30,6 +30,9 @@ export class ReplayView {
     byId("past-mattered").addEventListener("click", ({ target }) => {
       if (target.closest("a")?.hash === location.hash) dispatchEvent(new Event("hashchange"));
     });
+    byId("resume").addEventListener("click", async () => {
+      if (await command(`games/${this.#game.game}/resume`)) location.hash = "#game";
+    });
     byId("view-replay").addEventListener("keydown", (event) => {
       if (event.key in KEYS && !event.altKey && event.target !== byId("past-slider")) {
         this.#go(this.#index + KEYS[event.key]);
@@ -53,6 +56,7 @@ export class ReplayView {
     }
     this.#game = game;
     byId("past-slider").max = game.steps.length - 1;
+    byId("resumable").hidden = !game.unfinished || game.current;
     byId("past-mattered").hidden = !game.places.length;
     byId("past-mattered").lastElementChild.replaceChildren(...drawMattered(game));
     this.#go(Math.trunc(step) || 0);

@@ -9,6 +9,7 @@ export class BreakPanel {
   constructor(board) {
     const sensor = byId("sensor");
     sensor.append(...Object.keys(board.holes).map((hole) => html("option", {}, hole)));
+    sensor.append(html("option", { value: "button" }, say("break.button")));
     byId("box").append(...board.seats.map((seat) => pegButton(seat.colour)));
     byId("break-things").addEventListener("click", ({ target }) => {
       if (target.dataset.line) play(target.dataset.line.replace("HOLE", sensor.value));
@@ -18,7 +19,7 @@ export class BreakPanel {
 
   show({ sensors, plugged, powered }) {
     const failed = Object.entries(sensors).map(([hole, how]) =>
-      say(`break.failed.${how}`, { hole }),
+      say(hole === "button" ? "break.failed.button" : `break.failed.${how}`, { hole }),
     );
     setText(byId("failed-sensors"), listed(failed) || say("break.noneFailed"));
     offer(byId("cable"), plugged ? "unplug" : "replug", !plugged);

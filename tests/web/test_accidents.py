@@ -1,0 +1,103 @@
+"""Takebacks, resumed games and the page's pop, over HTTP and in Chromium."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from support.browser import PHONE, BoardPage
+from support.browser_table import VirtualTable
+
+FIRST_GAME = [
+    "position red=T5,H,H,H blue=T20,H,H,H turn=red",
+    *["pop 3", "lift T5", "place T8", "wait 1s", "pop 2", "wait 1s"],
+]
+SECOND_GAME = ["position red=T20,H,H,H blue=T8,H,H,H turn=blue", "pop 1", "wait 1s"]
+TIDIED = ["lift T8", "place RH4", "lift T20", "place BH4", "pop 4", "wait 1s"]
+SWAP = ["lift T8", "lift T20", "place T8 red", "place T20 blue", "wait 1s"]
+
+
+@pytest.fixture
+def table(tmp_path):
+    with VirtualTable(tmp_path) as table:
+        table.act(*FIRST_GAME)
+        yield table
+
+
+def current_games(table):
+    return [game["game"] for game in table.get("games")["games"] if game["current"]]
+
+
+def test_a_takeback_says_what_it_would_reverse_and_when_it_cannot(table):
+    assert table.act(*TIDIED)["takes_back"] == "game"
+    state = json.loads(table.post("takeback").text)
+    assert (state["die"], state["place"], state["takes_back"]) == (2, ["T20", "T8"], "move")
+    assert current_games(table) == [1]
+    assert json.loads(table.post("takeback").text)["takes_back"] is None
+    again = table.post("takeback")
+    assert (again.status, again.text) == (409, "there is nothing to take back\n")
+    steps = [(step["kind"], "taken_back" in step) for step in table.get("moves")["steps"]]
+    assert steps[1:] == [
+        ("moved", True),
+        ("rolled", False),
+        ("resumed", False),
+        ("takeback", False),
+    ]
+
+
+def test_a_resumed_game_asks_for_its_own_colours_and_keeps_its_number(table):
+    table.act(*SECOND_GAME)
+    state = json.loads(table.post("games/1/resume").text)
+    assert (state["turn"], state["die"], state["lift"]) == ("blue", 2, ["T20", "T8"])
+    table.act(*SWAP, "powercut", "poweron", "wait 1s", "lift T20", "place T22", "wait 1s")
+    assert (current_games(table), table.get("games")["total"]) == ([1], 2)
+    assert table.get("games/1")["position"] == "red=T8,H,H,H blue=T22,H,H,H turn=red"
+    assert json.loads(table.post("games/2/resume").text)["die"] == 1
+
+
+def test_resuming_the_game_on_the_board_changes_nothing(table):
+    events = table.state()["events"]
+    assert json.loads(table.post("games/1/resume").text)["events"] == events
+    table.post("new-game")
+    assert json.loads(table.post("games/1/resume").text)["phase"] == "move"
+
+
+def test_only_an_unfinished_game_that_exists_can_be_resumed(table):
+    won = "position red=F4,F3,F2,T27 blue=T20,H,H,H turn=red\npop 1\nlift T27\nplace RF1\nwait 1s"
+    table.act(won)
+    assert [table.post(f"games/{n}/resume").status for n in (2, 3, "x")] == [409, 404, 400]
+    assert table.state()["phase"] == "over"
+
+
+def test_the_page_may_pop_only_for_a_faulty_button(table):
+    table.act("lift T20", "place T22", "wait 1s")
+    assert table.post("pop").status == 409
+    table.act("stick button full", "wait 61s", "die 5")
+    assert table.post("pop").status == 200
+    table.act("expect phase=move die=5 faults=button")
+
+
+def test_the_simulator_names_the_pegs_that_are_swapped(tmp_path):
+    with VirtualTable(tmp_path, simulator=True) as table:
+        assert table.act(*FIRST_GAME)["sim"]["swapped"] == []
+        state = table.act("lift T8", "lift T20", "place T8 blue", "place T20 red")
+        assert state["sim"]["swapped"] == ["T8", "T20"]
+
+
+def test_a_family_gets_its_games_back_on_the_page(browser, table):
+    with BoardPage(browser, table.url, PHONE) as board:
+        table.act(*TIDIED)
+        board.press("Go back to the last game")
+        board.expect_text("#moves", "The game was resumed.")
+
+        table.act(*SECOND_GAME, "chatter button", "wait 2s", "lift T8", "place T9", "wait 1s")
+        board.expect_text("#notices", "Pop from this page")
+        table.act("die 5")
+        board.press("Pop the die")
+        board.expect_text("#moves", "Red popped 5.")
+
+        board.open("history")
+        board.page.locator('[href="#history/1"]').click()
+        board.press("Go on with this game")
+        expect(board.page.locator("#view-game")).to_be_visible()
+        board.expect_text("#moves", "Red popped 3: T5 to T8.")
