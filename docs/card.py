@@ -29,7 +29,10 @@ GAME = (
     ("Again", "After a win, pop to play on for places. For a new game: pegs Home, and pop."),
 )
 MISHAPS = (
-    ("A slip or a spill", "Lift an amber peg, and put it where its own colour is lit. Go on until done."),
+    (
+        "A slip or a spill",
+        "Lift an amber peg, and put it where its own colour is lit; and so on.",
+    ),
     ("Second thoughts", "Until the next pop, put the peg back or move another."),
     ("A lost peg", "Any peg of an unused colour can stand in: the board cannot see colour."),
     ("A dark board", "It is asleep. Any peg or press wakes it. A power cut loses nothing."),

@@ -157,7 +157,7 @@ def own_figure(file, name):
 
 
 def play_a_game(table, random, seen):
-    """Raises AssertionError, which is a MishapError unless a move was misread or the board is stuck."""
+    """Raises MishapError, or AssertionError for a misread move or a stuck board."""
     players, rules = model.random_players(random), model.random_rules(random)
     table.flickering = None
     table.play(f"pace 150ms\nrules {HouseRules(**rules)}\nsetup {' '.join(players)}")

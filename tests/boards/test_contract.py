@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from support.pico_bench import GpioBench, pico_bench, presses
+from support.pico_bench import GpioBench, PicoBench, pico_bench, presses
+from troubleboard.config.times import STUCK_BUTTON_MS
 from troubleboard.layout.wiring import REFERENCE, TIED_HIGH, UNUSED, Wiring
 from troubleboard.rules.holes import HOLES
 
@@ -104,3 +105,17 @@ def test_closing_turns_the_lights_off(bench):
     bench.board.close()
     bench.wait(4000)
     assert bench.chips.lights() == {}
+
+
+def test_a_button_that_is_down_from_the_start_shows_only_as_stuck(bench):
+    bench.chips.press()
+    if isinstance(bench, PicoBench):
+        bench.pico.reset(keep_port=True)
+    else:
+        bench.board = bench.chips.open()
+    assert {scan.held for scan in bench.scans(59_000, every=100)} == {None}
+    first = next(scan.held for scan in bench.scans(3000, every=100) if scan.held)
+    assert first >= STUCK_BUTTON_MS
+    bench.chips.release()
+    scans = bench.scans(300)
+    assert (presses(scans), scans[-1].held) == ([], None)

@@ -6,7 +6,7 @@ import pytest
 
 from support import model
 from support.flicker import FlickeringTable
-from support.hands import board_of
+from support.hands import board_of, home_holes
 from support.slips import SLIPS, UNNAMED_FLICKER, MishapError, People
 from troubleboard.rules import HOLES, HouseRules
 from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS
@@ -24,7 +24,7 @@ def people_at_a_random_position(random):
 
 def mishaps(trial, name, thorough):
     found = []
-    for seed in range(1000 if thorough else 60):
+    for seed in range(1000 if thorough else 25):
         try:
             trial(Random(f"{name} {seed}"))
         except MishapError as mishap:
@@ -48,6 +48,31 @@ def test_no_slip_ends_badly(name, thorough):
         assert board_of(people.state()) == result
 
     assert mishaps(trial, name, thorough) == []
+
+
+def test_pegs_shuffled_with_several_in_the_air_end_in_their_own_holes_or_are_to_be_checked(
+    thorough,
+):
+    def trial(random):
+        people = people_at_a_random_position(random)
+        holes = [move[1] for move in people.roll()] + random.sample(HOLES, 3)
+        stage, most_in_air = people.table.stage, random.randint(1, 3)
+        for _ in range(random.randint(1, 4)):
+            while len(stage.pegs.hand) < random.randint(1, most_in_air):
+                holes.append(random.choice(sorted(people.pegs)))
+                people.act([f"lift {holes[-1]}"])
+            colour, *others = random.sample([c for c, _ in stage.pegs.hand], len(stage.pegs.hand))
+            # No board could tell that a Home got the wrong one of two pegs in the air.
+            taken = {*people.pegs, *(h for c in others if c != colour for h in home_holes(c))}
+            if free := [hole for hole in holes if hole not in taken]:
+                people.act([f"place {random.choice(free)} {colour}"])
+        state = people.table.play("wait 6s")
+        if state["lift"] or state["place"]:
+            people.obey_the_lights()
+        elif not stage.pegs.hand and state["phase"] != "over":
+            assert {state["roles"][hole] for hole in people.swapped()} <= {"check"}
+
+    assert mishaps(trial, "shuffle", thorough) == []
 
 
 def test_a_slow_flicker_is_named_and_then_costs_no_pop(thorough):

@@ -52,10 +52,13 @@ class People(Family):
         self.die, self.early_die = self.early_die, None
         return self.moves_for(self.state())
 
-    def check_colours(self):
+    def swapped(self):
         believed = board_of(self.state())
         believed |= {hole: colour for colour in model.ORDER for hole in home_holes(colour)}
-        if swapped := [h for h, colour in self.pegs.items() if believed.get(h, colour) != colour]:
+        return [hole for hole, colour in self.pegs.items() if believed.get(hole, colour) != colour]
+
+    def check_colours(self):
+        if swapped := self.swapped():
             raise MishapError(SWAPPED_PEG, swapped)
 
     def obey_the_lights(self):

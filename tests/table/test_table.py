@@ -3,14 +3,14 @@
 import msgspec
 import pytest
 
-from troubleboard.config.keys import parse_settings
+from troubleboard.config.keys import parse_settings, with_words
 from troubleboard.config.settings import TableSettings
 from troubleboard.game import events
 from troubleboard.referee.faults import Outage, SensorFault
 from troubleboard.rules import Move
 from troubleboard.table import commands, notices
 from troubleboard.table.coaching import Advice
-from troubleboard.table.memory import Memory
+from troubleboard.table.memory import Memory, Preference
 from troubleboard.table.table import Table
 
 HOMES = {"RH1", "RH2", "BH1", "BH2", "BH3"}
@@ -127,3 +127,9 @@ def test_an_answer_about_an_earlier_game_is_dropped():
     bare.send(commands.Choose(move, choice.revision))
     bare.send(commands.Advise(Advice(move), advice.revision))
     assert (bare.table.view.game.chosen, bare.table.view.advice.best) == (None, None)
+
+
+def test_a_name_chosen_over_one_with_a_direction_mark_outlives_that_marks_removal():
+    configured = with_words(TableSettings(), {"names.red": "An\u200fa"})
+    memory = Memory(preferences={"names.red": Preference("Bia", instead_of="An\u200fa")})
+    assert Table.resumed((), memory, configured, 0).view.settings.names.red == "Bia"

@@ -97,14 +97,13 @@ def _wanting(view: View, home: Iterable[str], colour: Colour) -> Lights:
 
 def _fix(view: View, fix: Difference) -> Lights:
     wanted = {hole: fix.picture.owners[hole] for hole in fix.place} | dict(view.unseen_places)
-    strays = fix.miscoloured | fix.doubtful
     lights = {hole: _light("place", colour) for hole, colour in wanted.items()}
-    lights |= dict.fromkeys(fix.lift | strays, _light("lift"))
+    lights |= dict.fromkeys(fix.lift | fix.strays, _light("lift"))
     for colour, surplus in fix.home_surplus.items():
         if surplus < 0:
             lights |= _wanting(view, HOME_HOLES[colour], colour)
         else:
             # The stray is among those that came last; lifting any other could swap two colours.
-            pegs = view.full.intersection(HOME_HOLES[colour]) - strays
+            pegs = view.full.intersection(HOME_HOLES[colour]) - fix.strays
             lights |= dict.fromkeys(pegs & view.disturbed or pegs, _light("lift"))
     return lights

@@ -38,6 +38,8 @@ def compose(view: View, lights: Lights, has_pips: bool, now: int) -> Scene:
             scene |= _no_move(view, game, lights, times, now)
             if not has_pips:
                 scene |= _counted_out(view, game, lights, times, now)
+    if view.held_since is not None and now - view.held_since >= HOLD_BEGINS_MS:
+        return scene | _filling(now - view.held_since, times)
     die = _die(view, times, now)
     return scene | die | (_refusal(view, lights, die, has_pips) if view.refusing else {})
 
@@ -60,8 +62,6 @@ def _shown_at(view: View, times: Times) -> int:
 
 def _die(view: View, times: Times, now: int) -> Scene:
     game = view.game
-    if view.held_since is not None and now - view.held_since >= HOLD_BEGINS_MS:
-        return _filling(now - view.held_since, times)
     if view.rolling:
         return {
             pip: Glow(styles.DIE_TUMBLING, order=order, since=view.moments.rolled)
@@ -84,8 +84,6 @@ def _die(view: View, times: Times, now: int) -> Scene:
 
 def _refusal(view: View, lights: Lights, die: Scene, has_pips: bool) -> Scene:
     """The die keeps its face. With no die lights, the pegs that have nothing else to say answer."""
-    if view.held_since is not None:
-        return {}
     idle = [hole for hole, light in lights.items() if light.role in ("peg", "turn", "win")]
     answering = (list(die) or ["P4"]) if has_pips else idle
     return dict.fromkeys(answering, Glow(styles.REFUSED, since=view.moments.refused))

@@ -72,7 +72,9 @@ def meaning_of_hold(
     fix = judgement.fix
     if fix is None:
         move = judgement.likeliest_unseen_move if was_told_to_move else None
-        return ClaimMove(move) if move and (hold is Hold.LONG or judgement.hides(move)) else None
+        if move and (hold is Hold.LONG or judgement.could_begin_unseen(move)):
+            return ClaimMove(move)
+        return None
     setup = judgement.nearest_setup if hold is Hold.LONG else None
     if setup and setup.wrong > NEARLY_SET_UP:
         setup = None

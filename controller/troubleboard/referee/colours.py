@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from troubleboard.referee.senses import SENSOR_SKEW, Hole
 from troubleboard.rules import Colour, Move
-from troubleboard.rules.holes import HOME_COLOUR
+from troubleboard.rules.holes import HOME, HOME_COLOUR
 
 # The colours that one peg may have. It is doubtful if there are several.
 Peg = frozenset[Colour]
@@ -24,11 +24,11 @@ SPILL: Final = 3
 
 
 class Landing(Struct, frozen=True):
-    """`expected` is the colour of the hole's Home, or of its `place` light."""
+    """`lit` is the colour of the hole's `place` light, if it had one."""
 
     hole: Hole
     at: int
-    expected: Colour | None
+    lit: Colour | None
 
 
 class Colours(Struct, frozen=True):
@@ -56,7 +56,7 @@ class Colours(Struct, frozen=True):
         wanted: Mapping[str, Colour],
         now: int,
     ) -> "Colours":
-        """`wanted` has the colour of each `place` light that was showing."""
+        """`wanted` has the colour of each hole or Home whose `place` light was showing."""
         colours = self
         while (waiting := colours.landings) and (
             waiting[0].at < now - SENSOR_SKEW or any(each.hole in lifted for each in waiting)
@@ -66,7 +66,7 @@ class Colours(Struct, frozen=True):
         for hole in sorted(lifted):
             believed = HOME_COLOUR.get(hole) or accepted.get(hole)
             air.append(pegs.pop(hole, frozenset([believed]) if believed else UNKNOWN))
-        landings = (Landing(h, now, HOME_COLOUR.get(h) or wanted.get(h)) for h in sorted(placed))
+        landings = (Landing(h, now, wanted.get(_named(h))) for h in sorted(placed))
         return Colours(pegs, tuple(air), (*colours.landings, *landings), self.is_spilt)._spilt()
 
     def settled(self) -> "Colours":
@@ -87,6 +87,9 @@ class Colours(Struct, frozen=True):
         air = (UNKNOWN,) * len(settled.air)
         return Colours(dict.fromkeys(settled.pegs, UNKNOWN), air, (), self.is_spilt)
 
+    def after_blind_spell(self, full: frozenset[str]) -> "Colours":
+        return Colours(dict.fromkeys(full.difference(HOME_COLOUR), UNKNOWN), is_spilt=self.is_spilt)
+
     def with_missing(self, count: int) -> "Colours":
         """This many pegs are off the board, whether or not they were seen to leave it."""
         return replace(self, air=self.air + (UNKNOWN,) * (count - self.in_air))._spilt()
@@ -96,8 +99,10 @@ class Colours(Struct, frozen=True):
 
     def _after_first_landing(self) -> "Colours":
         landing, air, pegs = self.landings[0], list(self.air), self.pegs
-        expected = landing.expected
-        fitting = [peg for peg in air if expected in peg] or [peg for peg in air if not peg]
+        expected = landing.lit or HOME_COLOUR.get(landing.hole)
+        # Unless it is lit, a Home needs a peg that is sure to have its colour.
+        fitting = [peg for peg in air if expected in peg and (landing.lit or len(peg) == 1)]
+        fitting = fitting or [peg for peg in air if peg == UNKNOWN]
         if not air:
             # A peg from nowhere: some lift went unseen, so earlier landings may be misjudged too.
             pegs = dict.fromkeys(pegs, UNKNOWN)
@@ -112,6 +117,12 @@ class Colours(Struct, frozen=True):
 
 
 def is_doubtful(hole: str, peg: Peg, move: Move | None, mover: Colour | None) -> bool:
-    """In a capture it is usual to hold both pegs, so the attacker is taken to have landed."""
-    is_attacker = move is not None and hole == move.target and peg == {mover, move.captures}
-    return len(peg) > 1 and not is_attacker
+    """In a capture it is usual to hold both pegs, so each is taken to have landed rightly."""
+    if move and move.captures and peg == {mover, move.captures}:
+        return _named(hole) not in (move.target, HOME[move.captures])
+    return len(peg) > 1
+
+
+def _named(hole: str) -> str:
+    """As a move or a fix names it: a Home's holes are all one."""
+    return HOME[HOME_COLOUR[hole]] if hole in HOME_COLOUR else hole

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from troubleboard.game.game import Game
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.pictures import Picture, SensedPicture
-from troubleboard.referee.senses import SENSOR_SKEW, Senses
+from troubleboard.referee.senses import Senses
 from troubleboard.rules import Colour, Move
 from troubleboard.rules.holes import HOME, HOME_COLOUR
 from troubleboard.rules.moves import counted_holes
@@ -33,7 +33,7 @@ class Hands:
         if move is None or self._sensed.difference(self._before_the_move).wrong != 1:
             return False
         touched = move.target in self._senses.disturbed
-        return not (move.captures and touched and self.has_landed(move))
+        return not (move.captures and touched and self._senses.has_landed(move))
 
     @property
     def is_counting(self) -> bool:
@@ -71,11 +71,6 @@ class Hands:
             if colour and begun and self._sensed.homes[colour][0] <= game.position.at_home(colour):
                 return colour
         return None
-
-    def has_landed(self, move: Move) -> bool:
-        """Whether the target was last filled after the lift, and so may hold the peg that moves."""
-        lifted_at = self._senses.lifted_at(move.source)
-        return lifted_at is None or self._senses.changed_at(move.target) >= lifted_at - SENSOR_SKEW
 
     @property
     def _before_the_move(self) -> Picture:

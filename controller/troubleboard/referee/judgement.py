@@ -106,7 +106,7 @@ class Judgement:
 
         return min(self.game.moves if self.game else (), key=evidence_against, default=None)
 
-    def hides(self, move: Move) -> bool:
+    def could_begin_unseen(self, move: Move) -> bool:
         return self._faults.hides(move.source)
 
     @property
@@ -161,7 +161,7 @@ class Judgement:
         if move is None:
             return picture is self._pictures[0] or not self.unseen_places(picture)
         victim = move.captures
-        if victim and self._faults.hides(HOME[victim]) and not self.hands.has_landed(move):
+        if victim and self._faults.hides(HOME[victim]) and not self._senses.has_landed(move):
             # The victim's Home has a faulty hole, so it cannot show that the victim arrived. The
             # victim may only have been lifted and put back, with the attacker still in a hand.
             return False

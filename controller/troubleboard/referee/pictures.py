@@ -46,10 +46,14 @@ class Difference(Struct, frozen=True):
     doubtful: frozenset[str] = frozenset()
 
     @property
+    def strays(self) -> frozenset[str]:
+        return self.miscoloured | self.doubtful
+
+    @property
     def size(self) -> int:
         """The wrong holes of every kind. A stray peg that crowds a Home is in `wrong` already."""
-        crowding = sum(min(self._strays(c), n) for c, n in self.surplus.items() if n > 0)
-        return self.wrong + len(self.miscoloured) + len(self.doubtful) - crowding
+        crowding = sum(min(self._strays_in_home(c), n) for c, n in self.surplus.items() if n > 0)
+        return self.wrong + len(self.strays) - crowding
 
     @property
     def only_missing(self) -> bool:
@@ -64,12 +68,12 @@ class Difference(Struct, frozen=True):
     @property
     def home_surplus(self) -> dict[Colour, int]:
         """The surplus once the pegs of other colours have left the Homes."""
-        counts = {c: self.surplus.get(c, 0) - self._strays(c) for c in COLOURS}
+        counts = {c: self.surplus.get(c, 0) - self._strays_in_home(c) for c in COLOURS}
         return {colour: count for colour, count in counts.items() if count}
 
     @property
     def to_lift(self) -> list[str]:
-        homes = [HOME[c] for c in COLOURS if self.surplus.get(c, 0) > 0 or self._strays(c)]
+        homes = [HOME[c] for c in COLOURS if self.surplus.get(c, 0) > 0 or self._strays_in_home(c)]
         return sorted(self.lift | self._to_change) + homes
 
     @property
@@ -80,10 +84,10 @@ class Difference(Struct, frozen=True):
 
     @property
     def _to_change(self) -> frozenset[str]:
-        return (self.miscoloured | self.doubtful) - _HOME_HOLES
+        return self.strays - _HOME_HOLES
 
-    def _strays(self, colour: Colour) -> int:
-        return len(self.miscoloured.intersection(HOME_HOLES[colour]))
+    def _strays_in_home(self, colour: Colour) -> int:
+        return len(self.strays.intersection(HOME_HOLES[colour]))
 
 
 @lru_cache(maxsize=1)
@@ -122,7 +126,7 @@ class SensedPicture:
         self.full = senses.full - _HOME_HOLES - faults.ignored
         self.homes = faults.home_ranges(senses.full & _HOME_HOLES)
         self._faults, self._ignored, self._pegs = faults, faults.ignored, pegs
-        self._accepted, self._seen_empty = owners, senses.seen_empty
+        self._accepted, self._senses = owners, senses
 
     def may_hold(self, hole: str, colour: Colour) -> bool:
         peg = self._pegs.get(hole)
@@ -151,7 +155,8 @@ class SensedPicture:
         swapped = [
             hole
             for hole, colour in self._accepted.items()
-            if owners.get(hole, colour) != colour and hole in full and hole not in self._seen_empty
+            if owners.get(hole, colour) != colour and hole in full
+            if hole not in self._senses.seen_empty
         ]
         lift = full.difference(owners).union(swapped)
         place = frozenset(owners).difference(full, self._ignored).union(swapped)
@@ -172,6 +177,10 @@ class SensedPicture:
         """The miscoloured holes, and the doubtful ones."""
         # One step at a time: a peg is not asked for until the hole that wants it has been emptied.
         not_yet = [{picture.owners[hole]} for hole in swapped]
+        move, senses = picture.move, self._senses
+        if move and (senses.lifted_at(move.source) is None or not senses.has_landed(move)):
+            move = None  # Its peg was not one of those in the air.
+        mover = picture.owners[move.target] if move else None
         miscoloured, doubtful = set(), set()
         for hole, peg in self._pegs.items():
             wanted = HOME_COLOUR.get(hole) or picture.owners.get(hole)
@@ -179,7 +188,7 @@ class SensedPicture:
                 continue
             if not self.may_hold(hole, wanted):
                 miscoloured.add(hole)
-            elif is_doubtful(hole, peg, picture.move, wanted):
+            elif is_doubtful(hole, peg, move, mover):
                 doubtful.add(hole)
         return frozenset(miscoloured), frozenset(doubtful)
 

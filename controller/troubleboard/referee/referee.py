@@ -18,21 +18,14 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from troubleboard.config.settings import TableSettings
-from troubleboard.config.times import STUCK_BUTTON_MS
 from troubleboard.game import events
 from troubleboard.game.events import Change
 from troubleboard.game.game import Game, replay
 from troubleboard.referee.button import (
     HOLD_BEGINS_MS,
-    BlameSensors,
     Button,
-    ChangePlayers,
-    ClaimMove,
-    Hold,
-    ShowFix,
-    meaning_of_hold,
 )
-from troubleboard.referee.colours import UNKNOWN, Colours
+from troubleboard.referee.colours import Colours
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.fixes import Fixes
 from troubleboard.referee.health import ButtonHealth, SensorHealth
@@ -144,7 +137,7 @@ class Referee(Struct, dict=True):
         health.check_reading(self.senses, changed, movable, from_nowhere, self.settings.times)
         if was_blind:
             health.regain_link(now)
-            self.colours = Colours(dict.fromkeys(full - HOME_COLOUR.keys(), UNKNOWN))
+            self.colours = self.colours.after_blind_spell(full)
             self._count_missing_pegs()
         elif health.faults.ignored != ignored:
             self.colours = self.colours.forgotten()
@@ -159,32 +152,6 @@ class Referee(Struct, dict=True):
             self._refuse_waiting_pop(PopRefusal.LINK, now)
         self.drop_press(now)
 
-    def hold_button(self, length: int, sleeps_at: int, now: int) -> None:
-        """The button has been down this long. The lights were to go out at `sleeps_at`."""
-        button, health, pressed_at = self.button, self.button_health, now - length
-        if health.down_since is None:
-            button.is_waking = pressed_at >= sleeps_at
-            health.is_faulty |= length >= STUCK_BUTTON_MS  # It was down before the board started.
-        health.down_since = pressed_at
-        if not health.is_faulty:
-            button.held_since = pressed_at
-            for hold in button.reach_holds(length, self.settings.times):
-                if not button.is_waking:
-                    self._act_on_hold(hold, pressed_at, now)
-
-    def release_button(self, length: int, roll_die: RollDie, sleeps_at: int, now: int) -> None:
-        button, health = self.button, self.button_health
-        self.hold_button(length, sleeps_at, now)
-        health.note_press(length, self.settings.times, now)
-        if health.is_faulty:
-            if not health.is_chattering:  # Answering chatter would flood the log.
-                self._refuse_pop(PopRefusal.BUTTON, now)
-        elif button.is_waking:
-            self._refuse_pop(PopRefusal.ASLEEP, now)
-        elif not button.hold:
-            self.pop(roll_die, now)
-        self.drop_press(now)
-
     def drop_press(self, now: int) -> None:
         """The button is up, and nothing more comes of its press."""
         self.button.let_go()
@@ -194,9 +161,9 @@ class Referee(Struct, dict=True):
         """A pop that cannot be judged against the pegs is refused, not kept for later."""
         times, waiting = self.settings.times, self.button.waiting_pop
         if self.senses.is_blind:
-            self._refuse_pop(PopRefusal.LINK, now)
+            self.refuse_pop(PopRefusal.LINK, now)
         elif now < self.moments.rolled + times.double_pop or (waiting and not waiting.is_early):
-            self._refuse_pop(PopRefusal.TOO_SOON, now)
+            self.refuse_pop(PopRefusal.TOO_SOON, now)
         elif waiting:  # Two early pops are one, which waits from the second on.
             self.button.waiting_pop = replace(waiting, refuse_at=now + times.pop_grace)
         else:
@@ -258,26 +225,6 @@ class Referee(Struct, dict=True):
             in_play = PEGS_EACH * len(game.position.unfinished)
             self.colours = self.colours.with_missing(in_play - standing - unseen)
 
-    def _act_on_hold(self, hold: Hold, pressed_at: int, now: int) -> None:
-        was_told_to_move = (
-            self.button.last_refusal is PopRefusal.MOVE_OWED
-            and self.moments.refused > max(self.moments.rolled, self.steady_since)
-        )
-        was_fix_shown = self.fixes.was_shown_before(pressed_at)
-        match meaning_of_hold(hold, self.judgement, was_fix_shown, was_told_to_move):
-            case ShowFix():
-                self.fixes.show(self.judgement, now)
-            case ClaimMove(move):
-                self.claimed = move
-                self.fixes.show(self.judgement, now)
-            case BlameSensors(wrong):
-                self.health.blame(wrong, self.senses, self.colours.is_spilt)
-                self.colours = self.colours.forgotten()
-            case ChangePlayers(changes):
-                self.record(*changes)
-        if picture := self.judgement.vouched_for:
-            self._adopt(picture, now)
-
     def _answer_pop(self, pop: WaitingPop, now: int) -> None:
         judgement, times = self.judgement, self.settings.times
         if pop.is_early and self.button.held_since is not None:
@@ -309,7 +256,7 @@ class Referee(Struct, dict=True):
         return is_flicker or judgement.hands.is_moving
 
     def _roll_on(self, picture: Picture, pop: WaitingPop, now: int) -> None:
-        self._adopt(picture, now)
+        self.adopt(picture, now)
         game = self.game
         assert game is not None  # Only a game has pictures.
         if pop.is_early and self.moments.won == now:
@@ -321,9 +268,9 @@ class Referee(Struct, dict=True):
 
     def _refuse_waiting_pop(self, reason: PopRefusal, now: int) -> None:
         self.button.waiting_pop = None
-        self._refuse_pop(reason, now)
+        self.refuse_pop(reason, now)
 
-    def _refuse_pop(self, reason: PopRefusal, now: int) -> None:
+    def refuse_pop(self, reason: PopRefusal, now: int) -> None:
         self.button.refusals += 1
         self.button.last_refusal = reason
         self.moments = replace(self.moments, refused=now)
@@ -336,12 +283,12 @@ class Referee(Struct, dict=True):
             # that, since the hole is full either way, so it gets a `check` light at least.
             self.senses = replace(self.senses, disturbed=self.senses.disturbed | game.changed_owner)
         if seen and (is_undoing or now >= self.steady_since + times.settle):
-            self._adopt(seen, now)
+            self.adopt(seen, now)
         if is_undoing:
             self.fixes.show(self.judgement, now)
         self.fixes.follow(self.judgement, now - self.steady_since, times, now)
 
-    def _adopt(self, picture: Picture, now: int) -> None:
+    def adopt(self, picture: Picture, now: int) -> None:
         before = self.game
         self.record(*picture.events)
         game, health, senses = self.game, self.health, self.senses

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from troubleboard.referee.moments import NEVER
+from troubleboard.rules import Move
 from troubleboard.rules.holes import HOLES, HOME_COLOUR, HOME_HOLES
 
 CHATTER_CHANGES: Final = 10
@@ -58,6 +59,11 @@ class Senses(Struct, frozen=True):
             emptied = self.disturbed.intersection(HOME_HOLES[HOME_COLOUR[source]]) - self.full
             return max(map(self.changed_at, emptied), default=None)
         return None if source in self.full else self.changed_at(source)
+
+    def has_landed(self, move: Move) -> bool:
+        """Whether the target was last filled after the lift, and so may hold the peg that moves."""
+        lifted_at = self.lifted_at(move.source)
+        return lifted_at is None or self.changed_at(move.target) >= lifted_at - SENSOR_SKEW
 
     def chatters(self, hole: str, window: int) -> bool:
         changes = self.changes[hole]

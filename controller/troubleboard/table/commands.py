@@ -10,6 +10,7 @@ from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import game_after_each
 from troubleboard.referee.faults import Faults
+from troubleboard.referee.presses import hold_button, release_button
 from troubleboard.referee.referee import RollDie
 from troubleboard.referee.senses import Hole
 from troubleboard.rules import Move
@@ -48,7 +49,7 @@ class ButtonHeld(Command, frozen=True):
     length: _Count
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.referee.hold_button(self.length, table.view.sleeps_at, table.now)
+        hold_button(table.referee, self.length, table.view.sleeps_at, table.now)
         _touch_by_button(table)
 
 
@@ -61,7 +62,7 @@ class ButtonReleased(Command, frozen=True):
         if self.length is None:
             table.referee.drop_press(table.now)
         else:
-            table.referee.release_button(self.length, roll_die, table.view.sleeps_at, table.now)
+            release_button(table.referee, self.length, roll_die, table.view.sleeps_at, table.now)
         _touch_by_button(table)
 
 

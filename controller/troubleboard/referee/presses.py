@@ -1,0 +1,65 @@
+"""What a press of the button does to the referee: a hold, a pop, or nothing."""
+
+from troubleboard.config.times import STUCK_BUTTON_MS
+from troubleboard.referee.button import (
+    BlameSensors,
+    ChangePlayers,
+    ClaimMove,
+    Hold,
+    ShowFix,
+    meaning_of_hold,
+)
+from troubleboard.referee.pops import PopRefusal
+from troubleboard.referee.referee import Referee, RollDie
+
+
+def hold_button(referee: Referee, length: int, sleeps_at: int, now: int) -> None:
+    """The button has been down this long. The lights were to go out at `sleeps_at`."""
+    button, health, pressed_at = referee.button, referee.button_health, now - length
+    if health.down_since is None:
+        button.is_waking = pressed_at >= sleeps_at
+        health.is_faulty |= length >= STUCK_BUTTON_MS  # It was down before the board started.
+    health.down_since = pressed_at
+    if not health.is_faulty:
+        button.held_since = pressed_at
+        for hold in button.reach_holds(length, referee.settings.times):
+            if not button.is_waking:
+                _act_on_hold(referee, hold, pressed_at, now)
+
+
+def release_button(
+    referee: Referee, length: int, roll_die: RollDie, sleeps_at: int, now: int
+) -> None:
+    button, health = referee.button, referee.button_health
+    hold_button(referee, length, sleeps_at, now)
+    health.note_press(length, referee.settings.times, now)
+    if health.is_faulty:
+        if not health.is_chattering:  # Answering chatter would flood the log.
+            referee.refuse_pop(PopRefusal.BUTTON, now)
+    elif button.is_waking:
+        referee.refuse_pop(PopRefusal.ASLEEP, now)
+    elif not button.hold:
+        referee.pop(roll_die, now)
+    referee.drop_press(now)
+
+
+def _act_on_hold(referee: Referee, hold: Hold, pressed_at: int, now: int) -> None:
+    fixes = referee.fixes
+    was_told_to_move = (
+        referee.button.last_refusal is PopRefusal.MOVE_OWED
+        and referee.moments.refused >= referee.steady_since
+    )
+    was_fix_shown = fixes.was_shown_before(pressed_at)
+    match meaning_of_hold(hold, referee.judgement, was_fix_shown, was_told_to_move):
+        case ShowFix():
+            fixes.show(referee.judgement, now)
+        case ClaimMove(move):
+            referee.claimed = move
+            fixes.show(referee.judgement, now)
+        case BlameSensors(wrong):
+            referee.health.blame(wrong, referee.senses, referee.colours.is_spilt)
+            referee.colours = referee.colours.forgotten()
+        case ChangePlayers(changes):
+            referee.record(*changes)
+    if picture := referee.judgement.vouched_for:
+        referee.adopt(picture, now)
