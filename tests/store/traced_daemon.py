@@ -1,0 +1,29 @@
+"""The daemon's saving, alone in a process for strace: traced_daemon.py FOLDER [JSON BATCH]...
+
+It opens the store and saves each batch in turn, whether or not the one before it failed. Looking
+for the file `mark` shows in the trace where each step begins.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+import msgspec
+
+from troubleboard.daemon.saving import StoreListener
+from troubleboard.game.events import Change
+from troubleboard.store.store import Store
+from troubleboard.table.commands import Saved
+from troubleboard.table.notices import SaveWanted
+
+folder, answers = Path(sys.argv[1]), []
+os.access(folder / "mark", os.F_OK)
+store = Store(folder)
+listener = StoreListener(store, answers.append)
+for batch in sys.argv[2:]:
+    os.access(folder / "mark", os.F_OK)
+    changes = msgspec.json.decode(batch, type=tuple[Change, ...])
+    listener.hear(SaveWanted(changes, store.memory, True), None)
+    listener.flush()
+print(sum(answer.count for answer in answers if isinstance(answer, Saved)), flush=True)
+os._exit(0)
