@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from support.browser_games import random_game
 from support.fake_pi import needs_pi_drivers
 from support.fake_pi_system import pi_system, trouble
 from support.fake_pico import FakePico
+from support.stores import resumed, save, sql
 from troubleboard.config.settings import BoardSettings
 from troubleboard.game import events
 from troubleboard.layout.wiring import REFERENCE
@@ -152,16 +154,32 @@ def test_a_store_in_use_is_read_and_left_alone(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("sql", "words"),
+    ("statement", "words"),
     [("PRAGMA user_version = 99", "newer"), ("UPDATE events SET event = '{'", "damaged")],
 )
-def test_a_bad_store_is_named_and_left_alone(tmp_path, sql, words):
+def test_a_bad_store_is_named_and_left_alone(tmp_path, statement, words):
     _stored_game(tmp_path).close()
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database, database:
-        database.execute(sql)
+        database.execute(statement)
     before = _files(tmp_path)
     only(troubles("--sim", "--state-dir", tmp_path), "store", words)
     assert _files(tmp_path) == before
+
+
+def test_a_game_that_was_cut_back_is_named_before_and_after_the_repair(tmp_path):
+    options = ("--sim", "--state-dir", tmp_path)
+    save(tmp_path, random_game(0)[:20] * 2)
+    for game, status in ((1, "warn"), (2, "fail")):
+        sql(tmp_path, f"DELETE FROM events WHERE game = {game} AND number = 20")
+        found = troubles(*options)
+        only(found, "store", f"game {game} was cut back to before event 20")
+        assert found["store"].startswith(status)
+        assert found["store"].count(f"game {game}") == 1
+    resumed(tmp_path)
+    only(troubles(*options), "store", "set aside as damaged; game 1 was cut back")
+    (tmp_path / f"{FILE_NAME}.damaged-1").unlink()
+    assert troubles(*options) == {}
+    assert "game 2 was cut back" in trouble("doctor", "--json", *options).stdout
 
 
 def test_it_runs_on_the_simulator():

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from support.fake_pi_system import trouble
 from support.page import report_of
 from support.process import Sim
+from support.stores import sql
 from troubleboard.cli import _common, main
 from troubleboard.sim.replay import Replay
 
@@ -37,6 +38,25 @@ def test_a_game_is_exported_as_text_and_json(games):
     moved = json.loads(games(3, "--json").stdout)["events"][3]
     assert moved["move"] == {"from": "T5", "to": "T8", "captures": "blue"}
     assert moved["position"] == "red=T8,H,H,H blue=H,H,H,H turn=blue"
+
+
+def test_a_damaged_game_is_named_and_listed_with_the_others(games, tmp_path):
+    sql(tmp_path, "UPDATE events SET event = '?' WHERE (game, number) IN (VALUES (1, 1), (2, 4))")
+    result = games()
+    assert [line.split(": ")[-1] for line in result.stdout.splitlines()] == [
+        "no winner (damaged from event 4)",
+        "no winner",
+    ]
+    assert "Game 1 cannot be read" in result.stderr
+    result = games(2, "--json")
+    assert json.loads(result.stdout)["damaged_from"] == 4
+    assert "game 2 was cut back to before event 4" in result.stderr
+
+
+def test_a_damaged_header_is_named_and_hides_no_game(games, tmp_path):
+    listed = games().stdout
+    sql(tmp_path, "PRAGMA application_id = 7")
+    assert (games().stdout, "is damaged" in games().stderr) == (listed, True)
 
 
 def test_a_name_that_the_output_cannot_spell_is_escaped(games, tmp_path):

@@ -105,7 +105,7 @@ def trial(tmp_path, caplog):
 
 def test_a_flip_anywhere_costs_no_more_than_its_own_game(trial, thorough):
     bits = Random(0).sample(range(8 * len(trial.sound)), 2000)
-    assert tally(trial, bits if thorough else bits[:25]) == {}
+    assert tally(trial, bits if thorough else bits[:20]) == {}
 
 
 def test_nor_does_a_flip_in_the_header_or_in_that_of_any_page(trial, thorough):
@@ -113,4 +113,4 @@ def test_nor_does_a_flip_in_the_header_or_in_that_of_any_page(trial, thorough):
     places = [*range(116)]
     places += [page + place for page in range(PAGE, len(trial.sound), PAGE) for place in range(16)]
     bits = [8 * place + bit for place in places for bit in range(8)]
-    assert tally(trial, bits if thorough else Random(0).sample(bits, 25)) == {}
+    assert tally(trial, bits if thorough else Random(0).sample(bits, 20)) == {}

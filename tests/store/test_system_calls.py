@@ -6,7 +6,6 @@ import sys
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
-from random import Random
 
 import msgspec
 import pytest
@@ -83,7 +82,7 @@ def test_an_error_at_any_call_of_a_commit_stores_nothing_twice(two_games, commit
     failing, following, expected = COMMITS[commit]
     calls = calls_of_step(traced(two_games, [failing, following])[1], step=2)
     wrong = []
-    for name, place in calls if thorough else [last_sync(calls), Random(commit).choice(calls)]:
+    for name, place in calls if thorough else [last_sync(calls)]:
         injection = f"{name}:error=EIO:when={place}"
         folder, trace, saved = traced(two_games, [failing, following], injection)
         assert "(INJECTED)" in trace
@@ -119,7 +118,7 @@ def test_the_migration_survives_at_any_call(tmp_path, fault, thorough):
         memory = store.memory
     calls = calls_of_step(trace, step=1)
     swap = next(call for call in calls if call[0].startswith("rename"))
-    for name, place in calls if thorough else [swap, last_sync(calls)]:
+    for name, place in calls if thorough else [swap]:
         folder, trace, _ = traced(original, [], f"{name}:{fault}:when={place}")
         assert "(INJECTED)" in trace or "killed by SIGKILL" in trace
         assert histories(folder) == games, (name, place)

@@ -1,5 +1,6 @@
 """Stores in a real folder, and tables on the virtual clock with one or with real threads."""
 
+import os
 import sqlite3
 from contextlib import closing, contextmanager, suppress
 
@@ -38,6 +39,20 @@ def histories(folder):
             with suppress(DamagedError):
                 history += [entry.event for entry in stored.game(number).entries]
     return found
+
+
+@contextmanager
+def read_only(folder):
+    paths, user = [folder, *folder.iterdir()], os.geteuid()
+    for path in paths:
+        path.chmod(0o555)
+    os.seteuid(user or 65534)  # Root may write anywhere.
+    try:
+        yield
+    finally:
+        os.seteuid(user)
+        for path in paths:
+            path.chmod(0o755)
 
 
 def table_on(folder):

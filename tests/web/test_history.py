@@ -1,19 +1,24 @@
 """The move list, past games and statistics."""
 
+import asyncio
 import sqlite3
 from collections import Counter
 from contextlib import closing
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import make_mocked_request
 
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
+from support.stores import save
 from troubleboard.game import events
 from troubleboard.rules import CLASSIC, legal_moves, parse_position
 from troubleboard.store.database import FILE_NAME
 from troubleboard.store.games import StoredGames, open_stored_games
 from troubleboard.web import statistics
 from troubleboard.web.statistics import CACHE_FILE, Statistics
+from troubleboard.web.stored_games import StoredGameRoutes
 
 FACING = "position red=T5,T1,H,H blue=T8,H,H,H turn=red"
 CAPTURE = ["lift T8", "place BH4", "lift T5", "place T8", "wait 1s"]
@@ -29,9 +34,9 @@ def count(folder, counter=None):
         return tally
 
 
-def damage(folder, game):
+def damage(folder, game, number=3):
     with closing(sqlite3.connect(folder / FILE_NAME)) as sql, sql:
-        sql.execute("UPDATE events SET event = '?' WHERE game = ? AND number = 3", (game,))
+        sql.execute("UPDATE events SET event = '?' WHERE game = ? AND number = ?", (game, number))
 
 
 def test_undone_and_retracted_captures_are_listed_but_not_counted(tmp_path):
@@ -71,6 +76,63 @@ def test_games_come_in_pages_and_a_damaged_one_spoils_no_other(tmp_path):
         for path, status in (refused | {"games?before=" + "9" * 5000: 400}).items():
             assert table.request(f"/api/{path}").status == status
     assert [player.games for player in count(tmp_path)["players"]] == [11, 11]
+
+
+def test_a_game_that_was_cut_back_says_so_and_is_given_for_resuming(tmp_path):
+    store_games(tmp_path, GAMES[:3])
+    damage(tmp_path, 1, number=30)
+    damage(tmp_path, 2, number=1)
+    with VirtualTable(tmp_path) as table:
+        whole, _, cut = table.get("games")["games"]
+        assert ("damaged_from" in whole, whole["unfinished"], whole["current"]) == (
+            False,
+            False,
+            True,
+        )
+        assert (cut["damaged_from"], cut["unfinished"], cut["current"]) == (30, True, False)
+        assert table.get("games/1")["damaged_from"] == 30
+
+    async def stored_game(word):
+        routes = StoredGameRoutes(tmp_path)
+        try:
+            return await routes.stored_game(
+                make_mocked_request("POST", "/", match_info={"number": word})
+            )
+        except web.HTTPException as refusal:
+            return refusal.status
+        finally:
+            await routes.close(None)
+
+    assert asyncio.run(stored_game("1")).history == tuple(GAMES[0][:29])
+    assert [asyncio.run(stored_game(word)) for word in ("x", "4", "2")] == [400, 404, 503]
+
+
+def test_the_latest_game_is_the_current_one(tmp_path):
+    save(tmp_path, [*GAMES[0][:20], *GAMES[1], events.Reopened(tuple(GAMES[0][:20]))])
+    with VirtualTable(tmp_path) as table:
+        latest = table.get("games/latest")
+        assert (latest["game"], latest["current"]) == (1, True)
+        table.act(FACING)
+        assert table.get("games/1")["current"] is False
+        assert table.get("games/latest")["game"] == 3
+
+
+@pytest.mark.parametrize(("resumed", "asked_every"), [(2, 1), (0, 2), (0, 4)])
+def test_the_statistics_follow_an_old_game_that_goes_on(tmp_path, resumed, asked_every):
+    games = [game[:40] for game in GAMES[:4]]
+    store_games(tmp_path, games)
+    counter, game = Statistics(tmp_path), GAMES[resumed]
+    count(tmp_path, counter)
+    reopened = [events.Reopened(tuple(game[:40])), events.Restored()]
+    steps = [reopened, game[40:60], game[60:], GAMES[4][:40], GAMES[5][:40]]
+    for number, changes in enumerate(steps, 1):
+        save(tmp_path, changes)
+        games[resumed] += changes if number in (2, 3) else []
+        games += [changes] if number > 3 else []
+        if number % asked_every == 0:
+            (plain := tmp_path / f"plain {number}").mkdir()
+            store_games(plain, games)
+            assert count(tmp_path, counter) == count(tmp_path) == count(plain)
 
 
 def test_each_move_that_mattered_points_at_a_step_that_had_a_better_move(tmp_path):
