@@ -16,6 +16,7 @@ from troubleboard.store.store import Store
 
 FIXTURES = Path(__file__).parent / "fixtures"
 VERSION = slice(60, 64)
+LAST_PAGES_ROW_COUNT = 7 * 4096 + 4
 
 
 def copy_fixture(folder, version):
@@ -85,6 +86,15 @@ def test_format_1_on_a_read_only_disk_resumes_and_migrates_when_it_can():
         with closing(store):
             store.write([Entry.now(events.Restored())], store.memory)
         assert histories(folder) == [*games[:-1], [*games[-1], events.Restored()]]
+
+
+def test_format_1_with_rows_gone_from_a_page_is_kept_and_named(tmp_path, caplog):
+    path = copy_fixture(tmp_path, 1)
+    data = bytearray(path.read_bytes())
+    data[LAST_PAGES_ROW_COUNT] -= 1
+    path.write_bytes(data)
+    assert (len(resumed(tmp_path)), "damaged" in caplog.text) == (4, True)
+    assert (tmp_path / f"{FILE_NAME}.damaged-1").read_bytes() == data
 
 
 def test_format_1_waits_for_room_to_migrate(tmp_path, monkeypatch, caplog):

@@ -84,7 +84,7 @@ def _carry_games(
         last = current_game = last + 1
         _write_game(sql, GameRow(last, revision=revision + 1), current)
     rows.write_head(sql, Head(last, current_game, revision + 1))
-    return is_whole and carried == reader.count_events()
+    return is_whole and carried == reader.count_events() and reader.is_well_formed
 
 
 def _completed(remains: Remains, current: Sequence[Entry[Event]]) -> Remains | None:
