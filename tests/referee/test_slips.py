@@ -70,7 +70,8 @@ def test_pegs_shuffled_with_several_in_the_air_end_in_their_own_holes_or_are_to_
         if state["lift"] or state["place"]:
             people.obey_the_lights()
         elif not stage.pegs.hand and state["phase"] != "over":
-            assert {state["roles"][hole] for hole in people.swapped()} <= {"check"}
+            roles = {state["roles"][hole] for hole in people.swapped()}
+            assert roles <= {"check", "movable", "capture"}  # A hint outranks a check.
 
     assert mishaps(trial, "shuffle", thorough) == []
 

@@ -54,9 +54,10 @@ class Chaos:
             prefer(self.table, {key: random.choice(SETTINGS[key])})
             return
         mishaps = [
-            *("undo", "pop", "hold 3.1s", "press\nwait 1s\nunplug\nrelease\nreplug"),
+            *("undo", "takeback", "pop", "hold 3.1s", "press\nwait 1s\nunplug\nrelease\nreplug"),
             *(f"lift {hole}", f"place {hole}", f"ignore {hole}", f"trust {hole}"),
             f"chatter {hole}\nwait 2s\nheal {hole}",
+            "chatter button\nwait 2s\nheal button",
             f"set computers.{random.choice(self.players)}=easy",
             f"pace {random.choice([0, 35, 150])}ms",
         ]

@@ -26,7 +26,7 @@ def start(
     real_time: bool,
     alarms: int = 0,
 ) -> Daemon:
-    """A daemon that resumes the store's last game. Closing its listeners closes the store."""
+    """A daemon that resumes the store's current game. Closing its listeners closes the store."""
     memory = store.memory if store.is_loaded else None
     table = Table.resumed(store.history, memory, config.for_the_table, now, alarms)
     daemon = assemble(table, board, store, config, dice, view_listeners, real_time)

@@ -105,7 +105,7 @@ class Rig:
         self.close()
         self._new_board(pegs, sensor_period or self._sensor_period)
         with closing(self._open_store()) as store:
-            _make_last_game(store, history, Memory(faults, store.memory.preferences))
+            _make_current_game(store, history, Memory(faults, store.memory.preferences))
         self.power_on(alarms)
 
     def play_back(self, recording: Recording) -> Iterator[int]:
@@ -131,7 +131,7 @@ class Rig:
         self.config = replace(self.config, **asdict(table.configured))
         self.board.stand(self.pegs.on_board)
         store = self._open_store()
-        _make_last_game(store, table.shown.whole_history, table.memory)
+        _make_current_game(store, table.shown.whole_history, table.memory)
         self._drive(table, store)
         self._set_daemons_clock(recording.until)
         self.daemon.inbox.appendleft(TakeOver(table.shown.unsaved))
@@ -161,7 +161,7 @@ class Rig:
         self.is_powered, self.is_playing_back = True, store is None
 
 
-def _make_last_game(store: Store, history: Sequence[Event], memory: Memory) -> None:
+def _make_current_game(store: Store, history: Sequence[Event], memory: Memory) -> None:
     """With no history, any game that the store would resume is put away."""
     if not history and replay(store.history):
         history = [events.Abandoned()]
