@@ -40,7 +40,7 @@ export class GameView {
     showCaption(state.sim?.caption ?? "");
     setAttributes(byId("undo"), { "aria-disabled": !state.takes_back });
     setText(byId("undo"), say(`action.undo.${state.takes_back ?? "move"}`));
-    byId("pop").hidden = !state.faults.includes("button");
+    byId("in-place-of-the-dome").hidden = !state.faults.includes("button");
     byId("play-on").hidden = !state.can_play_on || state.celebrating || state.ready.length > 0;
     this.#newGame.show(state);
     this.#openUsefulPanel(state);
