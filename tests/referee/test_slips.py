@@ -99,6 +99,15 @@ def test_a_slow_flicker_does_not_stall_a_computer_player(hole):
     table.play(f"wait 25s\nexpect phase=move die=2 faults={hole}")
 
 
+def test_a_flicker_in_a_home_is_named_although_its_colour_keeps_moving():
+    table = FlickeringTable()
+    table.play("position red=T0,H,H,H blue=H,H,H,H turn=red")
+    for hole in (0, 6, 12, 18):
+        table.play(f"pop 6\nlift T{hole}\nplace T{hole + 6}\nwait 400ms")
+        table.play("stick RH1 empty\nwait 500ms\nheal RH1\nwait 500ms\n" * 2)
+    table.play("expect red=T24,H,H,H faults=RH1")
+
+
 def test_a_pop_waits_for_a_hole_that_has_begun_to_flicker():
     table = FlickeringTable()
     table.play("position red=T5,H,H,H blue=T20,H,H,H turn=red\npace 700ms")

@@ -76,7 +76,7 @@ class Colours(Struct, frozen=True):
             colours = colours._after_first_landing()
         return colours
 
-    def accepted(self, move: Move | None, mover: Colour) -> "Colours":
+    def accepted(self, move: Move | None, mover: Colour | None) -> "Colours":
         """Once a picture is accepted, only doubts are worth remembering."""
         pegs = self.settled().pegs
         return Colours({h: p for h, p in pegs.items() if is_doubtful(h, p, move, mover)})

@@ -296,8 +296,8 @@ class Referee(Struct, dict=True):
             return
         if move := picture.move:
             health.faults = health.faults.tested(move, game.position, senses, self.moments.rolled)
-            way = counted_holes(mover := game.roller or game.turn, move, game.die or 0)
-            health.explain((move.source, *way, move.target, *HOME_HOLES[mover]))
+            way = counted_holes(game.owners[move.target], move, game.die or 0)
+            health.explain((move.source, *way, move.target))
             if move.captures:
                 self.moments = replace(self.moments, captured=now)
             if len(game.places) > len(before.places):
@@ -311,7 +311,7 @@ class Referee(Struct, dict=True):
             disturbed=senses.disturbed if self.fixes.is_checking else frozenset(),
         )
         self.accepted = dict(game.owners)
-        self.colours = self.colours.accepted(picture.move, before.roller or before.turn)
+        self.colours = self.colours.accepted(move, game.roller)
 
     def _start_game(self, colours: tuple[Colour, ...], die: int, now: int) -> None:
         self.record(events.Started(str(Position.start(colours)), str(self.settings.rules)))
