@@ -108,6 +108,13 @@ def test_a_flicker_in_a_home_is_named_although_its_colour_keeps_moving():
     table.play("expect red=T24,H,H,H faults=RH1")
 
 
+def test_no_flicker_is_named_with_the_chatter_window_at_zero():
+    table = FlickeringTable()
+    table.play("set times.chatter_window=0\nposition red=T5,H,H,H blue=T20,H,H,H turn=red")
+    table.flicker("T12", Random(0))
+    table.play("wait 1min\nexpect faults=-")
+
+
 def test_a_pop_waits_for_a_hole_that_has_begun_to_flicker():
     table = FlickeringTable()
     table.play("position red=T5,H,H,H blue=T20,H,H,H turn=red\npace 700ms")

@@ -19,7 +19,6 @@ _ANY_OTHER_PEG: Final = 2
 _A_PEG_FROM_NOWHERE: Final = 5
 _SUSPECT: Final = 6
 _FAULTY: Final = 24
-_REST_MS: Final = 4000
 
 
 class SensorHealth(Struct):
@@ -42,7 +41,8 @@ class SensorHealth(Struct):
         self.faults = self.faults.after_reading(senses.full)
         for hole in sorted(changed):
             weight = _A_PEG_THAT_MAY_MOVE if hole in movable else _ANY_OTHER_PEG
-            earlier = 0 if senses.rest_before_change(hole) > _REST_MS else self.unrest.get(hole, 0)
+            has_rested = senses.rest_before_change(hole) > times.chatter_window
+            earlier = 0 if has_rested else self.unrest.get(hole, 0)
             unrest = earlier + (_A_PEG_FROM_NOWHERE if hole in from_nowhere else weight)
             self.unrest[hole] = min(unrest, _FAULTY)
             if unrest >= _FAULTY or senses.chatters(hole, times.chatter_window):
@@ -53,12 +53,12 @@ class SensorHealth(Struct):
         for hole in holes:
             self.unrest.pop(hole, None)
 
-    def may_be_flicker(self, fix: Difference | None, senses: Senses, now: int) -> bool:
-        """Whether the one wrong hole has been restless, and so may soon be right again."""
+    def may_be_flicker(self, fix: Difference | None, senses: Senses, since: int) -> bool:
+        """Whether the one wrong hole was restless `since` then, and so may soon be right again."""
         if fix is None or fix.wrong != 1:
             return False
         return any(
-            self.unrest.get(hole, 0) >= _SUSPECT and now <= senses.changed_at(hole) + _REST_MS
+            self.unrest.get(hole, 0) >= _SUSPECT and senses.changed_at(hole) >= since
             for hole in fix.holes - self.faults.ignored
         )
 

@@ -252,7 +252,8 @@ class Referee(Struct, dict=True):
         judgement = self.judgement
         if judgement.new_game or (judgement.is_spilt and self.fixes.shown_since is not None):
             return False
-        is_flicker = self.health.may_be_flicker(judgement.fix, self.senses, now)
+        since = now - self.settings.times.chatter_window
+        is_flicker = self.health.may_be_flicker(judgement.fix, self.senses, since)
         return is_flicker or judgement.hands.is_moving
 
     def _roll_on(self, picture: Picture, pop: WaitingPop, now: int) -> None:
