@@ -125,6 +125,6 @@ def test_a_pop_waits_for_a_hole_that_has_begun_to_flicker():
 def test_a_fidgeting_player_is_no_flicker():
     table = FlickeringTable()
     table.play("position red=T5,H,H,H blue=T20,H,H,H turn=red\npop 3\npace 800ms")
-    table.play("lift T5\nplace T5\n" * 10 + "lift T20\nplace T20\n" * 5)
+    table.play("lift T5\nplace T5\n" * 30 + "lift T20\nplace T20\n" * 5)
     table.play("lift T5\nplace T8")
     table.play("expect turn=blue faults=- alarms=0")

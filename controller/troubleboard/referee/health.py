@@ -45,7 +45,9 @@ class SensorHealth(Struct):
             earlier = 0 if has_rested else self.unrest.get(hole, 0)
             unrest = earlier + (_A_PEG_FROM_NOWHERE if hole in from_nowhere else weight)
             self.unrest[hole] = min(unrest, _FAULTY)
-            if unrest >= _FAULTY or senses.chatters(hole, times.chatter_window):
+            # A player may think with a peg for any time, and no pop is due meanwhile.
+            is_flicker = unrest >= _FAULTY and hole not in movable
+            if is_flicker or senses.chatters(hole, times.chatter_window):
                 self.faults = self.faults.with_hole(hole, chatters=True)
 
     def explain(self, holes: Iterable[str]) -> None:
