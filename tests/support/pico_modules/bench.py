@@ -13,10 +13,14 @@ def tell(request):
     _unsent.append(request + "\n")
 
 
-def send(request):
-    tell(request)
+def send_part(text):
+    _unsent.append(text)
     _requests.write("".join(_unsent).encode())
     _unsent.clear()
+
+
+def send(request):
+    send_part(request + "\n")
 
 
 def ask(request, size):

@@ -5,6 +5,8 @@ from binascii import hexlify
 import bench
 
 _LIGHTS = 7
+# The real `write` allocates nothing, so this one must not need a large block of the heap.
+_BYTES_AT_ONCE = 128
 
 
 class NeoPixel:
@@ -13,4 +15,7 @@ class NeoPixel:
 
     def write(self):
         if self.pin.number == _LIGHTS and self.pin.is_driving():
-            bench.ask("light -" + hexlify(self.buf).decode(), 1)
+            bench.send_part("light -")
+            for at in range(0, len(self.buf), _BYTES_AT_ONCE):
+                bench.send_part(hexlify(self.buf[at : at + _BYTES_AT_ONCE]).decode())
+            bench.ask("", 1)
