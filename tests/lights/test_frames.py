@@ -1,4 +1,6 @@
-from itertools import cycle, pairwise
+from colorsys import rgb_to_hsv
+from dataclasses import replace
+from itertools import combinations, cycle, pairwise
 from random import Random
 
 import pytest
@@ -138,3 +140,39 @@ def test_the_lights_dim_go_out_and_wake_at_a_touch():
     assert table.stage.daemon.is_asleep
     assert table.play("lift T8")["pixels"]["T5"] == awake
     assert table.play("place T8\nwait 16min\npress\nwait 100ms")["pixels"]["T5"] == awake
+
+
+def hue_angle(pixel):
+    """Of the light that the pixel gives, in degrees; None for one that is nearly white."""
+    hue, saturation, _ = rgb_to_hsv(*pixel)
+    return 360 * hue if saturation > 0.3 else None
+
+
+@pytest.mark.parametrize("palette", styles.PALETTES)
+@pytest.mark.parametrize("gamma", [2.2, 2.8])
+def test_no_two_colours_look_alike_at_any_brightness(palette, gamma):
+    """Every step that any rhythm, dimming or limiter leaves a colour at, against every other's."""
+    ramp = styles.Style(styles.fill, 100, 0.1, 1)
+    glows = {colour: Glow(ramp, colour) for colour in COLOURS}
+    for name in ("AMBER", "MAGENTA", "WHITE"):
+        glows[name] = Glow(replace(ramp, tint=getattr(styles, name)))
+    filler = dict.fromkeys(REFERENCE.lights, Glow(styles.DIE_FRESH))
+    seen = {name: set() for name in glows}
+    for brightness, crowd in [(0.02, {}), (0.06, {}), (0.3, {}), (1, {}), (1, filler)]:
+        look = Look(brightness=brightness, palette=palette, gamma=gamma, budget_ma=150)
+        painter, scene = Painter([*glows, *crowd], look), glows | crowd
+        for now in range(100):
+            for name, pixel in zip(glows, painter.draw(scene, now), strict=False):
+                seen[name].add(hue_angle(pixel))
+    assert seen.pop("WHITE") == {None}
+    for one, other in combinations(seen, 2):
+        gaps = (abs(a - b) for a in seen[one] for b in seen[other])
+        assert min(min(gap, 360 - gap) for gap in gaps) >= 5, (one, other)
+
+
+@pytest.mark.parametrize("role", ["lift", "place", "capture", "target", "movable", "turn"])
+def test_a_rhythm_that_asks_for_something_shows_at_the_lowest_brightness(role):
+    style = styles.ROLE_STYLES[role]
+    for colour in COLOURS:
+        series = levels(Glow(style, colour), Look(brightness=0.02), style.period_ms)
+        assert max(series) >= 2 * min(series)

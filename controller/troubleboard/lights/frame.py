@@ -6,8 +6,9 @@ from typing import Final
 
 from troubleboard.config.look import Look
 from troubleboard.layout.wiring import UNUSED
+from troubleboard.lights.hues import Hue, hue_of
 from troubleboard.lights.scene import Glow
-from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE, Tint
+from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE
 from troubleboard.rules.holes import SEAT
 
 Pixel = tuple[int, int, int]
@@ -24,11 +25,25 @@ class _Cycle(dict[int, Pixel]):
     """One glow's pixel at each moment of its period, worked out when it is first wanted."""
 
     def __init__(self, look: Look, dimmed: float, glow: Glow) -> None:
-        self._look, self._dimmed, self._glow = look, dimmed, glow
+        style, colour = glow.style, glow.colour
+        tint = style.tint or (
+            PALETTES[look.palette][look.colours[SEAT[colour]]] if colour else WHITE
+        )
+        self.hue = hue_of(tint, look.gamma)
+        self._look, self._glow = look, glow
+        self._dimmed = dimmed * NOT_BEST if glow.not_best else dimmed
+        # A rhythm that would dip under its hue's lowest step is lifted whole, and so still shows.
+        self._lift = max(self.hue.lowest - self._step(style.low), 0)
 
     def __missing__(self, moment: int) -> Pixel:
-        self[moment] = _pixel(self._glow, self._look, moment, self._dimmed)
+        style = self._glow.style
+        phase = (moment / style.period_ms - self._glow.order * style.stagger) % 1
+        self[moment] = self.hue[round(self._step(style.level(phase)) + self._lift)]
         return self[moment]
+
+    def _step(self, level: float) -> float:
+        seen: float = (level * self._dimmed) ** self._look.gamma
+        return 255 * self._look.brightness * self.hue.strength * seen
 
 
 class Painter:
@@ -44,6 +59,7 @@ class Painter:
         self._still: list[Pixel] = []
         self._still_levels = 0
         self._moving: list[tuple[int, _Cycle, int, int]] = []
+        self._hues: dict[int, Hue] = {}
 
     def draw(self, scene: Mapping[str, Glow], now: int) -> list[Pixel]:
         """A scene must not change once it has been drawn: drawing it again only moves it on."""
@@ -53,20 +69,25 @@ class Painter:
         for place, cycle, since, period in self._moving:
             frame[place] = red, green, blue = cycle[(now - since) % period if now > since else 0]
             wanted += red + green + blue
-        if wanted <= self._spare:
-            return frame
-        # Each lit pixel keeps its last step of light, so that much is set aside first.
-        scale = max(self._spare - 3 * len(scene), 0) / wanted
-        return [p if p == BLACK else _never_black(*(c * scale for c in p)) for p in frame]
+        return frame if wanted <= self._spare else self._limited(frame, wanted)
+
+    def _limited(self, frame: list[Pixel], wanted: int) -> list[Pixel]:
+        # Each lit pixel keeps its lowest step, and may be rounded up: that is set aside first.
+        kept = sum(sum(hue[0]) + 1 for hue in self._hues.values())
+        scale = max(self._spare - kept, 0) / wanted
+        for place, hue in self._hues.items():
+            frame[place] = hue[int(max(frame[place]) * scale)]
+        return frame
 
     def _prepare(self, scene: Mapping[str, Glow]) -> None:
         """Paint the steady lights once, and list those that each frame must move on."""
         self._scene, self._still_levels = scene, 0
-        self._still, self._moving = [BLACK] * self._length, []
+        self._still, self._moving, self._hues = [BLACK] * self._length, [], {}
         for name, glow in scene.items():
             if (place := self._places.get(name)) is None:
                 continue
             cycle, style = self._cycle_of(glow), glow.style
+            self._hues[place] = cycle.hue
             if style.low == style.high:
                 self._still[place] = red, green, blue = cycle[0]
                 self._still_levels += red + green + blue
@@ -87,26 +108,3 @@ def current_ma(frame: Sequence[Pixel]) -> float:
 def for_screen(pixel: Sequence[int], look: Look) -> list[int]:
     """A pixel as the eye sees it, with gamma and brightness undone."""
     return [round(255 * min(c / 255 / look.brightness, 1) ** (1 / look.gamma)) for c in pixel]
-
-
-def _pixel(glow: Glow, look: Look, moment: int, dimmed: float) -> Pixel:
-    style, colour, order, not_best, _ = glow
-    phase = (moment / style.period_ms - order * style.stagger) % 1
-    level = style.low + (style.high - style.low) * style.rhythm(phase)
-    level *= dimmed * NOT_BEST if not_best else dimmed
-    tint = style.tint or (PALETTES[look.palette][look.colours[SEAT[colour]]] if colour else WHITE)
-    red, green, blue = _linear(tint, look.gamma)
-    scale = 255 * look.brightness * level**look.gamma
-    return _never_black(scale * red + 0.5, scale * green + 0.5, scale * blue + 0.5)
-
-
-@lru_cache(maxsize=64)
-def _linear(tint: Tint, gamma: float) -> Tint:
-    return tint[0] ** gamma, tint[1] ** gamma, tint[2] ** gamma
-
-
-def _never_black(red: float, green: float, blue: float) -> Pixel:
-    brightest = max(red, green, blue)
-    if brightest >= 1:
-        return int(red), int(green), int(blue)
-    return int(red == brightest), int(green == brightest), int(blue == brightest)

@@ -72,6 +72,9 @@ class Style:
     tint: Tint | None = None  # None: the colour of the player concerned
     stagger: float = 0
 
+    def level(self, phase: float) -> float:
+        return self.low + (self.high - self.low) * self.rhythm(phase)
+
 
 # No period is under 400 ms for each peak: nothing may flash more than three times a second.
 ROLE_STYLES: Final[Mapping[Role, Style]] = {
@@ -112,4 +115,22 @@ LONG_HOLD: Final = Style(steady, 1000, 1, 1, tint=AMBER)
 DIMMED: Final = 0.5
 
 NO_LINK: Final = Style(breathe, 2000, 0.2, 0.7, tint=AMBER)
-WAITING_FOR_A_GAME: Final = Style(breathe, 4000, 0.2, 0.5)
+WAITING_FOR_A_GAME: Final = Style(breathe, 4000, 0.2, 0.5, tint=WHITE)
+
+# The page's legend is drawn from these, under these names.
+EFFECT_STYLES: Final[Mapping[str, Style]] = {
+    "captured": CAPTURE_FLASH,
+    "cannot_move": CANNOT_MOVE,
+    "counted_out": DIE_COUNTED_OUT,
+}
+DIE_STYLES: Final[Mapping[str, Style]] = {
+    "waiting": WAITING_FOR_A_GAME,
+    "tumbling": DIE_TUMBLING,
+    "fresh": DIE_FRESH,
+    "spent": DIE_SPENT,
+    "no_move": NO_MOVE,
+    "refused": REFUSED,
+    "hold": HOLD,
+    "long_hold": LONG_HOLD,
+    "no_link": NO_LINK,
+}
