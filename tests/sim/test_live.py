@@ -1,5 +1,6 @@
 """However long a script whose lines take no time, the scans go on."""
 
+import time
 from collections import Counter
 from contextlib import closing
 
@@ -90,3 +91,33 @@ def test_a_script_is_parsed_with_no_help_from_the_loop(bench):
     answer = bench.simulator.play(b"set brightness=0.3\n" * 200 + b"jump")
     with pytest.raises(ScriptError, match="line 201"):
         answer.result(timeout=0)
+
+
+def test_the_computer_finishes_its_capture_wherever_a_restart_falls(tmp_path, monkeypatch):
+    def started(folder):
+        simulator = Simulator(Config(), folder, 0, 0)
+        return closing(simulator), Bench(simulator, monkeypatch)
+
+    def until(bench, condition):
+        while not condition(state := bench.simulator.page.state()):
+            assert state["sim"]["hand"] == []
+            assert bench.now < 300_000, state
+            bench.step()
+            time.sleep(0.001)  # The store and the computer have threads of their own.
+        return state
+
+    def pegs_in(*holes):
+        return lambda state: {"T5", "T8", "BH4"} & state["sim"]["pegs"].keys() == set(holes)
+
+    for number, cut in enumerate([pegs_in("T5"), pegs_in("T5", "BH4"), pegs_in("BH4")]):
+        closed, bench = started(folder := tmp_path / str(number))
+        with closed:
+            position = "position red=T5,H,H,H blue=T8,H,H,H turn=red"
+            bench.play(f"{position}\ndie 3\nset computers.red=easy times.computer_pause=0")
+            until(bench, cut)
+        closed, bench = started(folder)
+        with closed:
+            bench.step()
+            state = until(bench, lambda state: state["turn"] == "blue")
+        assert (state["pegs"]["red"][0], state["sim"]["swapped"]) == ("T8", [])
+        assert Counter(state["sim"]["pegs"].values()) == {"red": 4, "blue": 4}

@@ -11,11 +11,20 @@ from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES
 _MOST_IN_HAND: Final = 16
 
 
+class Carry(Struct):
+    """One peg's part in a computer's move. `peg` is its colour while it is in the air."""
+
+    source: str
+    target: str
+    peg: Colour | None = None
+
+
 class Pegs(Struct):
-    """`hand` has each lifted peg, oldest first, with the hole that it came from."""
+    """`hand` has each peg that a person has lifted, oldest first, and the hole that it left."""
 
     on_board: dict[str, Colour] = {}
     hand: list[tuple[Colour, str]] = []
+    computers_move: list[Carry] = []  # what is left of it
 
     @classmethod
     def standing(cls, position: Position) -> "Pegs":

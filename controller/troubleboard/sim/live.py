@@ -36,6 +36,7 @@ MOST_PARTS_A_STEP: Final = 20
 # These start a daemon, which waits for the disk, and need not pause. A step has room for one.
 _STARTING_VERBS: Final = ("checkpoint", "poweron", "recording")
 _PAUSE_BETWEEN_LOOPS_MS: Final = 1500
+_TIME_TO_SEE_THE_BOARD_MS: Final = 500
 _log = logging.getLogger(__name__)
 
 
@@ -59,6 +60,8 @@ class Simulator:
         self._requests = _Performer()
         self._show = _Performer()
         self._started_at = NEVER
+        if self._stage.pegs.computers_move:
+            self._requests.add(self._finishing_the_computers_move())
 
     def step(self, now: int) -> int:
         stage = self._stage
@@ -113,6 +116,10 @@ class Simulator:
         stage.show()
         self.page.see(stage.daemon.table.view, stage.now)
 
+    def _finishing_the_computers_move(self) -> Iterator[int]:
+        yield _TIME_TO_SEE_THE_BOARD_MS
+        yield from robot_hand.finish_the_move(self._stage)
+
     def _answering(self, lines: Sequence[Line], answer: "Future[State]") -> Iterator[int]:
         try:
             for line in lines:
@@ -146,7 +153,8 @@ class Simulator:
             pegs = msgspec.json.decode(read_limited(self._pegs_file), type=Pegs)
         except (ValueError, msgspec.DecodeError):
             return Pegs()
-        return pegs if set(pegs.on_board) <= set(HOLES) else Pegs()
+        carried = (hole for carry in pegs.computers_move for hole in (carry.source, carry.target))
+        return pegs if {*pegs.on_board, *carried} <= set(HOLES) else Pegs()
 
     def _save_pegs(self) -> None:
         """Before the next scan, so that the daemon never knows more than this file."""

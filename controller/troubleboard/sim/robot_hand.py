@@ -1,11 +1,15 @@
-"""The simulator's own hand, which moves a computer player's pegs so that a game can be watched."""
+"""The simulator's own hand, which moves a computer player's pegs so that a game can be watched.
+
+What it has left to do is kept with the pegs, so that it finishes a move after a restart.
+"""
 
 from collections.abc import Iterator
 from typing import Final
 
 from troubleboard.rules import Colour
 from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES
-from troubleboard.sim.stage import Stage
+from troubleboard.sim.hands import Carry, Pegs
+from troubleboard.sim.stage import FIRST_PACE_MS, Stage
 
 _TIME_TO_LOOK_MS: Final = 500
 
@@ -19,27 +23,46 @@ def is_needed(stage: Stage) -> bool:
 
 
 def make_the_move(stage: Stage) -> Iterator[int]:
-    """Like any player, it holds the button after a move onto a faulty hole."""
-    table = stage.daemon.table
-    game = table.view.game
+    game, pegs = stage.daemon.table.view.game, stage.pegs
     if game is None or not game.moves:
         return
     source, target, victim = game.moves[0]
-    pegs = stage.pegs.on_board
 
     def home_hole(colour: Colour, full: bool) -> str | None:
-        return next((hole for hole in HOME_HOLES[colour] if (hole in pegs) == full), None)
+        return next((hole for hole in HOME_HOLES[colour] if (hole in pegs.on_board) == full), None)
 
     origin = home_hole(game.turn, full=True) if source in HOME_COLOUR else source
     refuge = home_hole(victim, full=False) if victim else None
-    if origin not in pegs or (target in pegs) != bool(refuge):
+    if origin is None or origin not in pegs.on_board or (target in pegs.on_board) != bool(refuge):
         yield _TIME_TO_LOOK_MS  # Faulty sensors hide pegs that are not where the game has them.
         return
-    if refuge:
-        yield from stage.do_lift(target)
-        yield from stage.do_place(refuge, victim)
-    yield from stage.do_lift(origin)
-    yield _TIME_TO_LOOK_MS
-    yield from stage.do_place(target, game.turn)
-    if target in table.referee.health.faults.ignored:
-        yield from stage.do_hold(table.view.settings.times.hold)
+    pegs.computers_move = [*([Carry(target, refuge)] if refuge else []), Carry(origin, target)]
+    yield from finish_the_move(stage)
+
+
+def finish_the_move(stage: Stage) -> Iterator[int]:
+    """Like any player, it holds the button after a move onto a faulty hole."""
+    pegs = stage.pegs
+    # A script on screen may set up another board meanwhile.
+    while pegs is stage.pegs and pegs.computers_move:
+        carry = pegs.computers_move[0]
+        if carry.peg is None and carry.source in pegs.on_board:
+            carry.peg = pegs.on_board.pop(carry.source)
+            stage.board.set_peg(carry.source, False)
+            yield FIRST_PACE_MS + (0 if pegs.computers_move[1:] else _TIME_TO_LOOK_MS)
+            continue
+        _put_down(pegs)
+        stage.board.set_peg(carry.target, carry.target in pegs.on_board)
+        yield FIRST_PACE_MS
+        table = stage.daemon.table
+        if not pegs.computers_move and carry.target in table.referee.health.faults.ignored:
+            yield from stage.do_hold(table.view.settings.times.hold)
+
+
+def _put_down(pegs: Pegs) -> None:
+    """If somebody has filled the hole, the peg is theirs to deal with."""
+    carry = pegs.computers_move.pop(0)
+    if carry.peg and carry.target in pegs.on_board:
+        pegs.hand.append((carry.peg, carry.source))
+    elif carry.peg:
+        pegs.on_board[carry.target] = carry.peg
