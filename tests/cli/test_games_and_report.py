@@ -26,8 +26,8 @@ def test_games_are_listed_with_their_result(games):
     lines = games().stdout.splitlines()
     assert [line.split("  ")[-1] for line in lines] == [
         "red, blue: blue won",
-        "red, green, blue, yellow: no winner",
-        "red, blue: no winner",
+        "red (no name, then strong computer), green, blue, yellow: no winner",
+        "red ('João'), blue: no winner yet",
     ]
     assert [game["game"] for game in json.loads(games("--json").stdout)] == [1, 2, 3]
 
@@ -45,7 +45,7 @@ def test_a_damaged_game_is_named_and_listed_with_the_others(games, tmp_path):
     result = games()
     assert [line.split(": ")[-1] for line in result.stdout.splitlines()] == [
         "no winner (damaged from event 4)",
-        "no winner",
+        "no winner yet",
     ]
     assert "Game 1 cannot be read" in result.stderr
     result = games(2, "--json")

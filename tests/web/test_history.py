@@ -13,6 +13,7 @@ from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
 from support.stores import save
 from troubleboard.game import events
+from troubleboard.players import review
 from troubleboard.rules import CLASSIC, legal_moves, parse_position
 from troubleboard.store.database import FILE_NAME
 from troubleboard.store.games import StoredGames, open_stored_games
@@ -194,3 +195,43 @@ def test_the_statistics_start_over_after(tmp_path, mishap):
     (fresh := tmp_path / "fresh").mkdir()
     store_games(fresh, games)
     assert count(tmp_path) == count(fresh)
+
+
+def test_each_way_for_a_game_to_stand_has_its_own_outcome(tmp_path):
+    store_games(tmp_path, [GAMES[0], GAMES[1][:20], [*GAMES[1][:20], events.Left("blue")]])
+    with VirtualTable(tmp_path) as table:
+        table.act(FACING)
+        games = table.get("games")["games"]
+    assert [game["outcome"] for game in games] == ["playing", "walkover", "abandoned", "won"]
+    assert games[1]["winner"] == {"colour": "red", "name": "Ana", "computer": None}
+
+
+def test_a_win_that_was_undone_earns_no_place(tmp_path):
+    store_games(tmp_path, [[*GAMES[0], events.Undone()]])
+    with VirtualTable(tmp_path) as table:
+        step = table.get("games/1")["steps"][-2]
+    assert (step["taken_back"], "place" in step) == (True, False)
+
+
+def test_a_tie_in_the_roll_off_is_named_until_the_next_pop(tmp_path):
+    with VirtualTable(tmp_path) as table:
+        table.act("setup red green blue", "wait 1s")
+        ties = [table.act(f"pop {die}", "wait 1s")["tied"] for die in (5, 5, 2, 1, 3)]
+        assert ties == [[], [], ["red", "green"], [], []]
+        assert [step.get("tied", []) for step in table.get("moves")["steps"][1:]] == ties
+
+
+@pytest.mark.parametrize(
+    ("pegs", "die", "made", "best", "why"),
+    [
+        ("red=T5,T1,H,H blue=T8,H,H,H", 3, "T1", "T5", "capture"),
+        ("red=T26,T1,H,H blue=T20,H,H,H", 3, "T1", "T26", "lane"),
+        ("red=T18,T1,H,H blue=T16,H,H,H", 5, "T1", "T18", "safety"),
+        ("red=T3,H,H,H blue=T15,H,H,H", 6, "T3", "RH", "entry"),
+        ("red=T3,T1,H,H blue=T15,H,H,H", 1, "T1", "T3", "position"),
+    ],
+)
+def test_a_better_move_is_better_for_a_reason(pegs, die, made, best, why):
+    position = parse_position(f"{pegs} turn=red")
+    moves = {move.source: move for move in legal_moves(position, die, CLASSIC)}
+    assert review.why_better((position, die, moves[made], CLASSIC), moves[best]) == why

@@ -2,14 +2,24 @@ import json
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
+from typing import Final
 
 import click
 
 from troubleboard.cli import _common
+from troubleboard.game.people import Player
 from troubleboard.game.words import in_words
+from troubleboard.rules import Colour
 from troubleboard.store.errors import DamagedError, StoreError
 from troubleboard.store.games import StoredGame, StoredGames, open_stored_games
 from troubleboard.store.survey import loss_in_words
+
+_OUTCOMES: Final = {
+    "won": "{} won",
+    "walkover": "{} won by walkover",
+    "playing": "no winner yet",
+    "abandoned": "no winner",
+}
 
 
 @click.command()
@@ -60,14 +70,27 @@ def _readable(stored: StoredGames) -> Iterator[StoredGame]:
 
 
 def _headline(saved: StoredGame) -> str:
-    places = saved.games[-1].places
-    result = f"{places[0]} won" if places else "no winner"
+    places, winner = saved.games[-1].places, saved.winner
+    result = _OUTCOMES[saved.outcome].format(winner and winner.colour)
     if len(places) > 1:
         result += f", then {', '.join(places[1:])}"
     if saved.damaged_from:
         result += f" (damaged from event {saved.damaged_from})"
     started = _local(saved.entries[0].at, "%Y-%m-%d %H:%M")
-    return f"{saved.number:>4}  {started}  {', '.join(saved.players)}: {result}"
+    players = ", ".join(_seat(colour, saved.played_by) for colour in saved.players)
+    return f"{saved.number:>4}  {started}  {players}: {result}"
+
+
+def _seat(colour: Colour, players: list[Player]) -> str:
+    def called(player: Player) -> str:
+        words = [
+            player.name and repr(player.name),
+            player.computer and f"{player.computer} computer",
+        ]
+        return ", ".join(filter(None, words))
+
+    names = [called(player) for player in players if player.colour == colour]
+    return f"{colour} ({', then '.join(n or 'no name' for n in names)})" if any(names) else colour
 
 
 def _local(at: str, pattern: str) -> str:

@@ -46,9 +46,11 @@ class State(TypedDict):
     glow: dict[str, list[int]]  # holes and pips (P1...), with gamma and brightness undone
     full: list[str]  # the holes whose sensors read full
     wanted: dict[str, Colour]  # the colour that each hole or Home with a `place` light wants
+    suspects: list[str]  # of each Home in `faults`, the holes that may be the faulty one
     rolling: bool
     roller: Colour | None  # who popped `die`
     passed: bool  # the last roll had no legal move
+    tied: list[Colour]  # those who have just tied in the roll-off
     ready: list[Colour]  # the colours of the new game that a pop would start, if it would
     can_play_on: bool
     rules: dict[str, str]  # the house rules of this game, or else of the next
@@ -89,6 +91,7 @@ def describe(view: View, lit: Mapping[str, Pixel]) -> State:
     roles, settings, advice = assign_roles(view), view.settings, view.advice
     game, fix = view.game, view.fix
     wanted = fix.to_place if fix else {}
+    faults = [str(fault) for fault in view.faults]
     return State(
         phase=game.phase if game else "setup",
         turn=game.turn if game and (game.phase != "over" or game.can_play_on) else None,
@@ -98,7 +101,7 @@ def describe(view: View, lit: Mapping[str, Pixel]) -> State:
         lift=fix.to_lift if fix else [],
         place=list(wanted),
         alarms=view.alarms,
-        faults=[str(fault) for fault in view.faults],
+        faults=faults,
         places=list(game.places) if game else [],
         roles={hole: roles[hole].role for hole in HOLES if hole in roles},
         pixels={hole: list(lit[hole]) for hole in HOLES if hole in lit},
@@ -107,9 +110,11 @@ def describe(view: View, lit: Mapping[str, Pixel]) -> State:
         full=[hole for hole in HOLES if hole in view.full],
         wanted=wanted
         | {h: colour for h, (role, colour, *_) in roles.items() if role == "place" and colour},
+        suspects=sorted(view.faulty_holes.difference(faults)),
         rolling=view.rolling,
         roller=game.roller if game else None,
         passed=bool(game and game.passed),
+        tied=list(game.tied) if game else [],
         ready=list(view.new_game),
         can_play_on=bool(game and game.can_play_on),
         rules=(game.rules if game else settings.rules).as_words(),

@@ -37,6 +37,7 @@ class Game:
     chosen: Move | None = None
     yet_to_pop: tuple[Colour, ...] = ()
     rolloff_pops: tuple[tuple[Colour, int], ...] = ()
+    tied: tuple[Colour, ...] = ()  # in the round of the roll-off that has just ended
     last_move: Move | None = None
     before_last_move: "Game | None" = field(default=None, repr=False)
     # Set when a colour leaves or joins, until a person moves.
@@ -59,6 +60,12 @@ class Game:
     def is_unfinished(self) -> bool:
         """A game that ended only because players left counts too: a takeback can revive it."""
         return self.phase != "over" or not self.places
+
+    @property
+    def won_by_walkover(self) -> Colour | None:
+        """The colour that is left, if all the others left before anybody had finished."""
+        is_walkover = self.phase == "over" and not self.places
+        return self.position.colours[0] if is_walkover else None
 
     @cached_property
     def is_computers_turn(self) -> bool:
@@ -205,10 +212,13 @@ def _rolling_off(
     game: Game, yet_to_pop: tuple[Colour, ...], pops: tuple[tuple[Colour, int], ...]
 ) -> Game:
     phase: Literal["rolloff", "pop"] = "rolloff"
+    leaders: tuple[Colour, ...] = ()
     if not yet_to_pop:
         highest = max((die for _, die in pops), default=0)
-        yet_to_pop = tuple(c for c, die in pops if die == highest) or game.position.colours
+        leaders = tuple(c for c, die in pops if die == highest)
+        yet_to_pop = leaders or game.position.colours
         phase, pops = ("pop" if len(yet_to_pop) == 1 else "rolloff"), ()
+    game = replace(game, tied=leaders if len(leaders) > 1 else ())
     position = game.position._replace(turn=yet_to_pop[0])
     return replace(game, phase=phase, position=position, yet_to_pop=yet_to_pop, rolloff_pops=pops)
 

@@ -1,10 +1,11 @@
 """Looking back over a game for the choices that cost the most."""
 
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from troubleboard.players.coach import rank
-from troubleboard.rules import HouseRules, Move, Position, legal_moves
+from troubleboard.rules import HouseRules, Move, Position, legal_moves, play
+from troubleboard.rules.holes import HOME_COLOUR, LANE, TRACK
 
 # Below one point, the evaluator's own error could be the whole difference.
 NEGLIGIBLE_LOSS: Final = 0.01
@@ -32,3 +33,30 @@ def moves_that_mattered(turns: Sequence[Turn], most: int = 5) -> list[Mistake]:
         if loss >= NEGLIGIBLE_LOSS:
             mistakes.append(Mistake(index, ranked[0].move, loss))
     return sorted(mistakes, key=lambda mistake: -mistake.loss)[:most]
+
+
+def why_better(turn: Turn, best: Move) -> Literal["capture", "lane", "entry", "safety", "position"]:
+    """The plainest thing that `best` does, and that the move which was made does not."""
+    position, die, made, rules = turn
+    assert made is not None
+
+    def reaches_lane(move: Move) -> bool:
+        return move.source in TRACK and move.target in LANE[position.turn]
+
+    def danger(move: Move) -> int:
+        """How many pops of the other players could then capture one of the mover's pegs."""
+        result = play(position, die, move, rules)
+        replies = (
+            legal_moves(result._replace(turn=colour), face, rules)
+            for colour in result.unfinished
+            for face in range(1, 7)
+        )
+        return sum(any(reply.captures == position.turn for reply in each) for each in replies)
+
+    if best.captures and not made.captures:
+        return "capture"
+    if reaches_lane(best) and not reaches_lane(made):
+        return "lane"
+    if danger(best) < danger(made):
+        return "safety"
+    return "entry" if best.source in HOME_COLOUR else "position"

@@ -130,7 +130,9 @@ class Faults(Struct, dict=True):
         return Faults((*others, *_located(SensorFault(holes, count, reads_full))))
 
     def without(self, name: str) -> "Faults":
-        return self._or_same(fault for fault in self.all if fault.name != name)
+        """Trusting one of a Home's suspects leaves the others under suspicion."""
+        left = self._or_same(fault for fault in self.all if fault.name != name)
+        return left._or_same(left._narrowed({name}))
 
     def after_reading(self, full: frozenset[str]) -> "Faults":
         """Narrow down a Home's fault: a hole that now reads the other way cannot be stuck."""

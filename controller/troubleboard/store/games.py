@@ -4,12 +4,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from troubleboard.game import events
 from troubleboard.game.game import Game
+from troubleboard.game.people import Player, everyone_who_played, seating_after_each
 from troubleboard.rules import COLOURS, Colour
 from troubleboard.store.errors import DamagedError, StoreError
 from troubleboard.store.opening import open_reader
@@ -42,8 +43,29 @@ class StoredGame(NamedTuple):
         ever = {colour for game in self.games for colour in game.position.colours}
         return [colour for colour in COLOURS if colour in ever]
 
-    def summary(self) -> dict[str, object]:
+    @property
+    def played_by(self) -> list[Player]:
+        return everyone_who_played(self.history, self.games)
+
+    @property
+    def is_on_the_board(self) -> bool:
+        return self.is_current and not self.games[-1].is_put_away
+
+    @property
+    def outcome(self) -> Literal["won", "walkover", "playing", "abandoned"]:
+        if self.games[-1].phase == "over" or self.games[-1].places:
+            return "won" if self.games[-1].places else "walkover"
+        return "playing" if self.is_on_the_board else "abandoned"
+
+    @property
+    def winner(self) -> Player | None:
+        """A seat that has finished keeps its player, and so does a game that is over."""
         last = self.games[-1]
+        colour = last.places[0] if last.places else last.won_by_walkover
+        return seating_after_each([last])[0][colour] if colour else None
+
+    def summary(self) -> dict[str, object]:
+        last, winner = self.games[-1], self.winner
         summary: dict[str, object] = {
             "game": self.number,
             "started": self.entries[0].at,
@@ -55,7 +77,10 @@ class StoredGame(NamedTuple):
             "places": list(last.places),
             "position": str(last.position),
             "unfinished": last.is_unfinished,
-            "current": self.is_current and not last.is_put_away,
+            "current": self.is_on_the_board,
+            "outcome": self.outcome,
+            "winner": winner._asdict() if winner else None,
+            "played_by": [player._asdict() for player in self.played_by],
         }
         return summary | ({"damaged_from": self.damaged_from} if self.damaged_from else {})
 

@@ -207,30 +207,52 @@ class Configure(Command, frozen=True):
     settings: TableSettings
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.change_settings(self.settings, table.preferences)
+        table.reseat(table.change_settings(self.settings, table.preferences))
 
 
 class Prefer(Command, frozen=True):
     """Change settings, and remember them across restarts. Those of the hardware are left out."""
 
     settings: tuple[Setting, ...]
+    seats_now: bool = True  # Otherwise names and computers wait for the next game.
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         settings = [setting for setting in self.settings if setting.is_for_the_table]
         chosen = with_settings(table.referee.settings, settings)
         table.change_settings(table.configured, preferences_for(chosen, table.configured))
-        # A resumed game may have a seat that the settings lack, so one is set even if unchanged.
-        table.reseat(Seats.named_in(settings))
+        if self.seats_now:
+            # The game may have a seat that the settings lack, so one is set even if unchanged.
+            table.reseat(Seats.named_in(settings))
+
+
+class Reseat(Command, frozen=True):
+    """Change names and computers in the game under way, and in no other."""
+
+    settings: tuple[Setting, ...]
+
+    def refusal(self, table: Table) -> Refusal | None:
+        game, seats = table.referee.game, Seats.named_in(self.settings)
+        playing = game.position.unfinished if game else ()
+        is_playing = len(playing) > 1 and {*seats.names, *seats.computers}.issubset(playing)
+        return None if is_playing else Refusal.SEAT_NOT_PLAYING
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        game, wanted = table.referee.game, with_settings(TableSettings(), self.settings).seating
+        assert game is not None
+        table.touch()
+        if (seating := Seats.named_in(self.settings).reseated(game, wanted)) != game.seating:
+            table.referee.record(seating)
 
 
 # From whoever starts a daemon.
 
 
 class TakeSeats(Command, frozen=True):
-    """The names and computers that the settings have take their seats in a resumed game."""
+    """Names and computers that are new in the configuration take their seats in a resumed game."""
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.reseat(Seats.changed(TableSettings(), table.referee.settings))
+        table.reseat(Seats.newly_taken(table.configured_seats, table.configured.seating))
+        table.configured_seats = table.configured.seating
 
 
 class TakeOver(Command, frozen=True):
@@ -291,8 +313,9 @@ class StoreOpened(Command, frozen=True):
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         memory, table.has_read_store = table.memory.over(self.memory), True
         table.referee.set_faults(Faults(memory.faults), table.now)
+        table.reseat(table.change_settings(table.configured, memory.preferences))
         if not table.shown.history and not table.shown.hidden:
             table.shown.resume(self.history)
             table.set_aside = self.memory.set_aside
             table.referee.take_up(table.shown.game)
-        table.change_settings(table.configured, memory.preferences)
+            table.reseat(Seats.newly_taken(self.memory.configured_seats, table.configured.seating))

@@ -10,7 +10,7 @@ from troubleboard.config.errors import SettingError
 from troubleboard.config.keys import as_words, with_words
 from troubleboard.config.names import without_controls
 from troubleboard.config.settings import TableSettings
-from troubleboard.game.events import Event
+from troubleboard.game.events import Event, Seated
 from troubleboard.referee.faults import SensorFault, check_faults
 
 
@@ -27,6 +27,8 @@ class Memory(Struct, frozen=True):
     # The history of the unfinished game to which a takeback would return.
     set_aside: tuple[Event, ...] = ()
     is_button_faulty: bool = False
+    # The names and computers that the configuration had when the daemon last started.
+    configured_seats: Seated = Seated()
 
     def __post_init__(self) -> None:
         check_faults(self.faults)

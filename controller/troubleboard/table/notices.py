@@ -54,6 +54,7 @@ class Refusal(Enum):
     GAME_IS_FINISHED = auto()
     NOT_SAVED = auto()
     BUTTON_WORKS = auto()
+    SEAT_NOT_PLAYING = auto()
 
 
 class CommandRefused(Notice, frozen=True):

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from troubleboard.config.keys import Setting
-from troubleboard.config.settings import TableSettings
 from troubleboard.game.events import Seated
 from troubleboard.game.game import Game
 from troubleboard.referee.moments import FOREVER
@@ -21,10 +20,18 @@ class Seats(Struct, frozen=True):
     computers: tuple[Colour, ...] = COLOURS
 
     @classmethod
-    def changed(cls, old: TableSettings, new: TableSettings) -> "Seats":
+    def changed(cls, old: Seated, new: Seated) -> "Seats":
         return cls(
-            tuple(c for c in COLOURS if getattr(old.names, c) != getattr(new.names, c)),
-            tuple(c for c in COLOURS if getattr(old.computers, c) != getattr(new.computers, c)),
+            tuple(c for c in COLOURS if old.names.get(c) != new.names.get(c)),
+            tuple(c for c in COLOURS if old.computers.get(c) != new.computers.get(c)),
+        )
+
+    @classmethod
+    def newly_taken(cls, old: Seated, new: Seated) -> "Seats":
+        changed = cls.changed(old, new)
+        return cls(
+            tuple(c for c in changed.names if c in new.names),
+            tuple(c for c in changed.computers if c in new.computers),
         )
 
     @classmethod

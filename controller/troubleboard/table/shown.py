@@ -42,7 +42,9 @@ class ShownGame(Struct, dict=True):
         self.unsaved += 1
         if self.has_storage_failed:
             self._reveal(len(self.hidden))
-        elif self.waiting_since is None:
+
+    def await_store(self, now: int) -> None:
+        if self.waiting_since is None and not self.has_storage_failed:
             self.waiting_since = now
 
     def confirm_saved(self, count: int, now: int) -> None:

@@ -12,7 +12,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from troubleboard.config.settings import TableSettings
-from troubleboard.game.events import Change, Event
+from troubleboard.game.events import Change, Event, Seated
 from troubleboard.referee.faults import Faults, SensorFault
 from troubleboard.referee.health import ButtonHealth
 from troubleboard.referee.moments import FOREVER
@@ -49,6 +49,7 @@ class Table(Struct, dict=True):
     computers: ComputerTurns = field(default_factory=ComputerTurns)
     coaching: Coaching = field(default_factory=Coaching)
     set_aside: tuple[Event, ...] = ()
+    configured_seats: Seated = Seated()
 
     def __post_init__(self) -> None:
         self.referee.game = self.shown.whole_game
@@ -82,6 +83,7 @@ class Table(Struct, dict=True):
             known.preferences,
             has_read_store=memory is not None,
             set_aside=known.set_aside,
+            configured_seats=known.configured_seats,
         )
 
     @property
@@ -91,10 +93,10 @@ class Table(Struct, dict=True):
     @property
     def _remembered(
         self,
-    ) -> tuple[tuple[SensorFault, ...], dict[str, Preference], tuple[Event, ...], bool]:
+    ) -> tuple[tuple[SensorFault, ...], dict[str, Preference], tuple[Event, ...], bool, Seated]:
         """The memory's fields, which are quicker to compare than a Memory is to make."""
         faults, button = self.referee.health.faults, self.referee.button_health
-        return faults.all, self.preferences, self.set_aside, button.is_faulty
+        return faults.all, self.preferences, self.set_aside, button.is_faulty, self.configured_seats
 
     @property
     def is_at_rest(self) -> bool:
@@ -132,12 +134,13 @@ class Table(Struct, dict=True):
 
     def change_settings(
         self, configured: TableSettings, preferences: dict[str, Preference]
-    ) -> None:
+    ) -> Seats:
+        """Gives the seats that have changed. The game under way keeps its own."""
         old, new = self.referee.settings, in_force(configured, preferences)
         self.configured, self.preferences, self.referee.settings = configured, preferences, new
         if replace(old, names=new.names) != new:  # A name alone changes no light.
             self.touch()
-        self.reseat(Seats.changed(old, new))
+        return Seats.changed(old.seating, new.seating)
 
     def reseat(self, seats: Seats) -> None:
         """Bring these seats of a game under way into line with the settings."""
@@ -157,6 +160,7 @@ class Table(Struct, dict=True):
         if self._events_to_save or remembered != self._last_saved:
             self.requests.append(SaveWanted(self._events_to_save, self.memory, self.has_read_store))
             self._events_to_save, self._last_saved = (), remembered
+            self.shown.await_store(self.now)
 
     def _ask_for_advice(self) -> None:
         is_on = self.referee.settings.lights.hints == "coach"

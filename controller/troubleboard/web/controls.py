@@ -9,7 +9,7 @@ from aiohttp import web
 from msgspec import Struct
 
 from troubleboard.config.errors import SettingError
-from troubleboard.config.keys import parse_settings
+from troubleboard.config.keys import Setting, parse_settings
 from troubleboard.daemon.page import PageListener, ScriptPlayer
 from troubleboard.rules import COLOURS, DEFAULT
 from troubleboard.rules.notation import parse_hole, parse_hole_or_home
@@ -23,14 +23,13 @@ from troubleboard.web.stored_games import StoredGameRoutes
 SCRIPT_TYPE: Final = "application/x-trouble-script"
 LONGEST_SCRIPT: Final = 256 * 1024
 
+SEAT_SETTINGS: Final = tuple(f"{part}.{c}" for part in ("names", "computers") for c in COLOURS)
+GAME_SETTINGS: Final = (*(f"rules.{option}" for option in DEFAULT.as_words()), *SEAT_SETTINGS)
 # The rest describe the hardware, and a wrong one could overload the supply.
-FAMILY_SETTINGS: Final = (
-    "lights.brightness",
-    "lights.hints",
-    "lights.palette",
-    *(f"rules.{option}" for option in DEFAULT.as_words()),
-    *(f"{section}.{colour}" for section in ("names", "computers") for colour in COLOURS),
-)
+FAMILY_SETTINGS: Final = ("lights.brightness", "lights.hints", "lights.palette", *GAME_SETTINGS)
+
+# It names the refusal in a word, for a page that must say it in another language.
+REFUSAL_HEADER: Final = "Trouble-Refusal"
 
 _REFUSALS: Final = {
     Refusal.NO_MOVE_TO_UNDO: "there is no move to undo",
@@ -41,6 +40,7 @@ _REFUSALS: Final = {
     Refusal.GAME_IS_FINISHED: "that game is finished; only an unfinished one can be resumed",
     Refusal.NOT_SAVED: "the game on the board is not saved yet; check the disk, and ask again",
     Refusal.BUTTON_WORKS: "the button works; pop the dome",
+    Refusal.SEAT_NOT_PLAYING: "that colour is not playing; for the next game use /api/next-game",
 }
 
 # A change shows once it is on disk. The answer waits this long for that, and then goes without.
@@ -89,8 +89,14 @@ class Controls:
         return await self._send(commands.Abandon())
 
     async def settings(self, request: web.Request) -> web.Response:
-        asked = await read_json(request, dict[str, str | float | bool])
-        return await self._send(commands.Prefer(parse_settings(_family_words(asked))))
+        return await self._send(commands.Prefer(await _read_settings(request, FAMILY_SETTINGS)))
+
+    async def next_game(self, request: web.Request) -> web.Response:
+        settings = await _read_settings(request, GAME_SETTINGS)
+        return await self._send(commands.Prefer(settings, seats_now=False))
+
+    async def seats(self, request: web.Request) -> web.Response:
+        return await self._send(commands.Reseat(await _read_settings(request, SEAT_SETTINGS)))
 
     async def trust(self, request: web.Request) -> web.Response:
         sensor = await read_json(request, _Sensor)
@@ -102,19 +108,20 @@ class Controls:
 
     async def _send(self, command: Command) -> web.Response:
         if refusal := await from_game(self._game.send(command)):
-            raise web.HTTPConflict(text=f"{_REFUSALS[refusal]}\n")
+            named = {REFUSAL_HEADER: refusal.name.lower()}
+            raise web.HTTPConflict(text=f"{_REFUSALS[refusal]}\n", headers=named)
         await until_saved(self._game, _SAVING_SECONDS)
         return as_json(self._game.state())
 
 
-def _family_words(asked: dict[str, str | float | bool]) -> dict[str, str]:
+async def _read_settings(request: web.Request, allowed: tuple[str, ...]) -> tuple[Setting, ...]:
     words = {}
-    for key, value in asked.items():
-        if key not in FAMILY_SETTINGS:
-            raise SettingError.unknown("setting for the page", key, FAMILY_SETTINGS)
+    for key, value in (await read_json(request, dict[str, str | float | bool])).items():
+        if key not in allowed:
+            raise SettingError.unknown("setting for this route", key, allowed)
         word = value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
         words[key] = unicodedata.normalize("NFC", " ".join(word.split()))
-    return words
+    return parse_settings(words)
 
 
 class Scripts:

@@ -59,6 +59,8 @@ def make_app(
         control("/api/play-on", controls.play_on),
         control("/api/new-game", controls.new_game),
         control("/api/settings", controls.settings),
+        control("/api/next-game", controls.next_game),
+        control("/api/seats", controls.seats),
         control("/api/trust", controls.trust),
         control("/api/ignore", controls.ignore),
         *([control("/api/shutdown", shut_down)] if can_shut_down else []),

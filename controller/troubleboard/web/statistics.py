@@ -3,15 +3,17 @@
 import copy
 import logging
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Final
+from typing import Annotated, Final, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
 
 from troubleboard.config.names import without_controls
 from troubleboard.game import events
+from troubleboard.game.people import Player, seating_after_each
 from troubleboard.rules import Colour
 from troubleboard.store.errors import DamagedError
 from troubleboard.store.games import StoredGame, StoredGames
@@ -24,12 +26,16 @@ _WORK_SECONDS: Final = 0.5
 _log = logging.getLogger(__name__)
 
 
-class Player(Struct):
-    """A person is known by name; a computer by its level; anyone else by the seat."""
+class Record(Struct):
+    """A person is known by name; a computer by its level; anyone else by the seat.
+
+    `called` has the names that a computer has played under.
+    """
 
     name: str | None = None
     computer: str | None = None
     colour: Colour | None = None
+    called: list[str] = []
     games: int = 0
     wins: int = 0
     captures: int = 0
@@ -38,16 +44,26 @@ class Player(Struct):
         default_factory=lambda: [0] * 6
     )
 
+    def add(self, other: "Record") -> None:
+        self.games += other.games
+        self.wins += other.wins
+        self.captures += other.captures
+        self.captured += other.captured
+        self.faces = [mine + theirs for mine, theirs in zip(self.faces, other.faces, strict=True)]
+
 
 class _Tally(Struct):
     """Games 1 to `counted` as of the store's `revision`, but for `left_out`: a resumed game.
 
-    `mark` tells whether the store still holds those same games.
+    `mark` tells whether the store still holds those same games. A file that was counted by
+    another `method` does not load, and is counted again.
     """
 
+    method: Literal[2]
     counted: Annotated[int, Meta(ge=0)] = 0
     mark: str = ""
-    players: dict[str, Player] = {}
+    players: dict[str, Record] = {}
+    shared_names: set[str] = set()
     left_out: Annotated[int, Meta(ge=0)] = 0
     revision: Annotated[int, Meta(ge=0)] = 0
 
@@ -66,27 +82,46 @@ class _Tally(Struct):
         with suppress(DamagedError):
             self._add(stored.game(number))
 
-    def _add(self, saved: StoredGame) -> None:
-        game = saved.games[-1]
-        seats = {colour: self._player(colour, game.seating) for colour in saved.players}
-        for player in {id(player): player for player in seats.values()}.values():
-            player.games += 1
-        if game.places:
-            seats[game.places[0]].wins += 1
-        for before, move in turns_that_stood(game):
-            if move.captures:
-                seats[before.turn].captures += 1
-                seats[move.captures].captured += 1
-        for _, event in saved.entries:
-            if isinstance(event, events.Rolled):
-                seats[event.colour].faces[event.die - 1] += 1
+    def records(self) -> list[Record]:
+        """A name is one person's however it is capitalised, unless two have played with it."""
+        merged: dict[str, Record] = {}
+        for key, record in copy.deepcopy(self.players).items():
+            is_shared = record.name and record.name.casefold() in self.shared_names
+            if (
+                first := merged.setdefault(key if is_shared else key.casefold(), record)
+            ) is not record:
+                first.add(record)
+        return sorted(merged.values(), key=lambda r: (-r.wins, -r.captures, -r.games))
 
-    def _player(self, colour: Colour, seating: events.Seated) -> Player:
-        if level := seating.computers.get(colour):
-            return self.players.setdefault(f"computer {level}", Player(computer=level))
-        if name := without_controls(f"names.{colour}", seating.names.get(colour, "")):
-            return self.players.setdefault(f"name {name.casefold()}", Player(name=name))
-        return self.players.setdefault(f"seat {colour}", Player(colour=colour))
+    def _add(self, saved: StoredGame) -> None:
+        seatings = seating_after_each(saved.games)
+        records = {player: self._record(player) for player in saved.played_by}
+        for record in {id(record): record for record in records.values()}.values():
+            record.games += 1
+        names = Counter(name.casefold() for name in {r.name for r in records.values()} if name)
+        self.shared_names |= {name for name, spellings in names.items() if spellings > 1}
+        if saved.outcome == "won" and saved.winner:
+            self._record(saved.winner).wins += 1
+        for before, move in turns_that_stood(saved.games[-1]):
+            if move.captures:
+                seating = seatings[before.events]
+                self._record(seating[before.turn]).captures += 1
+                self._record(seating[move.captures]).captured += 1
+        for event, seating in zip(saved.history, seatings, strict=True):
+            if isinstance(event, events.Rolled):
+                records[seating[event.colour]].faces[event.die - 1] += 1
+
+    def _record(self, player: Player) -> Record:
+        colour, level = player.colour, player.computer
+        name = without_controls(f"names.{colour}", player.name or "")
+        if level:
+            record = self.players.setdefault(f"computer {level}", Record(computer=level))
+            if name and name not in record.called:
+                record.called.append(name)
+            return record
+        if name:
+            return self.players.setdefault(f"name {name}", Record(name=name))
+        return self.players.setdefault(f"seat {colour}", Record(colour=colour))
 
 
 class Statistics:
@@ -106,13 +141,12 @@ class Statistics:
                 tally.add(stored, tally.left_out)
             tally.add(stored, games)
             tally.counted = games
-        players = sorted(tally.players.values(), key=lambda p: (-p.wins, -p.captures, -p.games))
-        return {"games": games, "counted": tally.counted, "players": copy.deepcopy(players)}
+        return {"games": games, "counted": tally.counted, "players": tally.records()}
 
     def _count_closed_games(self, stored: StoredGames, last: int) -> _Tally:
         tally, self._closed = self._closed or self._load(), None
         if tally.counted > last or not tally.still_holds(stored):
-            tally = _Tally()
+            tally = _Tally(method=2)
         tally.revision = stored.revision
         is_left_out_closed = tally.left_out not in (0, stored.current)
         if is_left_out_closed:
@@ -139,7 +173,7 @@ class Statistics:
         try:
             return msgspec.json.decode(self._file.read_bytes(), type=_Tally)
         except (OSError, ValueError, msgspec.DecodeError):
-            return _Tally()
+            return _Tally(method=2)
 
     def _save(self, tally: _Tally) -> None:
         try:

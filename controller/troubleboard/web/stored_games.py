@@ -112,7 +112,7 @@ def _told(saved: StoredGame) -> dict[str, object]:
 
 
 def _mattered(saved: StoredGame, step_events: list[int]) -> list[dict[str, object]]:
-    from troubleboard.players.review import moves_that_mattered
+    from troubleboard.players.review import moves_that_mattered, why_better
 
     stood = turns_that_stood(saved.games[-1])
     turns = [(game.position, game.die or 0, move, game.rules) for game, move in stood]
@@ -121,6 +121,7 @@ def _mattered(saved: StoredGame, step_events: list[int]) -> list[dict[str, objec
             "step": step_events.index(stood[item.index].before.events),
             "best": item.best.as_json(),
             "loss": round(item.loss, 4),
+            "why": why_better(turns[item.index], item.best),
         }
         for item in moves_that_mattered(turns)
     ]

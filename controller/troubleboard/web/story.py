@@ -8,16 +8,20 @@ from msgspec import Struct
 from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game, game_after_each
+from troubleboard.game.people import seating_after_each
 from troubleboard.rules import Colour, Move
 
 
 class Step(Struct, omit_defaults=True):
     kind: str
     colour: Colour | None = None
+    name: str | None = None
+    computer: str | None = None
     die: int | None = None
     move: dict[str, str | None] | None = None
     taken_back: bool = False
     place: int | None = None
+    tied: tuple[Colour, ...] = ()
     pegs: dict[Colour, list[str]] | None = None
 
 
@@ -40,13 +44,17 @@ def turns_that_stood(game: Game) -> list[Turn]:
 def tell(history: Sequence[Event], games: Sequence[Game], *, pegs: bool) -> dict[int, Step]:
     """The steps, by the index of their event. `games` has the game after each event."""
     stood = {turn.before.events for turn in turns_that_stood(games[-1])}
+    seatings = seating_after_each(games)
     steps: dict[int, Step] = {}
     for index, (event, game) in enumerate(zip(history, games, strict=True)):
         step = _step(event, games[max(index - 1, 0)], game)
         if step is None:
             continue
+        if step.colour:
+            _, step.name, step.computer = seatings[index][step.colour]
         if step.kind == "moved":
-            step.taken_back = index not in stood
+            if index not in stood:
+                step.taken_back, step.place = True, None
             if steps[last := next(reversed(steps))].kind == "rolled":
                 del steps[last]
         if pegs:
@@ -59,12 +67,12 @@ def _step(event: Event, before: Game, game: Game) -> Step | None:
     match event:
         case events.Rolled(colour, die):
             kind = "rolloff" if before.phase == "rolloff" else "passed" if game.passed else "rolled"
-            return Step(kind, colour, die)
+            return Step(kind, colour, die=die, tied=game.tied)
         case events.Moved(colour, move):
             place = game.places.index(colour) + 1 if colour in game.places else None
-            return Step("moved", colour, before.die, move.as_json(), place=place)
+            return Step("moved", colour, die=before.die, move=move.as_json(), place=place)
         case events.Retracted() | events.Undone():
-            return Step(type(event).__name__.lower(), game.turn, game.die)
+            return Step(type(event).__name__.lower(), game.turn, die=game.die)
         case events.Left(colour) | events.Joined(colour):
             return Step(type(event).__name__.lower(), colour)
         case events.TakenBack():
