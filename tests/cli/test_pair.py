@@ -9,6 +9,8 @@ import pytest
 import segno
 from click.testing import CliRunner
 
+from support.browser_table import VirtualTable
+from support.process import Sim
 from troubleboard.cli import _common, main
 from troubleboard.config import saving
 from troubleboard.web.pairing import KEY_FILE, is_key
@@ -25,8 +27,21 @@ def adapters(monkeypatch):
     return found
 
 
+@pytest.fixture(autouse=True)
+def _only_the_tests_own_boards_are_asked(monkeypatch):
+    connect = socket.create_connection
+
+    def refuse_the_usual_ports(address, *arguments, **options):
+        if address[1] in (8080, 8765):
+            raise ConnectionRefusedError
+        return connect(address, *arguments, **options)
+
+    monkeypatch.setattr(socket, "create_connection", refuse_the_usual_ports)
+
+
 def pair(folder, *options, charset="utf-8"):
-    return CliRunner(charset).invoke(main, ["pair", "--state-dir", str(folder), *options])
+    where = ["--state-dir", str(folder)] if folder else []
+    return CliRunner(charset).invoke(main, ["pair", *where, *options])
 
 
 def links(result):
@@ -44,7 +59,8 @@ def test_the_links_name_the_home_network_and_the_configured_port(tmp_path):
     key = key_of(result)
     assert links(result) == [f"http://{n}:8080/#pair={key}" for n in ("192.0.2.7", "kitchen.local")]
     assert is_key(tmp_path, key)
-    assert result.stderr == ""
+    assert result.stderr.endswith("so the code has not been tried.\n")
+    assert "not open" not in result.stderr
 
 
 def test_with_no_network_the_link_has_the_name(tmp_path, adapters):
@@ -104,3 +120,61 @@ def test_a_folder_that_is_closed_to_us_asks_for_sudo(tmp_path, monkeypatch):
     result = pair(tmp_path)
     assert (result.exit_code, result.stdout) == (1, "")
     assert result.stderr.endswith("Permission denied; run this with sudo\n")
+
+
+@pytest.fixture
+def folders(tmp_path, monkeypatch):
+    """The default folders of a real board, and of the simulator."""
+    monkeypatch.setattr(_common, "default_state_dir", lambda simulator: tmp_path / str(simulator))
+    return tmp_path / "False", tmp_path / "True"
+
+
+def controls(table, key):
+    return table.post("new-game", headers={"Authorization": f"Bearer {key}"}).status == 200
+
+
+def test_a_running_simulator_is_found_on_its_own_port(folders):
+    with Sim(folders[1]) as sim:
+        sim.state()
+        result = pair(None, "--sim", "--revoke")
+    assert f":{sim.port}/#pair=" in links(result)[0]
+    assert "any browser on this computer may control" in result.stderr
+    assert "unpaired" not in result.stdout
+    assert "No running board was found" in pair(None, "--sim").stderr
+
+
+@pytest.mark.parametrize("options", [["--sim"], []])
+def test_the_command_that_is_printed_revokes_the_open_simulators_key(folders, options):
+    with VirtualTable(folders[1], simulator=True, needs_pairing=True) as table:
+        port = ["--port", str(table.port)]
+        result = pair(None, *options, *port)
+        assert (result.stderr, controls(table, key_of(result))) == ("", True)
+        printed = result.stdout.partition("until: trouble pair")[2].split()
+        assert printed == ["--sim", "--revoke"]
+        assert "Every browser is unpaired." in pair(None, *printed, *port).stdout
+        assert not controls(table, key_of(result))
+
+
+def test_a_folder_that_the_running_board_does_not_use_is_left_alone(tmp_path):
+    old = key_of(pair(tmp_path / "unused"))
+    with VirtualTable(tmp_path / "used", needs_pairing=True) as table:
+        result = pair(tmp_path / "unused", "--revoke", "--port", str(table.port))
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "does not use" in result.stderr
+    assert is_key(tmp_path / "unused", old)
+
+
+def test_with_no_board_running_nobody_is_said_to_be_unpaired(tmp_path):
+    result = pair(tmp_path, "--revoke")
+    assert (result.exit_code, "nobody was unpaired" in result.stderr) == (1, True)
+    pair(tmp_path)
+    result = pair(tmp_path, "--revoke")
+    assert result.stdout.startswith(f"The key in {tmp_path} is changed.")
+
+
+def test_a_key_that_the_board_cannot_read_is_not_handed_out(tmp_path, monkeypatch):
+    monkeypatch.setattr("troubleboard.web.access.is_key", lambda *_: False)
+    with VirtualTable(tmp_path, needs_pairing=True) as table:
+        result = pair(tmp_path, "--port", str(table.port))
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "does not accept the key" in result.stderr

@@ -35,6 +35,8 @@ CONTROLS = {
     "play-on": {},
     "new-game": {},
     "settings": {"names.red": "Ana"},
+    "next-game": {"names.red": "Ana"},
+    "seats": {"names.red": "Ana"},
     "trust": {"hole": "T2"},
     "ignore": {"hole": "T1"},
     "shutdown": {"confirm": True},
@@ -209,7 +211,8 @@ def test_every_route_is_documented_and_every_control_is_tested_above(tmp_path):
 
 
 def test_anyone_may_watch_and_the_paired_may_control_until_revoked(open_table):
-    assert open_table.get("access") == {"control": False, "network": True, "shutdown": True}
+    watching = {"control": False, "network": True, "shutdown": True}
+    assert watching.items() <= open_table.get("access").items()
     assert open_table.get("moves")["steps"]
     assert open_table.post("pair", {"key": ""}).status == 403
 
@@ -267,3 +270,39 @@ def test_a_rule_may_be_a_json_boolean(tmp_path):
     with VirtualTable(tmp_path) as table:
         table.post("settings", {"rules.fill_in_order": False})
         assert table.get("state")["rules"]["fill_in_order"] == "no"
+
+
+def test_two_boards_on_one_host_keep_their_own_cookies(tmp_path):
+    jar = {}
+    with (
+        VirtualTable(tmp_path / "one", needs_pairing=True) as one,
+        VirtualTable(tmp_path / "two", needs_pairing=True) as two,
+    ):
+        for table in (one, two):
+            answer = table.post("pair", {"key": issue_key(table.folder)})
+            name, _, key = answer.headers["Set-Cookie"].partition(";")[0].partition("=")
+            jar[name] = key
+        cookies = {"Cookie": "; ".join(f"{name}={key}" for name, key in jar.items())}
+        assert [table.post("new-game", headers=cookies).status for table in (one, two)] == [200] * 2
+
+
+def test_a_browser_that_the_first_release_paired_stays_paired(open_table):
+    key = issue_key(open_table.folder)
+    answer = open_table.request("/api/access", headers={"Cookie": f"troubleboard={key}"})
+    assert json.loads(answer.text)["control"]
+    assert re.match(f"troubleboard-[0-9a-f]+={key};", answer.headers["Set-Cookie"])
+
+
+def test_trusting_one_of_a_homes_suspects_leaves_the_others(table):
+    state = table.act("stick RH1 empty", "wait 6s", "hold 3.2s")
+    assert (state["faults"], state["suspects"]) == (["RH"], ["RH1", "RH4"])
+    state = json.loads(table.post("trust", {"hole": "RH4"}).text)
+    assert (state["faults"], state["suspects"]) == (["RH1"], [])
+
+
+def test_a_setting_that_the_disk_sits_on_is_a_fault(table, monkeypatch):
+    with monkeypatch.context() as stalled:
+        stalled.setattr(StoreListener, "flush", lambda self: None)
+        table.post("settings", {"lights.hints": "none"})
+        assert table.act("wait 4s")["faults"] == ["storage"]
+    assert table.act("set lights.hints=coach", "wait 1s")["faults"] == []

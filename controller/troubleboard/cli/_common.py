@@ -52,11 +52,6 @@ def default_state_dir(simulator: bool = False) -> Path:
     return platformdirs.user_state_path("troubleboard", appauthor=False)
 
 
-def reached_at(host: str) -> str:
-    """The address by which this computer reaches its own page, if that listens on `host`."""
-    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-
-
 def log_to_stderr(level: int = logging.INFO) -> None:
     logging.basicConfig(stream=sys.stderr, format="%(message)s", level=logging.WARNING)
     logging.getLogger("troubleboard").setLevel(level)

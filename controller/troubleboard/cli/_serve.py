@@ -6,15 +6,16 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Final
 
-from troubleboard.cli._common import reached_at
+from troubleboard.config.settings import WebSettings
 from troubleboard.daemon.loop import Loop, monotonic_ms
 from troubleboard.daemon.mailbox import Mailbox
 from troubleboard.daemon.page import PageListener, ScriptPlayer
+from troubleboard.web.finding import address_left_in, reached_at
 
 # How long a busy thread may keep a scan waiting, each time that the scan comes back from a device.
 _THREAD_SWITCH_SECONDS: Final = 0.001
@@ -32,14 +33,15 @@ def page_served(
     port_socket: socket.socket, game: PageListener, player: ScriptPlayer | None, folder: Path
 ) -> Iterator[None]:
     """The web server takes seconds to import on a small Pi, so play does not wait for it."""
-    stops: list[Callable[[], None]] = []
+    started = ExitStack()
 
     def start() -> None:
+        started.enter_context(address_left_in(folder, WebSettings(*port_socket.getsockname()[:2])))
         from troubleboard.web.server import WebServer
 
         server = WebServer(port_socket, game, player, folder)
         server.start()
-        stops.append(server.stop)
+        started.callback(server.stop)
 
     starter = threading.Thread(target=start, name="web-start", daemon=True)
     starter.start()
@@ -47,8 +49,7 @@ def page_served(
         yield
     finally:
         starter.join()
-        for stop in stops:
-            stop()
+        started.close()
 
 
 @contextmanager

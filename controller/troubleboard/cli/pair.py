@@ -1,12 +1,15 @@
 import io
+import shlex
 import sys
 from pathlib import Path
 
 import click
 
 from troubleboard.cli import _common
+from troubleboard.config.settings import WebSettings
 from troubleboard.web.addresses import is_loopback, network_names
-from troubleboard.web.pairing import issue_key
+from troubleboard.web.finding import address_found_in, ask
+from troubleboard.web.pairing import board_id, issue_key, kept_key
 
 
 @click.command()
@@ -26,29 +29,98 @@ def pair(
     """Show the QR code that lets a phone control the board."""
     with _common.explained():
         config_file = config_file or (None if simulator else _common.default_config_file())
-        web = _common.configured((), None, config_file, host=host, port=port).web
-    if web.port == 0:
-        raise _common.BadInputError("port 0 is any port; name the one in use with --port")
+        configured = _common.configured((), None, config_file, host=host, port=port).web
     folder = (state_dir or _common.default_state_dir(simulator)).absolute()
+    running = _running_on(folder, configured)
+    if not running and not state_dir and not simulator:
+        simulators = _common.default_state_dir(simulator=True)
+        if running := _running_on(simulators, configured):
+            folder, simulator = simulators, True
+    if not running:
+        _refuse_a_folder_that_is_not_the_boards(folder, configured)
+    old_key, key = _keys(folder, revoke, is_running=bool(running))
+    if running:
+        _confirm(running, folder, key, revoked=old_key if revoke else None)
+
+    address = running or configured
+    if revoke and not running:
+        click.echo(f"The key in {folder} is changed. A board started there refuses the old one.")
+    elif revoke and not is_loopback(address.host):
+        click.echo("Every browser is unpaired.")
+    _show_code(address, key)
+    where = ["--state-dir", str(folder)] if state_dir else ["--sim"] if simulator else []
+    revoking = shlex.join(["trouble", "pair", *where, "--revoke"])
+    click.echo(f"Whoever has it can control the game, until: {revoking}")
+    _warn(address, folder, is_running=bool(running))
+
+
+def _running_on(folder: Path, configured: WebSettings) -> WebSettings | None:
+    for address in filter(None, (address_found_in(folder), configured)):
+        if (answer := ask(address)) and answer.board == board_id(folder):
+            if answer.network == is_loopback(address.host):  # It was started with another --host.
+                return WebSettings("0.0.0.0" if answer.network else "127.0.0.1", address.port)
+            return address
+    return None
+
+
+def _refuse_a_folder_that_is_not_the_boards(folder: Path, configured: WebSettings) -> None:
+    if configured.port == 0:
+        raise _common.BadInputError("port 0 is any port; name the one in use with --port")
+    if ask(configured):
+        raise click.ClickException(
+            f"the board on port {configured.port} does not use {folder}, so nothing was changed. "
+            "Give this command that board's --state-dir, or the --port of the one that you mean."
+        )
+
+
+def _keys(folder: Path, revoke: bool, is_running: bool) -> tuple[str | None, str]:
+    """The key that the folder had, and the one that it has now."""
     try:
-        key = issue_key(folder, fresh=revoke)
+        old_key = kept_key(folder)
+        if revoke and not old_key and not is_running:
+            raise click.ClickException(
+                f"{folder} has no key, and no running board was found that uses it, so nobody "
+                "was unpaired. Give this command the board's --state-dir, or --sim."
+            )
+        return old_key, issue_key(folder, fresh=revoke)
     except OSError as error:
         remedy = "run this with sudo" if isinstance(error, PermissionError) else "check --state-dir"
         raise click.ClickException(
             f"cannot keep the key in {folder}: {error.strerror}; {remedy}"
         ) from None
-    first, *others = (f"http://{name}:{web.port}/#pair={key}" for name in network_names(web.host))
-    if revoke:
-        click.echo("Every browser is unpaired.")
+
+
+def _confirm(address: WebSettings, folder: Path, key: str, revoked: str | None) -> None:
+    answer = ask(address, key)
+    if not answer or not answer.control:
+        raise click.ClickException(
+            f"the board on port {address.port} does not accept the key in {folder}. "
+            "Check that the user who runs the board owns that folder, and try again."
+        )
+    if revoked and answer.network and not ((old := ask(address, revoked)) and not old.control):
+        raise click.ClickException("the board was not seen to refuse the old key; try again")
+
+
+def _show_code(address: WebSettings, key: str) -> None:
+    names = network_names(address.host)
+    first, *others = (f"http://{name}:{address.port}/#pair={key}" for name in names)
     click.echo(_drawn(first))
     click.echo(f"Scan the code with a phone on the board's network, or open\n  {first}")
     for link in others:
         click.echo(f"or, if the board's address may change,\n  {link}")
-    click.echo("Whoever has it can control the game, until: trouble pair --revoke")
-    if is_loopback(web.host):
+
+
+def _warn(address: WebSettings, folder: Path, is_running: bool) -> None:
+    remedy = "Set web.host to 0.0.0.0, or start the board with --host 0.0.0.0."
+    if not is_running:
+        warning = f"No running board was found that uses {folder}, so the code has not been tried."
+        if is_loopback(address.host):
+            warning += f" With these settings the page is not open to the network. {remedy}"
+        click.echo(warning, err=True)
+    elif is_loopback(address.host):
         click.echo(
-            f"The page is not open to the network, since web.host is {web.host}. "
-            "Set it to 0.0.0.0, or start the board with --host 0.0.0.0.",
+            "The page is not open to the network, and any browser on this computer may control "
+            f"it without pairing. {remedy}",
             err=True,
         )
 

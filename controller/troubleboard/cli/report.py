@@ -6,6 +6,7 @@ import click
 
 from troubleboard.cli import _common
 from troubleboard.errors import quoted
+from troubleboard.web.finding import reached_at
 
 
 @click.command()
@@ -20,7 +21,7 @@ def report(port: int | None, output: Path | None) -> None:
     """Fetch what the running board has just seen, as a script for `trouble replay`."""
     with _common.explained():
         web = _common.configured((), None, _common.default_config_file(), port=port).web
-    script = _fetch(_common.reached_at(web.host), web.port)
+    script = _fetch(reached_at(web.host), web.port)
     if output is None:
         click.echo(script, nl=False)
         return

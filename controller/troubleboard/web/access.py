@@ -7,8 +7,10 @@ from aiohttp import web
 from msgspec import Struct
 
 from troubleboard.web.bodies import as_json, read_json
-from troubleboard.web.pairing import is_key
+from troubleboard.web.pairing import board_id, is_key
 
+# Browsers send a host's cookies to all its ports, so each board adds its own id to this name.
+# The bare name is still read, for browsers that an earlier release paired.
 COOKIE: Final = "troubleboard"
 
 # The longest that browsers allow. Each visit starts it again.
@@ -21,7 +23,8 @@ class _Pairing(Struct, forbid_unknown_fields=True):
 
 class Access:
     def __init__(self, folder: Path, *, on_network: bool, can_shut_down: bool) -> None:
-        self._folder = folder
+        self._folder, self._id = folder, board_id(folder)
+        self._cookie = f"{COOKIE}-{self._id}"
         self._on_network = on_network
         self._can_shut_down = can_shut_down
 
@@ -40,8 +43,9 @@ class Access:
 
     def _held_key(self, request: web.Request) -> str | None:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        key = token.strip() if scheme.lower() == "bearer" else request.cookies.get(COOKIE)
-        return key if key and is_key(self._folder, key) else None
+        cookies = [request.cookies.get(name) for name in (self._cookie, COOKIE)]
+        offered = [token.strip()] if scheme.lower() == "bearer" else cookies
+        return next((key for key in offered if key and is_key(self._folder, key)), None)
 
     def _answer(self, key: str | None) -> web.Response:
         response = as_json(
@@ -49,10 +53,11 @@ class Access:
                 "control": key is not None or not self._on_network,
                 "network": self._on_network,
                 "shutdown": self._can_shut_down,
+                "board": self._id,
             }
         )
         if key:
             response.set_cookie(
-                COOKIE, key, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict"
+                self._cookie, key, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict"
             )
         return response

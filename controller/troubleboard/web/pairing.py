@@ -1,5 +1,6 @@
 """The key that a browser must hold to control a board whose page is open to the network."""
 
+import hashlib
 import re
 import secrets
 from pathlib import Path
@@ -13,6 +14,11 @@ KEY_FILE: Final = "pairing.key"
 _LETTERS: Final = "23456789abcdefghijkmnpqrstuvwxyz"
 _LENGTH: Final = 20
 _KEY: Final = re.compile(f"[{_LETTERS}]{{{_LENGTH}}}".encode())
+
+
+def board_id(folder: Path) -> str:
+    """What tells this state folder's board from any other on the same computer."""
+    return hashlib.sha256(bytes(folder.resolve())).hexdigest()[:12]
 
 
 def is_key(folder: Path, offered: str) -> bool:
@@ -30,6 +36,12 @@ def issue_key(folder: Path, *, fresh: bool = False) -> str:
     key = key or "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH)).encode()
     save(folder / KEY_FILE, key + b"\n", private=True)
     return key.decode()
+
+
+def kept_key(folder: Path) -> str | None:
+    """Raises OSError."""
+    key = _read(folder)
+    return key.decode() if key else None
 
 
 def _read(folder: Path) -> bytes | None:
