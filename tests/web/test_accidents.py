@@ -98,6 +98,7 @@ def test_a_family_gets_its_games_back_on_the_page(browser, table):
 
         board.open("history")
         board.page.locator('[href="#history/1"]').click()
-        board.press("Go on with this game")
+        board.page.locator("#resume").click()
+        board.press("Resume it")
         expect(board.page.locator("#view-game")).to_be_visible()
         board.expect_text("#moves", "Red popped 3: T5 to T8.")

@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 
 import troubleboard.web
+from troubleboard.lights import styles
+from troubleboard.table.notices import Refusal
+from troubleboard.web.assets import load_assets
 
 PAGE = Path(troubleboard.web.__file__).with_name("page")
 CATALOGUES = {file.stem: json.loads(file.read_bytes()) for file in PAGE.glob("messages/*.json")}
@@ -33,3 +36,21 @@ def test_every_entry_that_the_page_names_exists():
 def test_no_script_turns_text_into_markup():
     for file in PAGE.rglob("*.js"):
         assert not re.search(r"(inner|outer|Adjacent)HTML|document\.write", file.read_text("utf-8"))
+
+
+def test_every_refusal_has_words():
+    assert {f"refusal.{refusal.name.lower()}" for refusal in Refusal} <= ENGLISH.keys()
+
+
+def test_every_light_is_in_the_legend_and_has_words():
+    board = json.loads(load_assets(simulator=False)["/board.json"].body)
+    legend = board["holeLights"] | board["dieLights"]
+    effects = [style for style in vars(styles).values() if isinstance(style, styles.Style)]
+    assert len(legend) == len(styles.ROLE_STYLES) + len(effects)
+    explained = {key.removeprefix("light.") for key in ENGLISH if key.startswith("light.")}
+    assert explained == {*legend, "not_best"}
+
+
+def test_portuguese_has_a_plural_zero():
+    for entry in CATALOGUES["pt-BR"].values():
+        assert isinstance(entry, str) or entry["0"] == entry["other"]

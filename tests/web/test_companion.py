@@ -107,15 +107,15 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
         board.press("Undo the last move")
         assert page.url == table.url
         board.expect_sentence("lift the peg from T4, and put a red peg in T1")
+        board.wait_out_the_tap()
         page.locator("#undo").click(force=True)
-        board.expect_text("#toast", "There is no move to undo.")
+        board.expect_text("#toast", "There is nothing to undo.")
 
         board.open_panel("new-game")
         page.get_by_label("Name of the red player").fill(MARKUP)
         page.get_by_label("Who plays blue").select_option("normal")
         board.press("Classic")
         board.press("1")
-        expect(page.locator("#rules-pending")).to_be_visible()
         board.open("settings")
         page.get_by_label("Brightness").fill("30")
         board.press("Coach")
@@ -123,19 +123,25 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
         expect(page.locator("#palette-pegs .green")).to_have_css("color", "rgb(143, 245, 234)")
         board.open("service")
         page.locator('[data-sensor="T9"]').click()
-        board.expect_text("#health", "Ignored: T9.")
+        board.expect_text("#health", "Not trusted: T9.")
         chosen = {"names.red": MARKUP, "computers.blue": "normal", "rules.enter_on": "1,6"}
         chosen |= {"rules.fill_in_order": "no", "lights.brightness": "0.3", "lights.hints": "coach"}
         assert chosen.items() <= table.get("state")["settings"].items()
+        board.wait_out_the_tap()
         page.locator('[data-sensor="T9"]').click()
         board.expect_text("#health", "Every sensor is trusted.")
         with page.expect_download() as download:
-            page.get_by_role("link", name="Download a report").click()
+            board.press("Download a report")
         assert '{"command":"ignore","hole":"T9"}' in download.value.path().read_text()
 
         board.open("game")
         table.act("lift T4", "place T1", "wait 1s")
+        board.expect_sentence("Red popped 3")
+        board.open_panel("change-seats")
+        page.get_by_label("Name for red in this game").fill(MARKUP)
+        page.keyboard.press("Enter")
         board.expect_sentence(f"{MARKUP} popped 3")
+        board.open_panel("new-game")
         board.press("End this game and start anew")
         board.press("End the game")
         board.expect_sentence("Fill two or more Homes")
@@ -146,14 +152,13 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
         board.press("Cancel")
         board.press("Shut down the board")
         board.press("Shut down")
-        board.expect_text("#shutdown-outcome", "still on. It says: cannot shut down: Access denied")
+        board.expect_text("#shutdown-outcome", "cannot shut down: Access denied")
         assert len(commands) == 1
 
         issue_key(tmp_path, fresh=True)
-        board.press("Standard")
         board.expect_text("#access", "not paired")
         expect(page.locator("body")).to_have_attribute("data-palette", "colour-blind")
-        assert [re.search(r"\d{3}", problem)[0] for problem in board.problems] == ["500", "403"]
+        assert [re.search(r"\d{3}", problem)[0] for problem in board.problems] == ["500"]
         board.problems.clear()
 
 
@@ -220,10 +225,10 @@ def test_the_simulator_is_played_by_keyboard_and_by_touch(browser, tmp_path):
         board.touch(page.locator("#board .dome"))
         expect(page.locator("#moves li")).to_have_count(2)
 
-        board.open_panel("new-game")
-        name = page.get_by_label("Name of the red player")
+        board.open_panel("change-seats")
+        name = page.get_by_label("Name for red in this game")
         name.click()
-        with page.expect_response("**/api/settings"):
+        with page.expect_response("**/api/seats"):
             page.keyboard.type("Ana Maria\n")
         table.act("wait 100ms")
         board.expect_text("#players", "Ana Maria")

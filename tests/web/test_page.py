@@ -38,6 +38,7 @@ SITUATIONS = [
     ("rolling", MOVE | {"rolling": True}, "tumbling"),
     ("rollOffFirst", POP | {"phase": "rolloff"}, "Red pops, and the highest"),
     ("rollOff", MOVE | {"phase": "rolloff", "turn": "blue"}, "Red popped 6; now Blue pops"),
+    ("tie", MOVE | {"phase": "rolloff", "tied": list(TWO)}, "Red and Blue tie for the highest"),
     ("starts", MOVE | {"phase": "pop", "pegs": dict.fromkeys(TWO, ["H"] * 4)}, "Red starts"),
     ("pop", POP, "Red's turn"),
     ("passed", POP | {"roller": "blue", "die": 2, "passed": True}, "Blue popped 2 and has no"),
@@ -68,6 +69,7 @@ SITUATIONS = [
     ("winOver", WON | {"pegs": TWO, "places": ["red"]}, "Red wins: put the pegs Home"),
     ("playingOn", POP | {"pegs": THREE, "places": ["green"]}, "for 2nd place: Red pops"),
     ("over", WON | {"places": ["green", "blue", "red"]}, "Green, Blue and Red finish"),
+    ("walkover", {"phase": "over", "pegs": {"blue": TWO["blue"]}}, "Blue wins by walkover"),
     ("link", POP | {"faults": ["link"]}, "check the cable"),
     ("powerOff", {"sim": QUIET_SIMULATOR | {"powered": False}}, "The power is off"),
 ]
@@ -93,13 +95,14 @@ def test_every_situation_has_its_sentence(real_table, onlooker):
         assert words in onlooker.page.inner_text("#sentence").replace("\u2019", "'")
     unseen = {key for key in CATALOGUE if key.startswith("now.")}
     unseen -= {f"now.{key}" for key, _, _ in SITUATIONS}
-    assert unseen == {"now.connecting", "now.serverGone", "now.emptySimulator", "now.computerPlays"}
+    elsewhere = "connecting serverGone storage emptySimulator computerPlays unseen landedOnFaulty"
+    assert unseen == {f"now.{key}" for key in elsewhere.split()}
 
 
 def test_lesser_faults_are_noted_while_the_game_goes_on(real_table, onlooker):
     real_table.show(**POP, faults=["T3", "BH", "storage"])
     expect(onlooker.page.locator("#notices li")).to_contain_text(
-        ["T3 and the blue Home", "not being saved"]
+        ["T3 and the blue Home", "cannot save"]
     )
     onlooker.expect_sentence("pop the dome")
 
@@ -196,8 +199,9 @@ def test_the_controls_send_script_lines_and_the_page_outlives_its_server(browser
         page = board.page
         expect(page.locator("#caption")).to_have_text("<b>A demo</b>")
         board.open_panel("new-game")
-        for button in ["3 players", "End this game and set up"]:
+        for button in ["3 players", "End this game and set up", "End the game"]:
             board.press(button)
+        expect(page.locator("#board .dome")).to_be_focused()
         page.keyboard.press("Space")
         page.get_by_text("Break things").click()
         page.select_option("#sensor", "RF2")

@@ -1,11 +1,13 @@
 """What the browser loads: the page's files, and the board that it is to draw."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Final, NamedTuple
 
 import msgspec
 
 from troubleboard.layout.geometry import BOARD_SIZE, DIE_FACES, DOME_RADIUS, HOLE_PLACES, PIP_PLACES
+from troubleboard.lights import styles
 from troubleboard.rules.holes import COLOURS, HOME, HOME_HOLES, LANE, ROUTE, TRACK
 from troubleboard.rules.house_rules import PRESETS
 
@@ -19,6 +21,8 @@ _CONTENT_TYPES: Final = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
+
+_LEVELS_A_PERIOD: Final = 40
 
 
 class Asset(NamedTuple):
@@ -69,4 +73,20 @@ def _board(simulator: bool) -> dict[str, object]:
             for colour in COLOURS
         ],
         "presets": {name: rules.as_words() for name, rules in PRESETS.items()},
+        "holeLights": _legend([*styles.ROLE_STYLES.items(), *styles.EFFECT_STYLES.items()]),
+        "dieLights": _legend(styles.DIE_STYLES.items()),
+        "notBest": styles.NOT_BEST,
+    }
+
+
+def _legend(named: Iterable[tuple[str, styles.Style]]) -> dict[str, object]:
+    phases = [step / _LEVELS_A_PERIOD for step in range(_LEVELS_A_PERIOD)]
+    return {
+        name: {
+            "tint": style.tint,
+            "period": style.period_ms,
+            "stagger": style.stagger,
+            "levels": [round(style.level(phase), 2) for phase in phases],
+        }
+        for name, style in named
     }

@@ -2,29 +2,51 @@
 
 import { command, get, toast } from "./api.js";
 import { byId, setAttributes, setText } from "./dom.js";
+import { isRunning } from "./state.js";
 import { say } from "./words.js";
 
 const PAIRING_LINK = "#pair=";
+// Another tab may pair this browser, and `trouble pair --revoke` unpairs it, with no word to it.
+const CHECK_MS = 3000;
 
 export const access = { control: false, network: false, shutdown: false };
 
-export async function checkAccess(board) {
+export async function checkAccess() {
   Object.assign(access, (await pairFromLink()) ?? (await get("access")));
-  const advice = say("access.unpaired", {
-    command: `trouble pair${board.simulator ? " --sim" : ""}`,
-  });
+}
+
+/** @param {() => void} onChecked */
+export function keepCheckingAccess(onChecked) {
+  const check = () => checkAccess().then(onChecked);
+  addEventListener("refused", check);
+  addEventListener("hashchange", () => isPairingLink() && check());
+  setInterval(() => {
+    const mayChange = access.network || !access.control;
+    if (mayChange && !document.hidden && document.body.dataset.connected === "true") check();
+  }, CHECK_MS);
+}
+
+/**
+ * @param {import("./state.js").Board} board
+ * @param {import("./state.js").State | null} state
+ */
+export function showAccess(board, state) {
   setAttributes(document.body, { "data-may-control": access.control });
-  for (const group of document.querySelectorAll("[data-control]")) group.disabled = !access.control;
+  for (const group of document.querySelectorAll("[data-control]")) {
+    const isHeard = group.matches("[data-needs-no-power]") ? state !== null : isRunning(state);
+    group.toggleAttribute("disabled", !access.control || !isHeard);
+  }
+  const pairing = `trouble pair${board.simulator ? " --sim" : ""}`;
   for (const note of document.querySelectorAll(".unpaired")) {
-    note.hidden = access.control;
-    setText(note, advice);
+    note.toggleAttribute("hidden", access.control);
+    setText(note, say("access.unpaired", { command: pairing }));
   }
   const standing = !access.network ? "local" : access.control ? "paired" : "watching";
   setText(byId("access"), say(`access.${standing}`));
-  byId("shutdown-card").hidden = !access.shutdown;
+  byId("shutdown-card").toggleAttribute("hidden", !access.shutdown);
 }
 
-export const isPairingLink = () => location.hash.startsWith(PAIRING_LINK);
+const isPairingLink = () => location.hash.startsWith(PAIRING_LINK);
 
 // The key comes after the #, which no request carries, and leaves the address bar at once.
 async function pairFromLink() {

@@ -1,35 +1,64 @@
 // What to do now: one sentence for each state of the game, and notices of lesser troubles.
 
 import { colourName, holeName, moveName, pegName, playerName } from "./names.js";
+import { believedColour, hasLeft } from "./pegs.js";
+import { isFixing, outageOf, seesItsHoles } from "./state.js";
 import { listed, say } from "./words.js";
+
+/** @typedef {import("./state.js").State} State */
+/** @typedef {import("./state.js").Board} Board */
 
 const NOT_SENSORS = ["button", "link", "storage"];
 
-// Gives the sentence, the colour that it speaks to (if any), the holes that it names, and
-// perhaps an arrow.
-export function advise(state, board) {
+/**
+ * Gives the sentence, the colour that it speaks to (if any), the holes that it names, and
+ * perhaps an arrow.
+ * @param {any} state
+ * @param {Board} board
+ * @param {import("./doubts.js").Doubt} doubts
+ */
+export function advise(state, board, { unseen }) {
   return (
     outage(state) ??
     tumble(state) ??
     newGame(state) ??
     fix(state, board) ??
+    (unseen && unseenLanding(state, unseen)) ??
     PHASES[state.phase](state, board)
   );
 }
 
-export function notices(state) {
-  if (outage(state)) return [];
+/**
+ * @param {any} state
+ * @param {Board} board
+ * @param {import("./doubts.js").Doubt} doubts
+ */
+export function notices(state, board, { swapped }) {
+  const unsaved = state.faults.includes("storage") && say("now.storage");
+  if (outage(state)) return outageOf(state) === "link" && unsaved ? [unsaved] : [];
   const sensors = faultySensors(state).map(holeName);
   const wrong = state.ready.length ? 0 : state.lift.length + state.place.length;
   return [
     wrong > 0 && (state.lift.length > 1 || state.place.length > 1) && say("notice.moreFixes"),
     wrong === 1 && say("notice.hold"),
     isChoosing(state) && coachsMove(state) && say("notice.coach", { move: moveName(state.best) }),
-    Object.values(state.roles).includes("check") && say("notice.check"),
+    swapped.length > 0 && say("notice.swapped", { holes: listed(swapped.map(holeName)) }),
+    mayBeSwapped(state, board) && say("notice.check"),
     sensors.length > 0 && say("notice.sensors", { holes: listed(sensors) }),
     state.faults.includes("button") && say("notice.button"),
-    state.faults.includes("storage") && say("notice.storage"),
+    unsaved,
   ].filter(Boolean);
+}
+
+/**
+ * It takes two colours to swap. The simulator need not ask, since it knows.
+ * @param {State} state
+ * @param {Board} board
+ */
+function mayBeSwapped(state, board) {
+  const pulsing = Object.keys(state.roles).filter((hole) => state.roles[hole] === "check");
+  const colours = new Set(pulsing.map((hole) => believedColour(hole, state, board)));
+  return colours.size > 1 && !state.sim && !isFixing(state);
 }
 
 // What the lights show, for those who cannot see them.
@@ -43,12 +72,17 @@ const isComputer = ({ computers }, colour) => colour in computers;
 const coachsMove = ({ best, moves }) => (moves.length > 1 ? best : null);
 
 function isChoosing(state) {
-  const isSettled = !state.rolling && !state.lift.length && !state.place.length;
+  const isSettled = !state.rolling && !isFixing(state) && seesItsHoles(state);
   return state.moves.length > 0 && isSettled && hasHints(state) && !isComputer(state, state.turn);
 }
 
 export const faultySensors = (state) => state.faults.filter((name) => !NOT_SENSORS.includes(name));
 
+/**
+ * @param {string | null} key
+ * @param {string | null} colour
+ * @param {string[]} holes
+ */
 export function advice(key, colour = null, values = {}, holes = []) {
   return { key, colour, holes, sentence: say(`now.${key}`, values) };
 }
@@ -63,8 +97,7 @@ const playerList = (colours, state) => listed(colours.map((each) => playerName(e
 const seatOfHome = (name, board) => board.seats.find((seat) => seat.home === name);
 
 function outage(state) {
-  if (state.sim && !state.sim.powered) return advice("powerOff");
-  return state.faults.includes("link") ? advice("link") : null;
+  return seesItsHoles(state) ? null : advice(outageOf(state));
 }
 
 function tumble(state) {
@@ -72,10 +105,10 @@ function tumble(state) {
 }
 
 function newGame(state) {
-  const { ready, lift, place } = state;
+  const { ready } = state;
   if (!ready.length) return null;
   const values = { players: playerList(ready, state), first: playerName(ready[0], state) };
-  if (lift.length || place.length) return advice("fixOrNewGame", null, values);
+  if (isFixing(state)) return advice("fixOrNewGame", null, values);
   return advice(isComputer(state, ready[0]) ? "readyComputer" : "ready", ready[0], values);
 }
 
@@ -104,12 +137,21 @@ function pegThatFits(vacant, { lift, wanted }, board) {
   return isOneColour && pegs.length <= vacant.length ? pegs[0] : null;
 }
 
+/**
+ * @param {State} state
+ * @param {import("./state.js").Move} move
+ */
+function unseenLanding(state, { to }) {
+  return toPlayer(state.faults.includes(to) ? "landedOnFaulty" : "unseen", state);
+}
+
 function setup(state, board) {
   if (state.full.length) return advice("notSetUp");
   return advice(board.simulator ? "emptySimulator" : "empty");
 }
 
 function rolloff(state) {
+  if (state.tied.length) return toPlayer("tie", state, { players: playerList(state.tied, state) });
   return toPlayer(state.roller && state.die ? "rollOff" : "rollOffFirst", state);
 }
 
@@ -152,7 +194,10 @@ function hintedMove(state, board) {
   if (landed && state.sim.hand.includes(landed.captures)) {
     return advice("victimHome", landed.captures, { colour: colourName(landed.captures) });
   }
-  const begun = captures.find((capture) => hasBegun(capture, state, board));
+  const begun = captures.find(
+    (/** @type {import("./state.js").Move} */ { from, to }) =>
+      hasLeft(to, state, board) || hasLeft(from, state, board),
+  );
   if (begun) return aboutCapture("capturing", begun);
   if (captures.length) {
     return aboutCapture(state.moves.length === 1 ? "mustCapture" : "mayCapture", captures[0]);
@@ -161,19 +206,11 @@ function hintedMove(state, board) {
   return toPlayer(state.moves.length === 1 ? "enter" : "enterOrMove", state);
 }
 
-// Whether the sensors miss the attacker or its victim.
-function hasBegun({ from, to }, { full, pegs, turn }, board) {
-  if (!full.includes(to)) return true;
-  const seat = seatOfHome(from, board);
-  if (!seat) return !full.includes(from);
-  const waiting = pegs[turn].filter((peg) => peg === "H");
-  return seat.homeHoles.filter((hole) => full.includes(hole)).length < waiting.length;
-}
-
 function over(state) {
   const { places, celebrating, can_play_on: canPlayOn } = state;
   const [winner] = places;
-  if (!winner) return advice("notSetUp");
+  const [lastLeft] = Object.keys(state.pegs);
+  if (!winner) return advice("walkover", lastLeft, { winner: playerName(lastLeft, state) });
   const values = { winner: playerName(winner, state), players: playerList(places, state) };
   if (places.length > 1) return advice("over", winner, values);
   if (celebrating) return advice("win", winner, values);

@@ -1,57 +1,96 @@
 // Talking to the board. Commands go one at a time, so that they cannot overtake each other.
 
 import { byId } from "./dom.js";
-import { say } from "./words.js";
+import { canSay, readsEnglish, say } from "./words.js";
 
 const TOAST_MS = 6000;
 const PATIENCE_MS = 30_000;
-const REFUSALS = { 403: "refusal.unpaired", 429: "refusal.tooFast", 503: "refusal.unavailable" };
+/** @type {Record<number, string>} */
+const REFUSALS = { 400: "invalid", 403: "unpaired", 429: "tooFast", 503: "unavailable" };
 
+/**
+ * Puts a refusal in other words, or gives null for the usual ones. Status 0 is no answer.
+ * @typedef {(status: number, usual: string) => string | null} Explain
+ */
+
+/** @type {Promise<any>} */
 let queue = Promise.resolve();
-let toastTimer;
+let toastTimer = 0;
 
+/** @param {string} message */
 export function toast(message) {
   byId("toast").textContent = message;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS);
 }
 
-// Resolves to the answer, or to null.
-export async function get(path) {
+/**
+ * Resolves to the status, which is 0 if no answer came, and to the body of a good answer.
+ * @param {string} path
+ * @param {"json" | "blob"} shape
+ * @returns {Promise<{status: number, body?: any}>}
+ */
+export async function ask(path, shape = "json") {
   try {
     const response = await fetch(`api/${path}`, { signal: AbortSignal.timeout?.(PATIENCE_MS) });
-    return response.ok ? await response.json() : null;
+    return { status: response.status, body: response.ok ? await response[shape]() : undefined };
   } catch {
-    return null;
+    return { status: 0 };
   }
 }
 
-// Resolves to the answer, or to null after a refusal. `explain` may put one in its own words.
+/** @param {string} path Resolves to the answer, or to null. */
+export const get = async (path) => (await ask(path)).body ?? null;
+
+/**
+ * Resolves to the answer, or to null after a refusal.
+ * @param {string} path
+ * @param {Explain} explain
+ */
 export function command(path, body = {}, explain = () => null) {
-  return enqueue(path, "application/json", JSON.stringify(body), explain);
+  return enqueue(() => post(path, "application/json", JSON.stringify(body), explain));
 }
 
+/** @param {string[]} lines */
 export function play(...lines) {
-  return enqueue("sim", "application/x-trouble-script", lines.join("\n"), () => null);
+  return enqueue(() => post("sim", "application/x-trouble-script", lines.join("\n"), () => null));
 }
 
-function enqueue(...request) {
-  queue = queue.then(() => post(...request));
+export const allAnswered = () => queue;
+
+/** @param {() => Promise<any>} send */
+function enqueue(send) {
+  queue = queue.then(send);
   return queue;
 }
 
+/**
+ * @param {string} path
+ * @param {string} type
+ * @param {string} body
+ * @param {Explain} explain
+ */
 async function post(path, type, body, explain) {
+  let [status, usual] = [0, say("refusal.unsent")];
   try {
     const headers = { "Content-Type": type };
     const signal = AbortSignal.timeout?.(PATIENCE_MS);
     const response = await fetch(`api/${path}`, { method: "POST", headers, body, signal });
     if (response.ok) return await response.json();
-    const { status } = response;
-    const reason = (await response.text()).trim();
-    toast(explain(status, reason) ?? say(REFUSALS[status] ?? "refusal.other", { reason }));
-    if (status === 403) dispatchEvent(new Event("refused"));
+    [status, usual] = [response.status, await inWords(response)];
   } catch {
-    toast(explain(0, "") ?? say("refusal.unsent"));
+    // No answer came.
   }
+  toast(explain(status, usual) ?? usual);
+  if (status === 403) dispatchEvent(new Event("refused"));
   return null;
+}
+
+/** @param {Response} refusal */
+async function inWords(refusal) {
+  const name = refusal.headers.get("Trouble-Refusal") ?? REFUSALS[refusal.status];
+  const kind = canSay(`refusal.${name}`) ? name : "other";
+  const isVague = kind === "other" || kind === "invalid";
+  const reason = isVague && readsEnglish() ? ` (${(await refusal.text()).trim()})` : "";
+  return say(`refusal.${kind}`) + reason;
 }

@@ -3,9 +3,11 @@
 import { RIM, drawArtwork, homeMiddle } from "./artwork.js";
 import { setAttributes, setChildren, svg } from "./dom.js";
 import { Light } from "./light.js";
-import { shortName } from "./names.js";
 import { pegShape } from "./pegs.js";
 import { distance, heading, middleOf, placed, stepped } from "./plane.js";
+import { drawTag, placeTags } from "./tags.js";
+
+/** @typedef {{from: string, to: string, isBetter?: boolean}} Arrow */
 
 const REACH = 14;
 
@@ -43,7 +45,8 @@ export class BoardView {
     }
     setChildren(this.#arrows, arrows, (move) => this.#drawArrow(move));
     const tagged = [...new Set(named)].filter((hole) => this.#sockets.has(hole));
-    setChildren(this.#tags, tagged, (hole) => this.#drawTag(hole));
+    const inTheWay = arrows.flatMap((move) => this.#headOf(move));
+    setChildren(this.#tags, placeTags(tagged, this.#board, inTheWay), drawTag);
   }
 
   // The nearest hole to a pointer, if one is within reach.
@@ -125,31 +128,31 @@ export class BoardView {
     return seat ? homeMiddle(this.#board, seat) : this.#board.holes[name];
   }
 
-  // It bows to one side, so that an arrow between neighbours is still long enough to see.
-  #drawArrow({ from, to, isBetter }) {
+  /**
+   * It bows to one side, so that an arrow between neighbours is still long enough to see.
+   * @param {Arrow} move
+   */
+  #shapeOf({ from, to, isBetter }) {
     const [start, end] = [this.#pointOf(from), this.#pointOf(to)];
     const bend = stepped(middleOf([start, end]), heading(start, end) + 90, isBetter ? 36 : 26);
     const tail = stepped(start, heading(start, bend), 8);
     const tip = stepped(end, heading(end, bend), 9);
     const barbs = [-28, 28].map((turn) => stepped(tip, heading(end, bend) + turn, 6));
-    const d = `M${tail}Q${bend} ${tip}M${barbs[0]}L${tip}L${barbs[1]}`;
-    const strokes = ["edge", "face"].map((part) => svg("path", { d, class: part }));
-    return svg("g", { class: isBetter ? "better" : "", "data-arrow": `${from} ${to}` }, ...strokes);
+    return { tail, bend, tip, barbs };
   }
 
-  #drawTag(hole) {
-    const [x, y] = this.#board.holes[hole];
-    const text = shortName(hole);
-    const width = 7 + 3.3 * text.length;
-    return svg(
-      "g",
-      { transform: placed([x, y - 13]) },
-      svg(
-        "g",
-        {},
-        svg("rect", { x: -width / 2, y: -4, width, height: 8, rx: 4 }),
-        svg("text", {}, text),
-      ),
-    );
+  /** @param {Arrow} move */
+  #headOf(move) {
+    const { tip, barbs } = this.#shapeOf(move);
+    return [tip, ...barbs];
+  }
+
+  /** @param {Arrow} move */
+  #drawArrow(move) {
+    const { tail, bend, tip, barbs } = this.#shapeOf(move);
+    const d = `M${tail}Q${bend} ${tip}M${barbs[0]}L${tip}L${barbs[1]}`;
+    const strokes = ["edge", "face"].map((part) => svg("path", { d, class: part }));
+    const name = `${move.from} ${move.to}`;
+    return svg("g", { class: move.isBetter ? "better" : "", "data-arrow": name }, ...strokes);
   }
 }

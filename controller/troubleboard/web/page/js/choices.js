@@ -4,16 +4,32 @@ import { html, setAttributes } from "./dom.js";
 
 export const textButton = (text) => html("button", { type: "button" }, text);
 
+/** @typedef {{isOn: () => boolean, choose: () => unknown}} Choice */
+
 export class Choices {
+  /** @type {{button: Element, isOn: () => boolean}[]} */
   #all = [];
 
-  add(group, button, { isOn, choose }) {
+  /**
+   * @param {Element} group
+   * @param {Element} button
+   * @param {Choice} choice
+   */
+  add(group, button, choice) {
+    this.keep(button, choice);
+    group.append(button);
+  }
+
+  /**
+   * @param {Element} button
+   * @param {Choice} choice
+   */
+  keep(button, { isOn, choose }) {
     button.addEventListener("click", () => {
       choose();
       this.refresh();
     });
     this.#all.push({ button, isOn });
-    group.append(button);
   }
 
   refresh() {

@@ -32,6 +32,12 @@ export function setText(node, text) {
 
 const drawnFrom = new WeakMap();
 
+/**
+ * @template Item
+ * @param {Element} node
+ * @param {Item[]} items
+ * @param {(item: Item, index: number) => Node} draw
+ */
 export function setChildren(node, items, draw) {
   const key = JSON.stringify(items);
   if (drawnFrom.get(node) === key) return;

@@ -4,52 +4,69 @@ import { advice, advise, faultySensors, legalMoves, notices } from "./advice.js"
 import { command, toast } from "./api.js";
 import { BoardView } from "./board.js";
 import { byId, setAttributes, setText } from "./dom.js";
+import { Doubts } from "./doubts.js";
 import { shownGlow } from "./light.js";
 import { MoveList } from "./move-list.js";
-import { NewGamePanel, isPlaying } from "./new-game.js";
+import { NewGamePanel } from "./new-game.js";
 import { sensedPegs } from "./pegs.js";
+import { SeatsPanel } from "./seats.js";
+import { isPlaying, seesItsHoles } from "./state.js";
 import { showAdvice, showCaption, showLivePlayers } from "./status.js";
 import { say } from "./words.js";
+
+const DARK = { glow: {}, named: [], arrows: [] };
 
 export class GameView {
   #board;
   #view;
   #simulator;
   #newGame;
+  #seats;
+  #doubts;
   #moves = new MoveList();
-  #panel = null;
+  #panel = "";
 
-  constructor(board, preferences, Simulator, redraw) {
+  constructor(board, Simulator, redraw) {
     this.#board = board;
     this.#view = new BoardView(byId("board"), board);
     this.#simulator = Simulator && new Simulator(board, this.#view, redraw);
-    this.#newGame = new NewGamePanel(board, preferences);
+    // The space bar would otherwise press that button again, when a pop is what is wanted.
+    const backToTheDome = () => this.#simulator && this.#view.dome.focus({ preventScroll: true });
+    this.#newGame = new NewGamePanel(board, redraw, backToTheDome);
+    this.#seats = new SeatsPanel(board, redraw);
+    this.#doubts = new Doubts(board, redraw);
     byId("undo").addEventListener("click", takeBack);
     byId("pop").addEventListener("click", () => command("pop"));
     byId("play-on").addEventListener("click", () => command("play-on"));
+    for (const id of ["undo", "play-on"]) byId(id).addEventListener("click", backToTheDome);
   }
 
   show(state) {
     this.#moves.show(state);
-    if (state === null) return showAdvice(advice("serverGone"));
+    const doubts = this.#doubts.about(state);
+    if (state === null) {
+      showAdvice(advice("serverGone"));
+      setText(byId("legal-moves"), "");
+      return this.#view.show({ ...DARK, pegs: {} });
+    }
     if (state.sim) this.#simulator?.update(state);
-    const now = advise(state, this.#board);
-    showAdvice(now, notices(state));
+    const now = advise(state, this.#board, doubts);
+    showAdvice(now, notices(state, this.#board, doubts));
     setText(byId("legal-moves"), legalMoves(state));
     showLivePlayers(state, this.#board);
     showCaption(state.sim?.caption ?? "");
-    setAttributes(byId("undo"), { "aria-disabled": !state.takes_back });
-    setText(byId("undo"), say(`action.undo.${state.takes_back ?? "move"}`));
-    byId("in-place-of-the-dome").hidden = !state.faults.includes("button");
-    byId("play-on").hidden = !state.can_play_on || state.celebrating || state.ready.length > 0;
+    showActions(state);
     this.#newGame.show(state);
+    this.#seats.show(state);
     this.#openUsefulPanel(state);
-    this.#view.show({
-      pegs: this.#simulator?.pegs ?? sensedPegs(state, this.#board),
+    const lit = {
       glow: shownGlow(state),
-      named: [...now.holes, ...faultySensors(state)],
+      named: [...now.holes, ...faultySensors(state), ...doubts.swapped],
       arrows: now.arrow ? [now.arrow] : [],
-    });
+    };
+    const isSeen = seesItsHoles(state);
+    const pegs = this.#simulator?.pegs ?? (isSeen ? sensedPegs(state, this.#board) : {});
+    this.#view.show({ ...(isSeen ? lit : DARK), pegs });
   }
 
   // Only as a game begins or is put away, and never from under somebody's hands.
@@ -57,13 +74,22 @@ export class GameView {
     const panel = isPlaying(state) || state.places.length ? "moves-panel" : "new-game";
     if (panel === this.#panel) return;
     this.#panel = panel;
-    const isTyping = document.activeElement.matches("#control-side :is(input, select)");
-    if (!isTyping && !byId("break-things").open) byId(panel).open = true;
+    const isTyping = document.activeElement?.matches("#control-side :is(input, select)");
+    const isInUse = isTyping || document.querySelector("#break-things[open]");
+    if (!isInUse) byId(panel).toggleAttribute("open", true);
   }
 }
 
+// Each keeps its place. The two that share one both pop.
+function showActions(state) {
+  setAttributes(byId("undo"), { "aria-disabled": !state.takes_back });
+  setText(byId("undo"), say(`action.undo.${state.takes_back ?? "move"}`));
+  const playsOn = state.can_play_on && !state.celebrating && !state.ready.length;
+  byId("play-on").hidden = !playsOn;
+  byId("pop").hidden = playsOn || !state.faults.includes("button");
+}
+
 function takeBack() {
-  const nothing = say("refusal.nothingToUndo");
-  if (byId("undo").getAttribute("aria-disabled") === "true") toast(nothing);
-  else command("takeback", {}, (status) => (status === 409 ? nothing : null));
+  if (byId("undo").getAttribute("aria-disabled") === "false") command("takeback");
+  else toast(say("refusal.nothing_to_take_back"));
 }

@@ -2,7 +2,7 @@
 
 import { setAttributes, svg } from "./dom.js";
 
-const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
+export const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 const STEADY_LEVELS = { peg: 0.3, path: 0.45, fault: 0.45 };
 
 // The lights as they are; or, for those who ask for less motion, each held at one level.

@@ -1,6 +1,6 @@
 // Joins the parts of the page.
 
-import { checkAccess, isPairingLink } from "./access.js";
+import { checkAccess, keepCheckingAccess, showAccess } from "./access.js";
 import { watch } from "./connection.js";
 import { byId, setAttributes, setText } from "./dom.js";
 import { GameView } from "./game.js";
@@ -12,28 +12,33 @@ import { Router } from "./router.js";
 import { RulesView } from "./rules.js";
 import { ServiceView } from "./service.js";
 import { SettingsView } from "./settings.js";
+import { outageOf } from "./state.js";
+import { guardAgainstSecondTaps } from "./taps.js";
 import { loadWords, say } from "./words.js";
 
 const fetchBoard = async () => (await fetch("board.json")).json();
 
 const board = await fetchBoard();
 await loadWords(Object.keys(board.languages));
-await checkAccess(board);
+await checkAccess();
 const Simulator = board.simulator ? (await import("./sim/simulator.js")).Simulator : null;
-const preferences = new Preferences(draw);
+const preferences = new Preferences("settings", draw);
+/** @type {Router | null} */
 let router = null;
-let paintOrder = null;
+let paintOrder = "";
+/** @type {import("./state.js").State | null} */
 let state = null;
 
 // Nothing can be drawn or named until the first state has said how the board is painted.
-function build() {
-  paintOrder = state.settings["lights.colours"];
+/** @param {import("./state.js").State} first */
+function build(first) {
+  paintOrder = first.settings["lights.colours"];
   setPaints(board, paintOrder);
   const views = {
-    game: new GameView(board, preferences, Simulator, draw),
+    game: new GameView(board, Simulator, draw),
     history: new HistoryView(),
     replay: new ReplayView(board),
-    rules: new RulesView(),
+    rules: new RulesView(board),
     settings: new SettingsView(board, preferences),
     service: new ServiceView(board),
   };
@@ -41,9 +46,11 @@ function build() {
 }
 
 function draw() {
-  setAttributes(document.body, { "data-connected": state !== null });
+  const outage = outageOf(state);
+  setAttributes(document.body, { "data-connected": state !== null, "data-outage": outage ?? "" });
   const isToldInView = router?.name === "game";
-  setText(byId("offline"), state === null && !isToldInView ? say("now.serverGone") : "");
+  setText(byId("outage"), outage && !isToldInView ? say(`now.${outage}`) : "");
+  showAccess(board, state);
   if (state) setAttributes(document.body, { "data-palette": preferences.get("lights.palette") });
   router?.view.show?.(state);
 }
@@ -51,20 +58,19 @@ function draw() {
 // The program that comes back may be another one: `trouble run` in place of `trouble sim`.
 async function onReconnect() {
   if (JSON.stringify(await fetchBoard()) !== JSON.stringify(board)) location.reload();
-  else await checkAccess(board);
+  else await checkAccess().then(() => state && draw());
 }
 
 function onState(latest) {
   if (latest) {
     if (router && latest.settings["lights.colours"] !== paintOrder) return location.reload();
-    state = latest;
-    preferences.update(latest.settings);
-    if (!router) build();
+    preferences.update(latest);
+    if (!router) build(latest);
   }
   state = latest && withSeating(latest);
   draw();
 }
 
-addEventListener("refused", () => checkAccess(board));
-addEventListener("hashchange", () => isPairingLink() && checkAccess(board));
+guardAgainstSecondTaps();
+keepCheckingAccess(draw);
 watch(onState, onReconnect);

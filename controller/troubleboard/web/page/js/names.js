@@ -22,6 +22,16 @@ export const pegName = (seat) => say(`peg.${paint(seat)}`);
 // `seating` is anything with `names`: the state, or a past game.
 export const playerName = (seat, seating) => seating.names[seat] || seatName(seat);
 
+/**
+ * Who somebody is in the history. A computer is its level there, whatever it was called.
+ * @param {import("./state.js").Player & {called?: string[]}} player
+ */
+export function recordName({ colour, name, computer, called = name ? [name] : [] }) {
+  if (!computer) return name ?? seatName(colour);
+  const level = say(`computer.${computer}`);
+  return called.length ? `${level} (${called.join(", ")})` : level;
+}
+
 // Between games, the players are those whom the settings would seat.
 export function withSeating(state) {
   if (state.phase !== "setup" && !state.ready.length) return state;

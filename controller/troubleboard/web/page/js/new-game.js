@@ -1,48 +1,64 @@
-// The panel that names the players, seats computers, chooses house rules and starts afresh.
+// The panel for the next game: who plays, and by which house rules. It also starts afresh.
 
 import { command, play, toast } from "./api.js";
 import { Choices, textButton, toggled } from "./choices.js";
-import { byId, html, setText, setValue } from "./dom.js";
-import { colourName, seatName } from "./names.js";
+import { byId, setAttributes, setText } from "./dom.js";
+import { colourName } from "./names.js";
 import { pegButton, pegIcon } from "./pegs.js";
+import { Preferences } from "./preferences.js";
 import { confirmed } from "./question.js";
+import { recall, remember } from "./remembered.js";
+import { SeatRow } from "./seats.js";
+import { isPlaying } from "./state.js";
 import { say } from "./words.js";
 
 // Two players sit opposite each other.
 const USUAL_SEATS = { 2: [0, 2], 3: [0, 1, 2], 4: [0, 1, 2, 3] };
 const FACES = ["1", "2", "3", "4", "5", "6"];
-const LEVELS = ["human", "easy", "normal", "strong"];
-const LONGEST_NAME = 24;
-
-export const isPlaying = ({ phase }) => !["setup", "over"].includes(phase);
 
 export class NewGamePanel {
   #board;
   #preferences;
   #choices = new Choices();
-  #fields = new Map();
+  #rows = new Map();
+  #redraw;
+  #afterSetUp;
+  /** @type {string[]} The colours that the simulator will set up. */
   #players;
-  #state = null;
+  #isPlaying = false;
 
-  constructor(board, preferences) {
+  /**
+   * @param {import("./state.js").Board & {presets: object}} board
+   * @param {() => void} redraw
+   * @param {() => void} afterSetUp
+   */
+  constructor(board, redraw, afterSetUp) {
     this.#board = board;
-    this.#preferences = preferences;
+    this.#redraw = redraw;
+    this.#afterSetUp = afterSetUp;
+    this.#preferences = new Preferences("next-game", redraw);
     const colours = board.seats.map((seat) => seat.colour);
-    this.#players = colours;
+    const earlier = colours.filter((colour) => recall("localStorage", "players").includes(colour));
+    this.#players = earlier.length > 1 ? earlier : colours;
     if (board.simulator) this.#addCounts(colours);
     for (const colour of colours) this.#addSeat(colour, colours);
     this.#addRules(board.presets);
     byId("set-up").addEventListener("click", () => this.#startAfresh());
   }
 
+  /** @param {import("./state.js").State} state */
   show(state) {
-    this.#state = state;
-    const playing = isPlaying(state);
+    this.#preferences.update(state);
+    const playing = (this.#isPlaying = isPlaying(state));
     const place = this.#board.simulator ? "simulator" : "board";
     setText(byId("set-up"), say(`setup.${place}.${playing ? "abandon" : "begin"}`));
     byId("set-up").classList.toggle("primary", !playing && !state.ready.length);
-    byId("rules-pending").hidden = !playing || this.#areChosen(state.rules);
-    for (const [key, field] of this.#fields) setValue(field, this.#preferences.get(key));
+    // On a real board the pegs say who plays, once they stand ready.
+    const players = this.#board.simulator ? this.#players : state.ready;
+    for (const [seat, row] of this.#rows) {
+      setAttributes(row.node, { "data-unused": players.length > 0 && !players.includes(seat) });
+      row.refresh();
+    }
     for (const box of byId("house-rules").querySelectorAll("input")) {
       box.checked = this.#preferences.get(`rules.${box.name}`) === box.value;
     }
@@ -50,59 +66,50 @@ export class NewGamePanel {
   }
 
   async #startAfresh() {
-    if (this.#board.simulator) return play(`setup ${this.#players.join(" ")}`);
-    if (isPlaying(this.#state) && !(await confirmed("abandon"))) return;
-    if (!(await command("new-game"))) return;
-    toast(say("setup.board.done"));
+    if (this.#isPlaying && !(await confirmed("abandon"))) return;
+    this.#afterSetUp();
+    if (this.#board.simulator) play(`setup ${this.#players.join(" ")}`);
+    else if (await command("new-game")) toast(say("setup.board.done"));
     scrollTo(0, 0);
   }
 
+  /** @param {string[]} players */
+  #seat(players) {
+    this.#players = players;
+    remember("localStorage", "players", players.join());
+    this.#redraw();
+  }
+
+  /** @param {string[]} colours */
   #addCounts(colours) {
     for (const [count, seats] of Object.entries(USUAL_SEATS)) {
       this.#choices.add(byId("player-counts"), textButton(say("setup.count", { count })), {
         isOn: () => this.#players.length === seats.length,
-        choose: () => (this.#players = seats.map((seat) => colours[seat])),
+        choose: () => this.#seat(seats.map((seat) => colours[seat])),
       });
     }
   }
 
-  // On a real board the pegs say who plays.
+  /**
+   * @param {string} seat
+   * @param {string[]} colours
+   */
   #addSeat(seat, colours) {
-    const row = html("div", { class: "seat" });
-    if (this.#board.simulator) {
-      this.#choices.add(row, pegButton(seat), {
+    const { simulator } = this.#board;
+    const peg = simulator ? pegButton(seat) : pegIcon(seat);
+    const row = new SeatRow(seat, peg, this.#preferences, "setup");
+    if (simulator) {
+      this.#choices.keep(peg, {
         isOn: () => this.#players.includes(seat),
-        choose: () => (this.#players = toggled(colours, this.#players, seat, 2)),
+        choose: () => this.#seat(toggled(colours, this.#players, seat, 2)),
       });
-    } else {
-      row.append(pegIcon(seat));
     }
-    const colour = colourName(seat);
-    const name = html("input", {
-      "aria-label": say("setup.name", { colour }),
-      placeholder: seatName(seat),
-      maxlength: LONGEST_NAME,
-      autocomplete: "off",
-      spellcheck: false,
+    row.node.addEventListener("change", () => {
+      const key = `setup.${simulator ? "simulator" : "board"}.unused`;
+      if (row.node.dataset.unused === "true") toast(say(key, { colour: colourName(seat) }));
     });
-    const level = html(
-      "select",
-      { "aria-label": say("setup.level", { colour }) },
-      html("option", { value: LEVELS[0] }, say("level.human")),
-      html(
-        "optgroup",
-        { label: say("level.computer") },
-        ...LEVELS.slice(1).map((value) => html("option", { value }, say(`level.${value}`))),
-      ),
-    );
-    row.append(this.#bound(name, `names.${seat}`), this.#bound(level, `computers.${seat}`));
-    byId("seats").append(row);
-  }
-
-  #bound(field, key) {
-    field.addEventListener("change", () => this.#preferences.set({ [key]: field.value }));
-    this.#fields.set(key, field);
-    return field;
+    this.#rows.set(seat, row);
+    byId("seats").append(row.node);
   }
 
   #addRules(presets) {

@@ -27,15 +27,48 @@ export function standingPegs(pegs, board) {
   return owners;
 }
 
-// Sensors cannot see colour, so on a real board this is the game's belief about each full hole.
-export function sensedPegs(state, board) {
-  const owners = {};
-  for (const { colour, homeHoles, lane } of board.seats) {
-    for (const hole of [...homeHoles, ...lane]) owners[hole] = colour;
-    for (const hole of state.pegs[colour] ?? []) owners[hole] = colour;
-  }
-  const landed = (hole) => state.moves.some((move) => move.to === hole);
-  const colourIn = (hole) =>
-    owners[hole] ?? state.wanted[hole] ?? (landed(hole) ? state.turn : "unknown");
-  return Object.fromEntries(state.full.map((hole) => [hole, colourIn(hole)]));
+/** @typedef {import("./state.js").State} State */
+/** @typedef {import("./state.js").Board} Board */
+
+/**
+ * The colour that the game has in a hole, or else would have there. "" if there is none.
+ * @param {string} hole
+ * @param {State} state
+ * @param {Board} board
+ */
+export function believedColour(hole, state, board) {
+  const owner = board.seats.find(({ colour, homeHoles, lane }) =>
+    [...homeHoles, ...lane, ...(state.pegs[colour] ?? [])].includes(hole),
+  );
+  return owner?.colour ?? state.wanted[hole] ?? (isTarget(hole, state) ? state.turn : "");
+}
+
+/**
+ * @param {string} hole
+ * @param {State} state
+ */
+export const isTarget = (hole, { moves }) => moves.some(({ to }) => to === hole);
+
+/**
+ * Sensors cannot see colour, so on a real board this is the game's belief about each full hole.
+ * @param {State} state
+ * @param {Board} board
+ */
+export const sensedPegs = (state, board) =>
+  Object.fromEntries(
+    state.full.map((hole) => [hole, believedColour(hole, state, board) || "unknown"]),
+  );
+
+/**
+ * Whether the sensors miss a peg from a hole or a Home. A faulty one misses nothing.
+ * @param {string} from
+ * @param {State} state
+ * @param {Board} board
+ */
+export function hasLeft(from, { full, faults, suspects, pegs }, board) {
+  const seat = board.seats.find(({ home }) => home === from);
+  const mayBeFull = (/** @type {string} */ hole) => [...full, ...faults, ...suspects].includes(hole);
+  if (!seat) return !mayBeFull(from);
+  const waiting = pegs[seat.colour].filter((peg) => peg === "H");
+  return seat.homeHoles.filter(mayBeFull).length < waiting.length;
 }

@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 import { say } from "./words.js";
 
+/** @param {string} subject */
 export function confirmed(subject) {
   const dialog = byId("question");
   byId("question-text").textContent = say(`question.${subject}`);

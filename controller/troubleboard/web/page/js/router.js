@@ -5,15 +5,32 @@
 import { byId, setAttributes } from "./dom.js";
 import { say } from "./words.js";
 
+/**
+ * For a view that moves on by itself, so that a reload or the way back finds it there.
+ * @param {string} hash
+ */
+export function renameAddress(hash) {
+  try {
+    if (hash !== location.hash) history.replaceState(history.state, "", hash);
+  } catch {
+    // Safari refuses more than 100 of these in 30 s, which a slider can ask for.
+  }
+}
+
 export class Router {
   name = "game";
   #views;
+  /** @type {Record<string, number>} */
+  #scrolledTo = {};
 
   constructor(views, onChange) {
     this.#views = views;
+    history.scrollRestoration = "manual";
     addEventListener("hashchange", () => {
+      this.#scrolledTo[this.name] = scrollY;
       this.#follow();
-      scrollTo(0, 0);
+      // The list of games is long, and is left only to look at one of them.
+      scrollTo(0, this.name === "history" ? (this.#scrolledTo.history ?? 0) : 0);
       this.#rescueFocus();
       onChange();
     });

@@ -1,23 +1,44 @@
-// The view of the rules, with the house rules of the game on the board.
+// The view of the rules, the house rules by which the next pop will be judged, and the lights.
 
-import { byId, html, setChildren } from "./dom.js";
+import { byId, html, setChildren, setText } from "./dom.js";
+import { Legend } from "./legend.js";
+import { goesOn } from "./state.js";
 import { keysUnder, listed, say } from "./words.js";
 
+/** @param {string} text */
 const item = (text) => html("li", {}, text);
 
 export class RulesView {
-  constructor() {
+  #legend;
+
+  /** @param {import("./state.js").Board} board */
+  constructor(board) {
     byId("the-rules").append(...keysUnder("rule.").map((key) => item(say(key))));
     byId("board-guide").append(...keysUnder("guide.").map((key) => item(say(key))));
+    this.#legend = new Legend(board, byId("hole-lights"), byId("die-lights"));
   }
 
+  /** @param {import("./state.js").State | null} state */
   show(state) {
     if (state === null) return;
-    const { enter_on: entering, ...options } = state.rules;
-    const sentences = [
-      say("inForce.enter_on", { faces: listed(entering.split(","), "disjunction") }),
-      ...Object.entries(options).map(([option, word]) => say(`inForce.${option}.${word}`)),
-    ];
-    setChildren(byId("rules-in-force"), sentences, item);
+    const options = Object.keys(state.rules);
+    const next = options.map((option) => sentence(option, state.settings[`rules.${option}`]));
+    const now = goesOn(state) ? options.map((option) => sentence(option, state.rules[option])) : next;
+    const changes = next.filter((words) => !now.includes(words));
+    setText(byId("rules-heading"), say(goesOn(state) ? "heading.rulesNow" : "heading.rulesNext"));
+    setChildren(byId("rules-in-force"), now, item);
+    setChildren(byId("rules-to-come"), changes, item);
+    byId("rule-changes").hidden = !changes.length;
+    this.#legend.show(state.settings["lights.hints"]);
+    byId("hints-are-off").hidden = state.settings["lights.hints"] !== "none";
   }
+}
+
+/**
+ * @param {string} option
+ * @param {string} word
+ */
+function sentence(option, word) {
+  if (option !== "enter_on") return say(`inForce.${option}.${word}`);
+  return say("inForce.enter_on", { faces: listed(word.split(","), "disjunction") });
 }

@@ -1,61 +1,54 @@
 // The view of every sensor and light, for whoever looks after the board.
 
 import { faultySensors } from "./advice.js";
-import { command } from "./api.js";
+import { ask, command, toast } from "./api.js";
 import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
 import { shownGlow } from "./light.js";
 import { holeName, seatName } from "./names.js";
+import { isRunning, seesItsHoles } from "./state.js";
 import { listed, say } from "./words.js";
+
+const DOWNLOAD_MS = 60_000;
 
 export class ServiceView {
   #tiles = new Map();
   #lamps = new Map();
-  #faults = [];
+  /** @type {string[]} */
+  #distrusted = [];
 
   constructor(board) {
     this.#addGroup(
       say("service.track"),
       board.track.map((hole) => this.#tile(hole)),
     );
-    for (const { colour, home, homeHoles, lane } of board.seats) {
-      const tiles = [
-        ...homeHoles.map((hole) => this.#tile(hole, home)),
-        ...lane.map((hole) => this.#tile(hole)),
-      ];
+    for (const { colour, homeHoles, lane } of board.seats) {
+      const tiles = [...homeHoles, ...lane].map((hole) => this.#tile(hole));
       this.#addGroup(seatName(colour), tiles);
     }
     const pips = Object.keys(board.pips).map((pip) =>
       html("span", { class: "tile" }, this.#lamp(pip), html("b", {}, pip)),
     );
     this.#addGroup(say("service.die"), pips);
+    byId("report").addEventListener("click", downloadReport);
   }
 
+  /** @param {any} state */
   show(state) {
-    if (state === null) return;
-    this.#faults = state.faults;
-    const sensors = faultySensors(state).map(holeName);
-    const health = [
-      [state.faults.includes("link"), "link"],
-      [state.faults.includes("button"), "button"],
-      [state.faults.includes("storage"), "storage"],
-      [sensors.length > 0, "sensors"],
-    ].map(([isBad, part]) => [
-      isBad,
-      say(`health.${part}.${isBad ? "bad" : "good"}`, { holes: listed(sensors) }),
-    ]);
-    setChildren(byId("health"), health, ([isBad, text]) => html("li", { "data-bad": isBad }, text));
-    const glow = shownGlow(state);
+    const isSeen = seesItsHoles(state);
+    this.#distrusted = isRunning(state) ? [...state.faults, ...state.suspects] : [];
+    setChildren(byId("health"), health(state), ([verdict, text]) =>
+      html("li", { "data-verdict": verdict }, text),
+    );
+    const glow = isSeen ? shownGlow(state) : {};
     for (const [name, lamp] of this.#lamps)
       lamp.style.background = `rgb(${glow[name] ?? [0, 0, 0]})`;
-    for (const [hole, { tile, reading, note, home }] of this.#tiles) {
-      const isFull = state.full.includes(hole);
-      // Until it is known which hole of a Home is faulty, the fault bears the Home's name.
-      const fault = state.faults.includes(hole)
-        ? "ignored"
-        : state.faults.includes(home) && "suspect";
-      setAttributes(tile, { "data-full": isFull, "aria-pressed": Boolean(fault) });
-      setText(reading, say(isFull ? "service.full" : "service.empty"));
-      setText(note, fault ? say(`service.${fault}`) : "");
+    for (const [hole, { tile, reading, note }] of this.#tiles) {
+      const isFull = isSeen && state.full.includes(hole);
+      const isDistrusted = this.#distrusted.includes(hole);
+      const standing = state?.suspects.includes(hole) ? "suspect" : "ignored";
+      setAttributes(tile, { "data-full": isFull, "aria-pressed": isDistrusted });
+      setText(reading, say(`service.${!isSeen ? "unknown" : isFull ? "full" : "empty"}`));
+      setText(note, isDistrusted ? say(`service.${standing}`) : "");
     }
   }
 
@@ -70,15 +63,37 @@ export class ServiceView {
     return this.#lamps.get(name);
   }
 
-  #tile(hole, home = null) {
+  /** @param {string} hole */
+  #tile(hole) {
     const [reading, note] = [html("span"), html("small")];
     const attributes = { type: "button", class: "tile", "data-sensor": hole };
     const tile = html("button", attributes, this.#lamp(hole), html("b", {}, hole), reading, note);
-    tile.addEventListener("click", () => {
-      const fault = [hole, home].find((name) => this.#faults.includes(name));
-      command(fault ? "trust" : "ignore", { hole: fault ?? hole });
-    });
-    this.#tiles.set(hole, { tile, reading, note, home });
+    tile.addEventListener("click", () =>
+      command(this.#distrusted.includes(hole) ? "trust" : "ignore", { hole }),
+    );
+    this.#tiles.set(hole, { tile, reading, note });
     return tile;
   }
+}
+
+/**
+ * A verdict and its words for each part. Nothing is good that the board cannot see just now.
+ * @param {import("./state.js").State | null} state
+ */
+function health(state) {
+  const holes = state ? faultySensors(state) : [];
+  return ["link", "button", "storage", "sensors"].map((part) => {
+    const isKnown = ["link", "storage"].includes(part) ? isRunning(state) : seesItsHoles(state);
+    const isBad = part === "sensors" ? holes.length > 0 : state?.faults.includes(part);
+    const verdict = !isKnown ? "unknown" : isBad ? "bad" : "good";
+    return [verdict, say(`health.${part}.${verdict}`, { holes: listed(holes.map(holeName)) })];
+  });
+}
+
+async function downloadReport() {
+  const { body } = await ask("report", "blob");
+  if (!body) return toast(say("service.noReport"));
+  const href = URL.createObjectURL(body);
+  html("a", { href, download: "trouble-report.txt" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }

@@ -12,6 +12,8 @@ const OPTIONS = { hints: ["none", "legal", "coach"], palette: ["standard", "colo
 export class SettingsView {
   #preferences;
   #choices = new Choices();
+  #isSaved = true;
+  #wasGone = false;
 
   constructor(board, preferences) {
     this.#preferences = preferences;
@@ -29,10 +31,18 @@ export class SettingsView {
       preferences.set({ "lights.brightness": String(target.value / 100) }),
     );
     offerLanguages(board.languages);
-    byId("shutdown").addEventListener("click", shutDown);
+    byId("shutdown").addEventListener("click", () => shutDown(this.#isSaved));
   }
 
-  show() {
+  close() {
+    setText(byId("shutdown-outcome"), "");
+  }
+
+  /** @param {import("./state.js").State | null} state */
+  show(state) {
+    if (state && this.#wasGone) this.close();
+    this.#wasGone = state === null;
+    this.#isSaved = !state?.faults.includes("storage");
     setValue(byId("brightness"), Math.round(100 * this.#preferences.get("lights.brightness")));
     showBrightness();
     setText(byId("hints-meaning"), say(`hints.${this.#preferences.get("lights.hints")}.meaning`));
@@ -58,12 +68,13 @@ function offerLanguages(languages) {
   select.addEventListener("change", () => chooseLanguage(select.value));
 }
 
-async function shutDown() {
-  if (!(await confirmed("shutdown"))) return;
+/** @param {boolean} isSaved */
+async function shutDown(isSaved) {
+  if (!(await confirmed(isSaved ? "shutdown" : "shutdownUnsaved"))) return;
   let outcome = say("shutdown.begun");
-  await command("shutdown", { confirm: true }, (status, reason) => {
+  await command("shutdown", { confirm: true }, (status, usual) => {
     // With no answer at all, the Pi may have gone down before it could give one.
-    outcome = status ? say("shutdown.failed", { reason }) : say("shutdown.unsure");
+    outcome = status ? `${usual} ${say("shutdown.failed")}` : say("shutdown.unsure");
     return "";
   });
   setText(byId("shutdown-outcome"), outcome);

@@ -1,35 +1,50 @@
 // A sentence for each step of a game, and for each move that mattered.
 
 import { html } from "./dom.js";
-import { colourName, moveName, playerName } from "./names.js";
+import { colourName, moveName, seatName } from "./names.js";
 import { pegIcon } from "./pegs.js";
-import { say } from "./words.js";
+import { listed, say } from "./words.js";
 
-export function stepSentence({ kind, colour, die, move, place }, seating) {
-  const values = { player: colour && playerName(colour, seating), die };
-  if (kind !== "moved") return say(`step.${kind}`, values);
-  values.move = moveName(move);
-  if (place)
-    return say(place === 1 ? "step.won" : "step.placed", {
-      ...values,
-      place: say(`place.${place}`),
-    });
-  if (move.captures) return say("step.captured", { ...values, colour: colourName(move.captures) });
-  return say("step.moved", values);
+/**
+ * @typedef {object} Step See docs/http.md.
+ * @property {string} kind
+ * @property {string} [colour]
+ * @property {string} [name]
+ * @property {number} [die]
+ * @property {import("./state.js").Move} [move]
+ * @property {number} [place]
+ * @property {string[]} [tied]
+ * @property {boolean} [taken_back]
+ */
+
+/** @param {Step} step */
+export function stepSentence({ kind, colour, name, die, move, place, tied, taken_back: isUndone }) {
+  const values = { player: colour && (name ?? seatName(colour)), die, move: move && moveName(move) };
+  if (tied) return say("step.tied", { ...values, colours: listed(tied.map(colourName)) });
+  if (isUndone) return say("step.takenBack", values);
+  if (place === 1) return say("step.won", values);
+  if (place) return say("step.placed", { ...values, place: say(`place.${place}`) });
+  if (move?.captures) return say("step.captured", { ...values, colour: colourName(move.captures) });
+  return say(`step.${kind}`, values);
 }
 
-export function drawStep(step, seating) {
-  const sentence = stepSentence(step, seating);
+/** @param {Step} step */
+export function drawStep(step) {
   return html(
     "li",
     { "data-kind": step.kind },
     step.colour ? pegIcon(step.colour) : "",
-    step.taken_back ? html("s", {}, sentence) : html("span", {}, sentence),
+    html(step.taken_back ? "s" : "span", {}, stepSentence(step)),
   );
 }
 
-export const betterSentence = ({ best, loss }) =>
-  say("mattered.better", { move: moveName(best), count: Math.round(100 * loss) });
+/** @param {{best: import("./state.js").Move, loss: number, why: string}} mistake */
+export const betterSentence = ({ best, loss, why }) =>
+  say("mattered.better", {
+    move: moveName(best),
+    count: Math.round(100 * loss),
+    why: say(`why.${why}`),
+  });
 
 export function drawMattered(game) {
   if (!game.mattered.length) return [html("li", { class: "hint" }, say("mattered.none"))];
@@ -38,7 +53,7 @@ export function drawMattered(game) {
     const words = html(
       "span",
       {},
-      stepSentence(step, game),
+      stepSentence(step),
       " ",
       html("em", {}, betterSentence(item)),
     );

@@ -1,8 +1,11 @@
 // Every word on the page comes from a catalogue in messages/. English fills any gaps.
 
+import { recall, remember } from "./remembered.js";
+
 const FALLBACK = "en";
 const CHOICE = "language";
 
+/** @type {Record<string, string | Record<string, string>>} */
 let catalogue = {};
 let language = FALLBACK;
 let locale = FALLBACK;
@@ -10,19 +13,15 @@ let locale = FALLBACK;
 const fetchCatalogue = async (code) => (await fetch(`messages/${code}.json`)).json();
 const base = (code) => code.toLowerCase().split("-")[0];
 
-// A browser that blocks storage throws as soon as it is touched.
-export function chosenLanguage() {
-  try {
-    return localStorage.getItem(CHOICE) ?? "";
-  } catch {
-    return "";
-  }
+export const chosenLanguage = () => recall("localStorage", CHOICE);
+
+/** @param {string} code */
+export function chooseLanguage(code) {
+  if (remember("localStorage", CHOICE, code)) location.reload();
 }
 
-export function chooseLanguage(code) {
-  localStorage.setItem(CHOICE, code);
-  location.reload();
-}
+// The board's own messages are in English.
+export const readsEnglish = () => base(language) === FALLBACK;
 
 function bestLanguage(available) {
   const matches = [chosenLanguage(), ...navigator.languages].map(
@@ -48,18 +47,28 @@ export async function loadWords(available) {
   }
 }
 
-// An entry may be an object with one form for each of the language's plurals of `count`.
+// An entry may be an object with one form for each of the language's plurals of `count`, and
+// for any number that those get wrong: Intl gives Portuguese a singular zero.
+/**
+ * @param {string} key
+ * @param {Record<string, any>} values
+ * @returns {string}
+ */
 export function say(key, values = {}) {
   const entry = catalogue[key];
   const text =
     typeof entry === "string"
       ? entry
-      : (entry[new Intl.PluralRules(language).select(values.count)] ?? entry.other);
+      : (entry[values.count] ?? entry[new Intl.PluralRules(language).select(values.count)] ?? entry.other);
   return text.replace(/\{(\w+)\}/g, (_, name) =>
     typeof values[name] === "number" ? number(values[name]) : values[name],
   );
 }
 
+/** @param {string} key */
+export const canSay = (key) => key in catalogue;
+
+/** @param {string} prefix */
 export const keysUnder = (prefix) => Object.keys(catalogue).filter((key) => key.startsWith(prefix));
 
 const formats = new Map();

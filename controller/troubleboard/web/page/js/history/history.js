@@ -1,99 +1,115 @@
-// The view of past games: each player's record, the die's faces, and the list.
+// The view of past games. It follows the board for as long as it is open.
 
+import { access } from "../access.js";
 import { get } from "../api.js";
 import { byId, html, setText } from "../dom.js";
-import { playerName, seatName } from "../names.js";
+import { Follower } from "../follower.js";
+import { recordName } from "../names.js";
 import { pegIcon } from "../pegs.js";
-import { listed, number, say, when } from "../words.js";
-import { DieChart } from "./die-chart.js";
+import { recall, remember } from "../remembered.js";
+import { gameVersion, isPlaying } from "../state.js";
+import { listed, say, when } from "../words.js";
+import { RecordTable } from "./record.js";
+import { canResume, headline, resume } from "./summary.js";
+
+/** @typedef {import("./summary.js").Summary} Summary */
+
+const REST_MS = 1000;
 
 export class HistoryView {
-  #chart = new DieChart();
-  #visit = 0;
-  #oldest = null;
+  #record = new RecordTable();
+  #list = new Follower(() => this.#loadGames(), REST_MS);
+  #tally = new Follower(() => this.#record.load(() => this.#isOpen), REST_MS);
+  #pages = Number(recall("sessionStorage", "pages")) || 1;
+  #pagesShown = 0;
+  /** @type {Map<string, HTMLElement>} */
+  #rows = new Map();
+  #isOpen = false;
+  #isPlaying = false;
 
   constructor() {
-    byId("older").addEventListener("click", async () => (await this.#addGames())?.focus());
+    byId("older").addEventListener("click", () => {
+      this.#pages = this.#pagesShown + 1;
+      remember("sessionStorage", "pages", String(this.#pages));
+      this.#list.refresh();
+    });
   }
 
-  async open() {
-    const visit = this.#visit;
-    this.#oldest = null;
-    await this.#addGames();
-    while (visit === this.#visit && (await this.#count()));
+  open() {
+    this.#isOpen = true;
+    for (const follower of [this.#list, this.#tally]) follower.refresh();
   }
 
   close() {
-    this.#visit += 1;
+    this.#isOpen = false;
+    this.show(null);
   }
 
-  // Gives the link to the first game added.
-  async #addGames() {
-    const oldest = this.#oldest;
-    const page = await get(oldest ? `games?before=${oldest}` : "games");
-    if (oldest !== this.#oldest) return null;
-    setText(
-      byId("games-note"),
-      !page ? say("games.unreadable") : page.total ? "" : say("games.none"),
-    );
-    if (!page) return null;
-    const rows = page.games.map(drawGame);
-    if (oldest) byId("games").append(...rows);
-    else byId("games").replaceChildren(...rows);
-    this.#oldest = page.games.at(-1)?.game ?? oldest;
-    byId("older").hidden = !(this.#oldest > 1);
-    return rows[0]?.querySelector("a");
+  /** @param {import("../state.js").State | null} state */
+  show(state) {
+    this.#isPlaying = state !== null && isPlaying(state);
+    for (const follower of [this.#list, this.#tally]) follower.follow(gameVersion(state));
   }
 
-  // A long history is counted a part at a time. Says whether there is more.
-  async #count() {
-    const tally = await get("statistics");
-    if (!tally) {
-      setText(byId("counting"), say("games.unreadable"));
-      return false;
+  async #loadGames() {
+    /** @type {Summary[]} */
+    const games = [];
+    const hasOlder = () => games.at(-1)?.game !== 1;
+    let pages = 0;
+    while (pages < this.#pages && hasOlder()) {
+      const page = await get(pages ? `games?before=${games.at(-1)?.game}` : "games");
+      setText(byId("games-note"), page?.total ? "" : say(page ? "games.none" : "games.unreadable"));
+      if (!page) return false;
+      if (!page.games.length) break;
+      games.push(...page.games);
+      pages += 1;
     }
-    const players = tally.players.map((player) => ({ ...player, name: recordName(player) }));
-    const isDone = tally.counted >= tally.games;
-    const note = !isDone ? say("record.counting", tally) : players.length ? "" : say("games.none");
-    setText(byId("counting"), note);
-    byId("record").hidden = !players.length;
-    byId("record").tBodies[0].replaceChildren(...players.map(drawRecord));
-    this.#chart.show(players);
-    return !isDone;
+    const hasAskedForMore = document.activeElement === byId("older") && pages > this.#pagesShown;
+    const firstAdded = this.#draw(games);
+    this.#pagesShown = pages;
+    byId("older").hidden = !games.length || !hasOlder();
+    if (hasAskedForMore) firstAdded?.querySelector("a")?.focus();
+    return true;
   }
-}
 
-const recordName = ({ name, computer, colour }) =>
-  name ?? (computer ? say(`computer.${computer}`) : seatName(colour));
+  /**
+   * A row that has not changed is left alone, with any finger or focus that is on it.
+   * @param {Summary[]} games
+   */
+  #draw(games) {
+    const list = byId("games");
+    const before = this.#rows;
+    this.#rows = new Map();
+    for (const game of games) {
+      const key = JSON.stringify(game);
+      this.#rows.set(key, before.get(key) ?? this.#drawGame(game));
+    }
+    for (const [key, row] of before) if (!this.#rows.has(key)) row.remove();
+    [...this.#rows.values()].forEach((row, index) => {
+      if (list.children[index] !== row) list.insertBefore(row, list.children[index] ?? null);
+    });
+    return list.children[before.size];
+  }
 
-function drawRecord({ name, games, wins, captures }) {
-  const cells = [games, wins, captures].map((count) => html("td", {}, number(count)));
-  return html("tr", {}, html("th", { scope: "row" }, name), ...cells);
-}
-
-function drawGame(game) {
-  if (game.damaged) return html("li", { class: "hint" }, say("games.damaged", game));
-  const [winner] = game.places;
-  const outcome = winner
-    ? say("games.won", { winner: playerName(winner, game) })
-    : say("games.unfinished");
-  const players = listed(game.players.map((colour) => playerName(colour, game)));
-  const details = [when(game.started), say("games.rolls", { count: game.rolls })];
-  if (game.damaged_from) details.push(say("games.cutShort"));
-  return html(
-    "li",
-    {},
-    html(
-      "a",
-      { href: `#history/${game.game}` },
-      pegIcon(winner),
-      html(
-        "span",
-        {},
-        html("b", {}, say("games.line", { game: game.game, outcome })),
-        html("small", {}, players),
-        html("small", {}, details.join(" · ")),
-      ),
-    ),
-  );
+  /** @param {Summary} game */
+  #drawGame(game) {
+    if (game.damaged) return html("li", { class: "hint" }, say("games.damaged", game));
+    const details = [when(game.started), say("games.rolls", { count: game.rolls })];
+    if (game.damaged_from) details.push(say("games.cutShort"));
+    const words = html(
+      "span",
+      {},
+      html("b", {}, headline(game)),
+      html("small", {}, listed(game.played_by.map(recordName))),
+      html("small", {}, details.join(" · ")),
+    );
+    const link = html("a", { href: `#history/${game.game}` }, pegIcon(game.winner?.colour), words);
+    if (!canResume(game)) return html("li", {}, link);
+    const label = say("games.resume", game);
+    const button = html("button", { "aria-label": label }, say("action.resume"));
+    button.addEventListener("click", () => resume(game, this.#isPlaying));
+    const control = html("fieldset", { "data-control": "" }, button);
+    control.disabled = !access.control;
+    return html("li", {}, link, control);
+  }
 }

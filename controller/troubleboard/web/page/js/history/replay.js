@@ -1,23 +1,34 @@
 // The view of one past game, step by step.
 
-import { command, get, toast } from "../api.js";
+import { ask, toast } from "../api.js";
 import { BoardView } from "../board.js";
-import { byId, setAttributes, setText } from "../dom.js";
+import { byId, setAttributes, setChildren, setText } from "../dom.js";
+import { Follower } from "../follower.js";
 import { paint } from "../names.js";
 import { standingPegs } from "../pegs.js";
+import { renameAddress } from "../router.js";
+import { gameVersion, isPlaying } from "../state.js";
 import { showPlayers } from "../status.js";
 import { betterSentence, drawMattered, stepSentence } from "../steps.js";
 import { say } from "../words.js";
+import { canResume, headline, resume } from "./summary.js";
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1 };
 const WHITE = [255, 255, 255];
+const REST_MS = 1000;
+const NOT_NOW = [0, 429];
 
 export class ReplayView {
   #board;
+  /** @type {BoardView | null} */
   #view = null;
+  #follower = new Follower(() => this.#load(), REST_MS);
+  /** @type {string | null} The game that the address names, while this view is open. */
+  #number = null;
+  /** @type {any} */
   #game = null;
   #index = 0;
-  #visit = 0;
+  #isPlaying = false;
 
   constructor(board) {
     this.#board = { ...board, simulator: false };
@@ -30,9 +41,7 @@ export class ReplayView {
     byId("past-mattered").addEventListener("click", ({ target }) => {
       if (target.closest("a")?.hash === location.hash) dispatchEvent(new Event("hashchange"));
     });
-    byId("resume").addEventListener("click", async () => {
-      if (await command(`games/${this.#game.game}/resume`)) location.hash = "#game";
-    });
+    byId("resume").addEventListener("click", () => resume(this.#game, this.#isPlaying));
     byId("view-replay").addEventListener("keydown", (event) => {
       if (event.key in KEYS && !event.altKey && event.target !== byId("past-slider")) {
         this.#go(this.#index + KEYS[event.key]);
@@ -40,31 +49,55 @@ export class ReplayView {
     });
   }
 
-  async open(number, step) {
-    const visit = this.#visit;
+  /**
+   * @param {string} number
+   * @param {string} [step]
+   */
+  open(number, step) {
     this.#view ??= new BoardView(byId("past-board"), this.#board);
-    const isAtHand =
-      step !== undefined &&
-      String(this.#game?.game) === number &&
-      Number(step) < this.#game.steps.length;
+    this.#number = number;
+    this.#index = Math.trunc(Number(step)) || 0;
+    const isAtHand = String(this.#game?.game) === number && this.#index < this.#game.steps.length;
+    if (!isAtHand) this.#game = null;
     byId("view-replay").classList.toggle("loading", !isAtHand);
-    const game = isAtHand ? this.#game : await get(`games/${encodeURIComponent(number)}`);
-    if (visit !== this.#visit) return;
-    if (!game) {
-      toast(say("replay.missing"));
-      return location.replace("#history");
-    }
-    this.#game = game;
-    byId("past-slider").max = game.steps.length - 1;
-    byId("resumable").hidden = !game.unfinished || game.current;
-    byId("past-mattered").hidden = !game.places.length;
-    byId("past-mattered").lastElementChild.replaceChildren(...drawMattered(game));
-    this.#go(Math.trunc(step) || 0);
-    byId("view-replay").classList.remove("loading");
+    this.#go(this.#index);
+    this.#follower.refresh();
   }
 
   close() {
-    this.#visit += 1;
+    this.#number = null;
+    this.#follower.follow(null);
+  }
+
+  /** @param {import("../state.js").State | null} state */
+  show(state) {
+    this.#isPlaying = state !== null && isPlaying(state);
+    const isFinal = this.#game && !this.#game.unfinished && !this.#game.current;
+    this.#follower.follow(isFinal ? null : gameVersion(state));
+  }
+
+  async #load() {
+    const number = this.#number;
+    const { status, body: game } = await ask(`games/${encodeURIComponent(String(number))}`);
+    if (number !== this.#number) return true;
+    if (!game && (this.#game || NOT_NOW.includes(status))) return false;
+    if (!game) {
+      toast(say("replay.missing"));
+      location.replace("#history");
+      return true;
+    }
+    this.#game = game;
+    this.#number = String(game.game);
+    setAttributes(byId("past-slider"), { max: game.steps.length - 1 });
+    setText(byId("past-outcome"), headline(game));
+    byId("resumable").hidden = !canResume(game);
+    byId("past-mattered").hidden = !game.places.length;
+    const items = drawMattered(game);
+    const keys = items.map((item) => `${game.game} ${item.textContent}`);
+    setChildren(byId("past-mistakes"), keys, (_, index) => items[index]);
+    this.#go(this.#index);
+    byId("view-replay").classList.remove("loading");
+    return true;
   }
 
   #go(wanted) {
@@ -77,10 +110,12 @@ export class ReplayView {
     byId("past-slider").value = index;
     setAttributes(byId("past-step"), { class: `card ${step.colour ? paint(step.colour) : ""}` });
     setText(byId("past-title"), say("replay.title", { game: game.game, step: index, last }));
-    setText(byId("past-sentence"), stepSentence(step, game));
+    setText(byId("past-sentence"), stepSentence(step));
     setText(byId("past-better"), mattered ? betterSentence(mattered) : "");
     const places = index === last ? game.places : [];
-    showPlayers(byId("past-players"), { ...game, pegs: step.pegs, turn: step.colour, places });
+    const seating = seatingAt(game, index);
+    showPlayers(byId("past-players"), { ...seating, pegs: step.pegs, turn: step.colour, places });
+    renameAddress(`#history/${game.game}/${index}`);
     const arrows = [step.move, mattered && { ...mattered.best, isBetter: true }].filter(Boolean);
     this.#view.show({
       pegs: standingPegs(step.pegs, this.#board),
@@ -89,4 +124,17 @@ export class ReplayView {
       arrows,
     });
   }
+}
+
+/**
+ * Each colour's player at its last step so far, or else at its first.
+ * @param {{steps: import("../state.js").Player[], played_by: import("../state.js").Player[]}} game
+ * @param {number} index
+ */
+function seatingAt({ steps, played_by: players }, index) {
+  const known = [...[...players].reverse(), ...steps.slice(0, index + 1)];
+  return {
+    names: Object.fromEntries(known.map(({ colour, name }) => [colour, name])),
+    computers: Object.fromEntries(known.map(({ colour, computer }) => [colour, computer])),
+  };
 }

@@ -27,8 +27,7 @@ export function wireDome(dome) {
   dome.addEventListener("lostpointercapture", () => setDown(false));
   addEventListener("blur", () => setDown(false));
 
-  // A control that was clicked keeps the focus, but only one reached with Tab keeps the space bar:
-  // otherwise the first pop after "Set up the board" would set it up again.
+  // A control that was clicked keeps the focus, but only one reached with Tab keeps the space bar.
   let tabbing = false;
   addEventListener("pointerdown", () => (tabbing = false));
   const onKey = (event) => {
@@ -36,7 +35,7 @@ export function wireDome(dome) {
     const { key, target } = event;
     const isPop = key === " " || (key === "Enter" && target === dome);
     const forControl =
-      target.matches("#seats input, select") ||
+      target.matches(".seat input, select") ||
       (tabbing && target.closest("button, input, summary"));
     if (!isPop || ((forControl || byId("view-game").hidden) && !down)) return;
     event.preventDefault();

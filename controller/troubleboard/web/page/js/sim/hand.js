@@ -5,18 +5,30 @@
 
 import { access } from "../access.js";
 import { play, toast } from "../api.js";
+import { believedColour, isTarget } from "../pegs.js";
 import { say } from "../words.js";
 
+const PEGS_EACH = 4;
+
 export class Hand {
+  /** @type {{pegs: import("../state.js").Words, hand: string[]}} */
   #confirmed = { pegs: {}, hand: [] };
   #lastSeen = null;
   #unconfirmed = [];
+  /** @type {string | null} The colour that was picked from the tray or the box. */
   #chosen = null;
   #chosenIsSpare = false;
-  #turn = null;
+  /** @type {import("../state.js").State | null} */
+  #state = null;
+  #board;
   #onChange;
 
-  constructor(onChange) {
+  /**
+   * @param {import("../state.js").Board} board
+   * @param {() => void} onChange
+   */
+  constructor(board, onChange) {
+    this.#board = board;
     this.#onChange = onChange;
   }
 
@@ -24,21 +36,47 @@ export class Hand {
     return this.#expected().pegs;
   }
 
+  /** @returns {string[]} */
   get held() {
     const { hand } = this.#expected();
     return this.#chosenIsSpare && !hand.includes(this.#chosen) ? [...hand, this.#chosen] : hand;
   }
 
-  // The colour that goes into the next hole.
-  get next() {
-    const { held } = this;
-    return held.includes(this.#chosen) ? this.#chosen : (held.at(-1) ?? null);
+  get chosen() {
+    return this.held.find((colour) => colour === this.#chosen) ?? null;
+  }
+
+  /**
+   * The peg that a press puts into a hole: the chosen one, or else the one that the hole wants.
+   * @param {string} hole
+   */
+  pegFor(hole) {
+    const { held, chosen } = this;
+    const state = this.#state;
+    if (chosen || !state) return chosen;
+    const wanted = [
+      state.wanted[hole],
+      isTarget(hole, state) && state.turn,
+      believedColour(hole, state, this.#board),
+      state.turn,
+    ];
+    if (this.#isInTheBox(state.wanted[hole])) return state.wanted[hole];
+    return wanted.find((colour) => colour && held.includes(colour)) || (held.at(-1) ?? null);
+  }
+
+  /**
+   * A resumed game may have a colour that the last one lacked.
+   * @param {string | undefined} colour
+   */
+  #isInTheBox(colour) {
+    const out = [...Object.values(this.pegs), ...this.held].filter((peg) => peg === colour);
+    return colour !== undefined && out.length < PEGS_EACH && this.#state?.place.length;
   }
 
   // Redrawing offers the same state again, which must not undo what has been confirmed since.
-  update({ sim, turn }) {
-    if (sim !== this.#lastSeen) this.#confirmed = this.#lastSeen = sim;
-    this.#turn = turn;
+  update(state) {
+    if (state.sim !== this.#lastSeen) this.#confirmed = this.#lastSeen = state.sim;
+    this.#state = state;
   }
 
   // A colour that is not in the hand is a spare from the box; choosing it again puts it back.
@@ -49,11 +87,15 @@ export class Hand {
     this.#onChange();
   }
 
-  // The player's own peg stays next, so that a capture works whichever peg is lifted first.
+  /** @param {string} hole */
+  work(hole) {
+    const colour = this.pegFor(hole);
+    if (this.pegs[hole]) this.lift(hole);
+    else if (colour) this.place(hole, colour);
+  }
+
+  /** @param {string} hole */
   lift(hole) {
-    const colour = this.pegs[hole];
-    const { next } = this;
-    this.#chosen = next !== null && next === this.#turn ? next : colour;
     this.#act(`lift ${hole}`, ({ pegs: { [hole]: lifted, ...pegs }, hand }) => ({
       pegs,
       hand: lifted ? [...hand, lifted] : hand,

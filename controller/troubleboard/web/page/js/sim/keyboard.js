@@ -67,7 +67,6 @@ export class Keyboard {
   }
 
   #work({ dataset: { hole } }) {
-    if (this.#hand.pegs[hole]) this.#hand.lift(hole);
-    else if (this.#hand.next) this.#hand.place(hole, this.#hand.next);
+    this.#hand.work(hole);
   }
 }

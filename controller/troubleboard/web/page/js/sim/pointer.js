@@ -8,6 +8,7 @@ const DRAG_PIXELS = 6;
 export function wirePointer(view, hand) {
   const board = byId("board");
   const carried = byId("carried");
+  /** @type {any} */
   let grip = null;
 
   const takeHold = (event, colour, from = null) => {
@@ -17,7 +18,7 @@ export function wirePointer(view, hand) {
   // The peg that would go in follows the pointer.
   function carry(event) {
     const hovering = event.pointerType === "mouse" && board.contains(event.target);
-    const colour = grip?.colour ?? (hovering ? hand.next : null);
+    const colour = grip?.colour ?? (hovering && hand.held.length ? hand.pegFor(view.holeAt(event) ?? "") : null);
     carried.hidden = !colour;
     carried.classList.toggle("gripped", grip !== null);
     setChildren(carried, colour ? [colour] : [], pegIcon);
@@ -25,7 +26,9 @@ export function wirePointer(view, hand) {
   }
 
   // A peg dropped on another takes its hole, and the other goes to the hand.
-  function drop(hole, colour) {
+  function drop(hole, { colour, from }) {
+    // The computer may have taken that peg first, and this would be a fifth.
+    if (from && !hand.held.includes(colour)) return;
     if (hand.pegs[hole]) hand.lift(hole);
     hand.place(hole, colour);
   }
@@ -33,12 +36,8 @@ export function wirePointer(view, hand) {
   board.addEventListener("pointerdown", (event) => {
     const hole = view.holeAt(event);
     if (event.button !== 0 || !event.isPrimary || !hole) return;
-    if (hand.pegs[hole]) {
-      takeHold(event, hand.pegs[hole], hole);
-      hand.lift(hole);
-    } else if (hand.next) {
-      hand.place(hole, hand.next);
-    }
+    if (hand.pegs[hole]) takeHold(event, hand.pegs[hole], hole);
+    hand.work(hole);
     carry(event);
   });
 
@@ -65,7 +64,7 @@ export function wirePointer(view, hand) {
     addEventListener(ending, (event) => {
       if (!event.isPrimary) return;
       const hole = ending === "pointerup" && grip?.dragged && view.holeAt(event);
-      if (hole) drop(hole, grip.colour);
+      if (hole) drop(hole, grip);
       grip = null;
       carry(event);
     });

@@ -13,7 +13,7 @@ export class Simulator {
   #keyboard;
 
   constructor(board, view, redraw) {
-    this.#hand = new Hand(() => {
+    this.#hand = new Hand(board, () => {
       showTray(this.#hand);
       redraw();
     });

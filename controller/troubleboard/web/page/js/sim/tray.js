@@ -5,13 +5,15 @@ import { colourName } from "../names.js";
 import { pegButton } from "../pegs.js";
 import { say } from "../words.js";
 
-export function showTray({ held, next }) {
+/** @param {import("./hand.js").Hand} hand */
+export function showTray({ held, chosen }) {
   const tray = byId("hand");
+  const next = chosen ?? (new Set(held).size === 1 ? held[0] : "");
   setChildren(tray, held, pegButton);
   [...tray.children].forEach((button, index) =>
     setAttributes(button, { "aria-pressed": index === held.lastIndexOf(next) }),
   );
-  const key = new Set(held).size > 1 ? "tray.choose" : "tray.next";
-  setText(byId("tray-hint"), next ? say(key, { colour: colourName(next) }) : say("tray.empty"));
-  setAttributes(document.body, { "data-holding": next !== null });
+  const idle = held.length ? "tray.choose" : "tray.empty";
+  setText(byId("tray-hint"), next ? say("tray.next", { colour: colourName(next) }) : say(idle));
+  setAttributes(document.body, { "data-holding": held.length > 0 });
 }

@@ -1,0 +1,47 @@
+// Each player's record over all the games, and the die's faces.
+
+import { get } from "../api.js";
+import { byId, html, setText } from "../dom.js";
+import { recordName } from "../names.js";
+import { number, say } from "../words.js";
+import { DieChart } from "./die-chart.js";
+
+/** @typedef {{games: number, wins: number, captures: number}} Totals */
+
+export class RecordTable {
+  #chart = new DieChart();
+  #drawn = "";
+
+  /**
+   * A long history is counted a part at a time. Says whether it could be read.
+   * @param {() => boolean} isStillWanted
+   * @returns {Promise<boolean>}
+   */
+  async load(isStillWanted) {
+    const tally = await get("statistics");
+    if (!tally) {
+      setText(byId("counting"), say("games.unreadable"));
+      return false;
+    }
+    const isDone = tally.counted >= tally.games;
+    const isEmpty = !tally.players.length;
+    const note = !isDone ? say("record.counting", tally) : isEmpty ? say("games.none") : "";
+    setText(byId("counting"), note);
+    this.#draw(tally.players);
+    return isDone || !isStillWanted() || this.load(isStillWanted);
+  }
+
+  /** @param {(import("../state.js").Player & Totals)[]} players */
+  #draw(players) {
+    if (this.#drawn === JSON.stringify(players)) return;
+    this.#drawn = JSON.stringify(players);
+    const named = players.map((player) => ({ ...player, name: recordName(player) }));
+    const rows = named.map(({ name, games, wins, captures }) => {
+      const cells = [games, wins, captures].map((count) => html("td", {}, number(count)));
+      return html("tr", {}, html("th", { scope: "row" }, name), ...cells);
+    });
+    byId("record").hidden = !rows.length;
+    byId("records").replaceChildren(...rows);
+    this.#chart.show(named);
+  }
+}

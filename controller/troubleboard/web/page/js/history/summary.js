@@ -1,0 +1,38 @@
+// A past game in a few words, and putting it back on the board.
+
+import { command } from "../api.js";
+import { recordName } from "../names.js";
+import { confirmed } from "../question.js";
+import { say } from "../words.js";
+
+/**
+ * @typedef {object} Summary See docs/http.md.
+ * @property {number} game
+ * @property {string} started
+ * @property {string} outcome
+ * @property {import("../state.js").Player | null} winner
+ * @property {import("../state.js").Player[]} played_by
+ * @property {number} rolls
+ * @property {boolean} unfinished
+ * @property {boolean} current
+ * @property {boolean} [damaged]
+ * @property {number} [damaged_from]
+ */
+
+/** @param {Summary} game */
+export function headline({ game, outcome, winner }) {
+  const words = say(`games.${outcome}`, { winner: winner && recordName(winner) });
+  return say("games.line", { game, outcome: words });
+}
+
+/** @param {Summary} game */
+export const canResume = ({ unfinished, current }) => unfinished && !current;
+
+/**
+ * @param {Summary} game
+ * @param {boolean} isPlaying Whether another game would have to make way.
+ */
+export async function resume({ game }, isPlaying) {
+  if (isPlaying && !(await confirmed("resume"))) return;
+  if (await command(`games/${game}/resume`)) location.hash = "#game";
+}

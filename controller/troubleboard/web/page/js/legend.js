@@ -1,0 +1,75 @@
+// What each light means, beside that light. The colours and rhythms are the board's own.
+
+import { html } from "./dom.js";
+import { REDUCED_MOTION } from "./light.js";
+import { paint } from "./names.js";
+import { keysUnder, say } from "./words.js";
+
+/** @typedef {import("./state.js").Style} Style */
+
+const HINTS = ["movable", "target", "path", "capture"];
+const LIGHTS_IN_A_WAVE = 4;
+
+export class Legend {
+  /** @type {Map<string, HTMLElement>} */
+  #items = new Map();
+  /** @type {Animation[]} */
+  #rhythms = [];
+  #paint;
+
+  /**
+   * @param {import("./state.js").Board} board
+   * @param {Element} holes
+   * @param {Element} die
+   */
+  constructor(board, holes, die) {
+    this.#paint = paint(board.seats[0].colour);
+    const { movable } = board.holeLights;
+    const notBest = { ...movable, levels: movable.levels.map((level) => level * board.notBest) };
+    holes.append(...this.#drawAll({ ...board.holeLights, not_best: notBest }));
+    die.append(...this.#drawAll(board.dieLights));
+    REDUCED_MOTION.addEventListener("change", () => this.#obeyMotionSetting());
+    this.#obeyMotionSetting();
+  }
+
+  /** @param {string} hints */
+  show(hints) {
+    for (const [name, item] of this.#items) {
+      const isOff = HINTS.includes(name) && hints === "none";
+      item.hidden = isOff || (name === "not_best" && hints !== "coach");
+    }
+  }
+
+  /** @param {Record<string, Style>} styles */
+  #drawAll(styles) {
+    // The catalogue has them in the order in which a game brings them.
+    const names = keysUnder("light.").map((key) => key.slice("light.".length));
+    return names.flatMap((name) => {
+      const style = styles[name];
+      if (!style) return [];
+      const count = style.stagger ? LIGHTS_IN_A_WAVE : 1;
+      const lights = Array.from({ length: count }, (_, order) => this.#drawLight(style, order));
+      const sample = html("span", { class: `sample ${this.#paint}` }, ...lights);
+      const item = html("li", { "data-legend": name }, sample, say(`light.${name}`));
+      this.#items.set(name, item);
+      return item;
+    });
+  }
+
+  /**
+   * @param {Style} style
+   * @param {number} order
+   */
+  #drawLight({ tint, period, stagger, levels }, order) {
+    const light = html("i");
+    if (tint) light.style.color = `rgb(${tint.map((channel) => Math.round(255 * channel))})`;
+    light.style.opacity = Math.max(...levels);
+    const timing = { duration: period, iterations: Infinity, delay: period * (order * stagger - 1) };
+    this.#rhythms.push(light.animate({ opacity: levels }, timing));
+    return light;
+  }
+
+  #obeyMotionSetting() {
+    for (const rhythm of this.#rhythms) rhythm[REDUCED_MOTION.matches ? "cancel" : "play"]();
+  }
+}

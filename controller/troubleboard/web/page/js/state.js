@@ -1,0 +1,79 @@
+// The board's state, and the questions that several views ask of it. See docs/scripts.md.
+
+/**
+ * @typedef {{from: string, to: string, captures: string | null}} Move
+ * @typedef {Record<string, string>} Words
+ * @typedef {{colour: string, name?: string | null, computer?: string | null}} Player
+ *
+ * @typedef {object} State
+ * @property {string} phase
+ * @property {string} turn
+ * @property {Record<string, string[]>} pegs
+ * @property {Move[]} moves
+ * @property {string[]} full
+ * @property {string[]} lift
+ * @property {string[]} place
+ * @property {Words} wanted
+ * @property {Words} roles
+ * @property {string[]} faults
+ * @property {string[]} suspects
+ * @property {string[]} places
+ * @property {string[]} ready
+ * @property {boolean} rolling
+ * @property {boolean} can_play_on
+ * @property {number} events
+ * @property {Words} rules
+ * @property {Words} names
+ * @property {Words} computers
+ * @property {Words} settings
+ * @property {{pegs: Words, hand: string[], swapped?: string[], powered: boolean}} [sim]
+ *
+ * @typedef {{colour: string, home: string, homeHoles: string[], lane: string[]}} Seat
+ * @typedef {{tint: number[] | null, period: number, stagger: number, levels: number[]}} Style
+ *
+ * @typedef {object} Board What board.json has.
+ * @property {boolean} simulator
+ * @property {Seat[]} seats
+ * @property {Record<string, Style>} holeLights
+ * @property {Record<string, Style>} dieLights
+ * @property {number} notBest
+ */
+
+/** @param {State} state */
+export const isPlaying = ({ phase }) => !["setup", "over"].includes(phase);
+
+/** @param {State} state */
+export const isFixing = ({ lift, place }) => lift.length > 0 || place.length > 0;
+
+/**
+ * Whether the next pop belongs to the game on the board, and not to a new one.
+ * @param {State} state
+ */
+export const goesOn = (state) => (isPlaying(state) || state.can_play_on) && !state.ready.length;
+
+/**
+ * The gravest thing that is wrong with the board as a whole.
+ * @param {State | null} state Null while the board does not answer.
+ */
+export function outageOf(state) {
+  if (state === null) return "serverGone";
+  if (state.sim && !state.sim.powered) return "powerOff";
+  return ["link", "storage"].find((fault) => state.faults.includes(fault)) ?? null;
+}
+
+/** @param {State | null} state */
+export const isRunning = (state) => state !== null && outageOf(state) !== "powerOff";
+
+/** @param {State | null} state */
+export const seesItsHoles = (state) => isRunning(state) && outageOf(state) !== "link";
+
+/**
+ * It changes whenever the game or its record does. It is null when there is nothing to ask for:
+ * while the die tumbles, an answer would give it away.
+ * @param {State | null} state
+ */
+export function gameVersion(state) {
+  if (state === null || state.rolling) return null;
+  // `events` alone would miss a new game that happens to have had as many.
+  return JSON.stringify([state.events, state.pegs, state.names, state.faults.includes("storage")]);
+}
