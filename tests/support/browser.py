@@ -9,6 +9,21 @@ from playwright.sync_api import expect, sync_playwright
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 360, "height": 740}
 
+
+def until(condition, then="null"):
+    """A script that waits for a condition on `given`, and fails if it takes 30 s."""
+    return f"""async (given) => {{
+        for (const end = Date.now() + 30000; !({condition}); ) {{
+            if (Date.now() > end) throw new Error(`never came: ${{given}}`);
+            await new Promise((go) => setTimeout(go, 4));
+        }}
+        return {then};
+    }}"""
+
+
+# After a tap the page ignores a second one for a moment; see taps.js.
+UNCOVERED = until('!document.querySelector(".cover")')
+
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _QUIET = [
     "--disable-gpu",
@@ -63,6 +78,9 @@ class BoardPage:
     def open_panel(self, name):
         if self.page.locator(f"#{name}").get_attribute("open") is None:
             self.page.locator(f"#{name} > summary").click()
+
+    def wait_out_the_tap(self):
+        self.page.evaluate(UNCOVERED)
 
     def expect_text(self, selector, text):
         expect(self.page.locator(selector)).to_contain_text(text)

@@ -52,7 +52,14 @@ class _Served:
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
         player = self if simulator else None
-        self.server = WebServer(listener, self, player, folder, needs_pairing=needs_pairing)
+        self._server_on = lambda listener: WebServer(
+            listener, self, player, folder, needs_pairing=needs_pairing
+        )
+        self.server = self._server_on(listener)
+
+    def serve_again(self):
+        self.server = self._server_on(listen("127.0.0.1", self.port))
+        self.server.start()
 
     def __enter__(self):
         self.server.start()
@@ -128,7 +135,9 @@ class VirtualTable(_Served):
     def __init__(self, folder, *, simulator=False, needs_pairing=False, config=None):
         self._lock = threading.RLock()
         self._is_simulator = simulator
+        self.next_die = None  # for the next time that the page lets go of the dome
         self._replay = Replay(config or Config(), open_store=lambda: Store(folder))
+        self.stage = self._replay.stage
         self._page = PageListener(self._look, self._daemon, mailbox=self)
         self.send, self.recording = self._page.send, self._page.recording
         super().__init__(folder, simulator, needs_pairing=needs_pairing)
@@ -142,6 +151,10 @@ class VirtualTable(_Served):
             self._replay.play("\n".join(lines))
             return self._seen().state()
 
+    def perform(self, lines):
+        with self._lock:
+            self._replay.perform(lines)
+
     def state(self):
         with self._lock:
             while self._replay.stage.state()["rolling"] and self._replay.stage.is_powered:
@@ -153,6 +166,8 @@ class VirtualTable(_Served):
             return self._seen().view()
 
     def play(self, script):
+        if script == b"release" and self.next_die:
+            script, self.next_die = b"release %d" % self.next_die, None
         return self.call(lambda: self.act(script.decode(), "wait 100ms"))
 
     def call(self, job):

@@ -150,6 +150,7 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
         board.open("settings")
         board.press("Shut down the board")
         board.press("Cancel")
+        board.wait_out_the_tap()
         board.press("Shut down the board")
         board.press("Shut down")
         board.expect_text("#shutdown-outcome", "cannot shut down: Access denied")

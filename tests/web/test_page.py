@@ -89,10 +89,14 @@ def onlooker(browser, real_table):
 
 
 def test_every_situation_has_its_sentence(real_table, onlooker):
+    places = set()
     for key, state, words in SITUATIONS:
         real_table.show(**state)
         onlooker.page.wait_for_selector(f'[data-situation="{key}"]', state="attached")
         assert words in onlooker.page.inner_text("#sentence").replace("\u2019", "'")
+        box = onlooker.page.locator("#undo").bounding_box()
+        places.add(tuple(box.values()))
+    assert len(places) == 1
     unseen = {key for key in CATALOGUE if key.startswith("now.")}
     unseen -= {f"now.{key}" for key, _, _ in SITUATIONS}
     elsewhere = "connecting serverGone storage emptySimulator computerPlays unseen landedOnFaulty"
@@ -153,6 +157,79 @@ def test_the_coach_speaks_and_purists_are_told_nothing(real_table, onlooker):
         ["What", "to", "do", "now", "Red", "popped", "3:", "make", "your", "move."]
     )
     expect(page.locator("#board :is([data-arrow], .tags text), .chance")).to_have_count(0)
+
+
+def test_colours_are_to_be_checked_only_if_two_could_have_been_swapped(real_table, onlooker):
+    real_table.show(**POP, roles={"T5": "check", "T8": "check"})
+    onlooker.expect_text("#notices", "Check that each pulsing hole")
+    real_table.show(**POP, roles={"T5": "check", "RH1": "check"})
+    expect(onlooker.page.locator("#notices")).to_be_empty()
+
+
+def test_a_homes_fault_is_put_on_its_suspects_alone(real_table, onlooker):
+    real_table.show(**POP, faults=["RH"], suspects=["RH1", "RH4"])
+    onlooker.open("service")
+    expect(onlooker.page.locator(".tile", has_text="suspect").locator("b")).to_have_text(
+        ["RH1", "RH4"]
+    )
+    with onlooker.page.expect_request("**/api/trust") as sent:
+        onlooker.page.locator('[data-sensor="RH4"]').click()
+    assert sent.value.post_data_json == {"hole": "RH4"}
+    onlooker.open("game")
+
+
+def test_the_rules_are_those_of_the_next_pop_and_the_lights_those_in_use(real_table, onlooker):
+    page, bouncing = onlooker.page, {"rules.overshoot": "bounce"}
+    onlooker.open("rules")
+    real_table.show(**POP, settings=bouncing)
+    onlooker.expect_text("#rules-in-force", "needs the exact count")
+    expect(page.locator("#rules-to-come li")).to_contain_text(["counts to slot 4 and back"])
+    lift = page.locator('[data-legend="lift"] i')
+    expect(lift).to_have_css("color", "rgb(255, 140, 0)")
+    assert lift.evaluate("(node) => node.getAnimations()[0].effect.getTiming().duration") == 500
+    expect(page.locator('[data-legend="target"]')).to_be_visible()
+
+    real_table.show(**WON, settings=bouncing | PURIST["settings"])
+    onlooker.expect_text("#rules-in-force", "counts to slot 4 and back")
+    expect(page.locator('[data-legend="target"]')).to_be_hidden()
+    onlooker.expect_text("#board-guide", "long hold")
+    onlooker.open("game")
+
+
+def test_no_label_hides_an_arrowhead(onlooker):
+    """For every move of up to six holes, with a second arrow that ends beside the first."""
+    hidden = onlooker.page.evaluate(
+        """async () => {
+            const { BoardView } = await import("./js/board.js");
+            const board = await (await fetch("board.json")).json();
+            const root = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+            root.classList.add("board");
+            document.body.append(root);
+            const [view, hidden] = [new BoardView(root, board), []];
+            const hole = (index) => board.track[index % board.track.length];
+            for (let start = 0; start < board.track.length; start += 1) {
+                for (let die = 1; die <= 6; die += 1) {
+                    const move = (from) => ({ from: hole(from), to: hole(from + die) });
+                    const arrows = [move(start), { ...move(start + 2), isBetter: true }];
+                    const named = arrows.flatMap(({ from, to }) => [from, to]);
+                    view.show({ pegs: {}, glow: {}, named, arrows });
+                    const tags = [...root.querySelectorAll(".tags rect")];
+                    for (const arrow of root.querySelectorAll(".arrows .face")) {
+                        const tip = arrow.getAttribute("d").split("L")[1].split(",");
+                        const { x, y } = new DOMPoint(...tip).matrixTransform(arrow.getScreenCTM());
+                        const covers = (box) =>
+                            box.left < x && x < box.right && box.top < y && y < box.bottom;
+                        if (tags.some((tag) => covers(tag.getBoundingClientRect()))) {
+                            hidden.push(arrow.parentNode.dataset.arrow);
+                        }
+                    }
+                }
+            }
+            root.remove();
+            return hidden;
+        }"""
+    )
+    assert hidden == []
 
 
 def test_reduced_motion_holds_the_lights_steady(real_table, onlooker):
