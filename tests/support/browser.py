@@ -50,7 +50,9 @@ def chromium():
 class BoardPage:
     """The page in a new tab. `problems` gathers console errors and requests to other sites."""
 
-    def __init__(self, browser, url, viewport=LAPTOP, link="", locale="en-GB", **options):
+    def __init__(
+        self, browser, url, viewport=LAPTOP, link="", locale="en-GB", clock=False, **options
+    ):
         self.problems = []
         is_phone = viewport is PHONE
         self.page = page = browser.new_page(
@@ -60,6 +62,8 @@ class BoardPage:
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("console", lambda line: line.type == "error" and self.problems.append(line.text))
         page.on("request", lambda r: r.url.startswith(url) or self.problems.append(r.url))
+        if clock:  # Later, it could not cancel the timers that the page had set.
+            page.clock.install()
         page.goto(url + link)
         expect(page.locator("body")).to_have_attribute("data-connected", "true")
 

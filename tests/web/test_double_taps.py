@@ -95,7 +95,6 @@ def tap_again_and_again(board, link, control, is_touch=False):
 
 def watched(board):
     """Notes each press that reaches anything but a cover."""
-    board.page.clock.install()
     board.page.evaluate(
         """() => addEventListener("pointerdown", ({ target }) =>
                target.matches(".cover") || window.taps?.push(target.outerHTML.slice(0, 80)))"""
@@ -104,7 +103,7 @@ def watched(board):
 
 
 def test_a_second_tap_neither_takes_back_a_win_nor_undoes_twice(browser, tmp_path):
-    with VirtualTable(tmp_path) as table, BoardPage(browser, table.url) as board:
+    with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, clock=True) as board:
         link, undo = watched(board), board.page.locator("#undo")
         table.act(*WON)
         expect(board.page.locator("#play-on")).to_be_visible()
@@ -133,7 +132,7 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
     store_games(tmp_path, [random_game(1), random_game(2)[:30], *[random_game(1)] * 10])
     with (
         VirtualTable(tmp_path, simulator=simulator) as table,
-        BoardPage(browser, table.url, size) as board,
+        BoardPage(browser, table.url, size, clock=True) as board,
     ):
         page, link, tried = board.page, watched(board), []
 
