@@ -67,10 +67,15 @@ def test_swapped_pegs_are_named_and_can_be_put_right(table, board):
     table.act("place T8 blue", "place BH4 red", "wait 2s")
     board.expect_sentence(re.compile("Blue.s turn"))
     after_a_while(board, 3, "#notices", "wrong colour is in T8 and hole 4 of the blue Home")
+    board.open_panel("break-things")
+    for _ in ("taken from the box", "and put back"):
+        board.page.locator('#box [data-colour="blue"]').click()
+        board.wait_out_the_tap()
     for hole in ["T8", "BH4", "T8", "BH4"]:
         board.click(hole)
     board.expect_pegs(T8="red", BH4="blue")
     expect(board.page.locator("#notices")).to_be_empty()
+    board.open_panel("moves-panel")
 
 
 def test_a_hole_that_wants_a_colour_which_is_in_the_box_gets_it(table, board):
@@ -115,7 +120,10 @@ def test_history_tells_games_apart_follows_the_board_and_keeps_its_place(table, 
     board.expect_text("#games li:first-child", "Red won")
     board.expect_text("#games li:nth-child(2)", "put away unfinished")
     expect(page.locator("#games li:nth-child(2) button")).to_have_text("Resume")
-    board.press("Older games")
+    for older in range(10, table.get("games")["total"], 10):
+        board.wait_out_the_tap()
+        board.press("Older games")
+        expect(page.locator("#games li").nth(older)).to_be_attached()
     board.expect_text("#games", "Game 12: Red won by walkover")
     board.expect_text("#games", "Game 11: Strong computer (Gil) won")
     board.expect_text("#record", "Strong computer (Gil)")

@@ -36,6 +36,7 @@ def pair(
         simulators = _common.default_state_dir(simulator=True)
         if running := _running_on(simulators, configured):
             folder, simulator = simulators, True
+            click.echo("The board that is running is the simulator.")
     if not running:
         _refuse_a_folder_that_is_not_the_boards(folder, configured)
     old_key, key = _keys(folder, revoke, is_running=bool(running))

@@ -2,7 +2,7 @@
 
 import { colourName, holeName, moveName, pegName, playerName } from "./names.js";
 import { believedColour, hasLeft } from "./pegs.js";
-import { isFixing, outageOf, seesItsHoles } from "./state.js";
+import { isFixing, outagesOf, seesItsHoles } from "./state.js";
 import { listed, say } from "./words.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -34,8 +34,8 @@ export function advise(state, board, { unseen }) {
  * @param {import("./doubts.js").Doubt} doubts
  */
 export function notices(state, board, { swapped }) {
-  const unsaved = state.faults.includes("storage") && say("now.storage");
-  if (outage(state)) return outageOf(state) === "link" && unsaved ? [unsaved] : [];
+  const unsaved = outagesOf(state).includes("storage") ? [say("now.storage")] : [];
+  if (outage(state)) return unsaved;
   const sensors = faultySensors(state).map(holeName);
   const wrong = state.ready.length ? 0 : state.lift.length + state.place.length;
   return [
@@ -46,7 +46,7 @@ export function notices(state, board, { swapped }) {
     mayBeSwapped(state, board) && say("notice.check"),
     sensors.length > 0 && say("notice.sensors", { holes: listed(sensors) }),
     state.faults.includes("button") && say("notice.button"),
-    unsaved,
+    ...unsaved,
   ].filter(Boolean);
 }
 
@@ -97,7 +97,7 @@ const playerList = (colours, state) => listed(colours.map((each) => playerName(e
 const seatOfHome = (name, board) => board.seats.find((seat) => seat.home === name);
 
 function outage(state) {
-  return seesItsHoles(state) ? null : advice(outageOf(state));
+  return seesItsHoles(state) ? null : advice(outagesOf(state)[0]);
 }
 
 function tumble(state) {

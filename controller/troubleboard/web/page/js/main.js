@@ -12,7 +12,7 @@ import { Router } from "./router.js";
 import { RulesView } from "./rules.js";
 import { ServiceView } from "./service.js";
 import { SettingsView } from "./settings.js";
-import { outageOf } from "./state.js";
+import { outagesOf } from "./state.js";
 import { guardAgainstSecondTaps } from "./taps.js";
 import { loadWords, say } from "./words.js";
 
@@ -46,10 +46,11 @@ function build(first) {
 }
 
 function draw() {
-  const outage = outageOf(state);
-  setAttributes(document.body, { "data-connected": state !== null, "data-outage": outage ?? "" });
+  const outages = outagesOf(state);
+  const [gravest = ""] = outages;
+  setAttributes(document.body, { "data-connected": state !== null, "data-outage": gravest });
   const isToldInView = router?.name === "game";
-  setText(byId("outage"), outage && !isToldInView ? say(`now.${outage}`) : "");
+  setText(byId("outage"), isToldInView ? "" : outages.map((each) => say(`now.${each}`)).join(" "));
   showAccess(board, state);
   if (state) setAttributes(document.body, { "data-palette": preferences.get("lights.palette") });
   router?.view.show?.(state);

@@ -1,16 +1,24 @@
-// Asking before something that cannot be undone.
+// Asking before something that is hard to undo.
 
 import { byId } from "./dom.js";
 import { say } from "./words.js";
 
-/** @param {string} subject */
+/**
+ * @param {string} subject
+ * @returns {Promise<boolean>}
+ */
 export function confirmed(subject) {
-  const dialog = byId("question");
+  const dialog = /** @type {HTMLDialogElement} */ (byId("question"));
   byId("question-text").textContent = say(`question.${subject}`);
   byId("question-yes").textContent = say(`question.${subject}.yes`);
-  byId("question-yes").onclick = () => dialog.close("yes");
-  byId("question-no").onclick = () => dialog.close();
-  dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+  return new Promise((resolve) => {
+    // At the tap, and not when `close` is heard: taps.js waits only for commands already sent.
+    const answer = (/** @type {boolean} */ isYes) => () => {
+      dialog.close();
+      resolve(isYes);
+    };
+    byId("question-yes").onclick = answer(true);
+    byId("question-no").onclick = dialog.oncancel = answer(false);
+  });
 }

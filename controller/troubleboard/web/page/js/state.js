@@ -52,20 +52,20 @@ export const isFixing = ({ lift, place }) => lift.length > 0 || place.length > 0
 export const goesOn = (state) => (isPlaying(state) || state.can_play_on) && !state.ready.length;
 
 /**
- * The gravest thing that is wrong with the board as a whole.
+ * What is wrong with the board as a whole, the gravest first.
  * @param {State | null} state Null while the board does not answer.
  */
-export function outageOf(state) {
-  if (state === null) return "serverGone";
-  if (state.sim && !state.sim.powered) return "powerOff";
-  return ["link", "storage"].find((fault) => state.faults.includes(fault)) ?? null;
+export function outagesOf(state) {
+  if (state === null) return ["serverGone"];
+  if (state.sim && !state.sim.powered) return ["powerOff"];
+  return ["link", "storage"].filter((fault) => state.faults.includes(fault));
 }
 
 /** @param {State | null} state */
-export const isRunning = (state) => state !== null && outageOf(state) !== "powerOff";
+export const isRunning = (state) => state !== null && !outagesOf(state).includes("powerOff");
 
 /** @param {State | null} state */
-export const seesItsHoles = (state) => isRunning(state) && outageOf(state) !== "link";
+export const seesItsHoles = (state) => isRunning(state) && !outagesOf(state).includes("link");
 
 /**
  * It changes whenever the game or its record does. It is null when there is nothing to ask for:

@@ -7,15 +7,10 @@ import { allAnswered } from "./api.js";
 import { html } from "./dom.js";
 
 const CONTROLS = "button, a, summary, input[type=checkbox]";
-// A question's answer sends its command only once the dialog has closed.
-const BEFORE_ASKING_MS = 100;
-const AFTER_THE_ANSWER_MS = 400;
+const AFTER_THE_ANSWER_MS = 500;
 
 /** @type {Set<Element | null>} */
 const covered = new Set();
-
-/** @param {number} ms */
-const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 export function guardAgainstSecondTaps() {
   addEventListener("click", onClick, { capture: true });
@@ -46,9 +41,8 @@ async function cover(control, { left, top, width, height }) {
   // Nothing outside an open dialog can be tapped, a cover included.
   (document.querySelector("dialog[open]") ?? document.body).append(lid);
   covered.add(control);
-  await pause(BEFORE_ASKING_MS);
   await allAnswered();
-  await pause(AFTER_THE_ANSWER_MS);
+  await new Promise((resume) => setTimeout(resume, AFTER_THE_ANSWER_MS));
   covered.delete(control);
   lid.remove();
 }

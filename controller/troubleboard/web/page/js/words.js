@@ -47,6 +47,9 @@ export async function loadWords(available) {
   }
 }
 
+/** @param {number} count */
+const pluralOf = (count) => new Intl.PluralRules(language).select(count);
+
 // An entry may be an object with one form for each of the language's plurals of `count`, and
 // for any number that those get wrong: Intl gives Portuguese a singular zero.
 /**
@@ -59,7 +62,7 @@ export function say(key, values = {}) {
   const text =
     typeof entry === "string"
       ? entry
-      : (entry[values.count] ?? entry[new Intl.PluralRules(language).select(values.count)] ?? entry.other);
+      : (entry[values.count] ?? entry[pluralOf(values.count)] ?? entry.other);
   return text.replace(/\{(\w+)\}/g, (_, name) =>
     typeof values[name] === "number" ? number(values[name]) : values[name],
   );

@@ -96,6 +96,7 @@ export class Hand {
 
   /** @param {string} hole */
   lift(hole) {
+    this.#chosen = this.#chosenIsSpare ? null : this.chosen;
     this.#act(`lift ${hole}`, ({ pegs: { [hole]: lifted, ...pegs }, hand }) => ({
       pegs,
       hand: lifted ? [...hand, lifted] : hand,

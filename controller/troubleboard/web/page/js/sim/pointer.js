@@ -18,7 +18,8 @@ export function wirePointer(view, hand) {
   // The peg that would go in follows the pointer.
   function carry(event) {
     const hovering = event.pointerType === "mouse" && board.contains(event.target);
-    const colour = grip?.colour ?? (hovering && hand.held.length ? hand.pegFor(view.holeAt(event) ?? "") : null);
+    const wouldGoIn = hovering && hand.held.length > 0 && hand.pegFor(view.holeAt(event) ?? "");
+    const colour = grip?.colour ?? wouldGoIn;
     carried.hidden = !colour;
     carried.classList.toggle("gripped", grip !== null);
     setChildren(carried, colour ? [colour] : [], pegIcon);
