@@ -8,7 +8,7 @@ as_root=()
 [ "$(id -u)" = 0 ] || as_root=(sudo)
 "${as_root[@]}" apt-get update -q
 "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends \
-  chromium firefox-esr fonts-dejavu-core webkit2gtk-driver xauth xvfb
+  chromium-headless-shell firefox-esr fonts-dejavu-core webkit2gtk-driver xauth xvfb
 ./run --version
 .venv/bin/python -m pip install --quiet -e '.[test,browsers]'
 
@@ -19,4 +19,4 @@ if ! command -v geckodriver >/dev/null; then
   micromamba create -y -q -p "$PWD/.venv/geckodriver" -c conda-forge geckodriver
 fi
 
-TROUBLE_NO_SKIPS=1 xvfb-run -a -s '-screen 0 1600x1000x24' ./run test -n auto -m long tests/web "$@"
+TROUBLE_NO_SKIPS=1 xvfb-run -a -s '-screen 0 1600x1000x24' ./run test -n auto --dist worksteal -m long tests/web "$@"

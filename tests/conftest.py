@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 
@@ -38,3 +39,9 @@ def _log_levels_as_at_start():
 @pytest.fixture
 def thorough(request):
     return request.config.getoption("--thorough")
+
+
+def pytest_collection_finish():
+    """Otherwise the collector would search all the imports and tests again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -24,7 +24,8 @@ def until(condition, then="null"):
 # After a tap the page ignores a second one for a moment; see taps.js.
 UNCOVERED = until('!document.querySelector(".cover")')
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell opens a page in a fraction of the time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = [
     "--disable-gpu",
     "--disable-quic",

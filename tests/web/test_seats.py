@@ -23,10 +23,16 @@ def table(tmp_path):
         yield table
 
 
+def statistics(table):
+    while (tally := table.get("statistics"))["counted"] < tally["games"]:
+        pass
+    return tally
+
+
 def records(table, *fields):
     return {
         player["name"] or player["computer"] or player["colour"]: tuple(map(player.get, fields))
-        for player in table.get("statistics")["players"]
+        for player in statistics(table)["players"]
     }
 
 
@@ -100,9 +106,9 @@ def test_two_who_share_a_name_in_one_game_are_two_and_otherwise_one(tmp_path):
 def test_what_the_first_release_counted_is_counted_again(tmp_path):
     store_games(tmp_path, [random_game(0, names={"red": "Zé", "blue": "zé"})] * 2)
     with VirtualTable(tmp_path) as table:
-        right = table.get("statistics")
+        right = statistics(table)
     cache = json.loads((tmp_path / CACHE_FILE).read_bytes())
     del cache["method"], cache["shared_names"], cache["players"]["name Zé"]
     (tmp_path / CACHE_FILE).write_text(json.dumps(cache))
     with VirtualTable(tmp_path) as table:
-        assert table.get("statistics") == right
+        assert statistics(table) == right
