@@ -16,6 +16,7 @@ CATALOGUE = json.loads(
     (Path(troubleboard.web.__file__).parent / "page/messages/en.json").read_bytes()
 )
 
+TWO_FRAMES = "new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))"
 TWO = {"red": ["T5", "H", "H", "H"], "blue": ["T8", "H", "H", "H"]}
 THREE = TWO | {"green": ["F4", "F3", "F2", "F1"]}
 HOMES = ["RH1", "RH2", "RH3", "BH1", "BH2", "BH3"]
@@ -157,6 +158,23 @@ def test_the_coach_speaks_and_purists_are_told_nothing(real_table, onlooker):
         ["What", "to", "do", "now", "Red", "popped", "3:", "make", "your", "move."]
     )
     expect(page.locator("#board :is([data-arrow], .tags text), .chance")).to_have_count(0)
+
+
+def test_the_panels_stay_put_while_the_words_above_them_change(real_table, onlooker):
+    page = onlooker.page
+    real_table.show(**POP)
+    onlooker.expect_sentence("pop the dome")
+    onlooker.open_panel("new-game")
+    for scroll in (460, 9999):
+        page.evaluate(f"scrollTo(0, {scroll})")
+        page.evaluate(TWO_FRAMES)
+        place = page.locator("#presets").bounding_box()["y"]
+        for faults in (["T3", "storage"], []):
+            real_table.show(**POP, faults=faults)
+            expect(page.locator("#notices li")).to_have_count(len(faults))
+            page.evaluate(TWO_FRAMES)
+            assert page.locator("#presets").bounding_box()["y"] == pytest.approx(place, abs=1.5)
+    page.evaluate("scrollTo(0, 0)")
 
 
 def test_colours_are_to_be_checked_only_if_two_could_have_been_swapped(real_table, onlooker):

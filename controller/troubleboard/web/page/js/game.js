@@ -12,6 +12,7 @@ import { sensedPegs } from "./pegs.js";
 import { SeatsPanel } from "./seats.js";
 import { isPlaying, seesItsHoles } from "./state.js";
 import { showAdvice, showCaption, showLivePlayers } from "./status.js";
+import { holdPanelsSteady } from "./steady.js";
 import { say } from "./words.js";
 
 const DARK = { glow: {}, named: [], arrows: [] };
@@ -35,6 +36,7 @@ export class GameView {
     this.#newGame = new NewGamePanel(board, redraw, backToTheDome);
     this.#seats = new SeatsPanel(board, redraw);
     this.#doubts = new Doubts(board, redraw);
+    holdPanelsSteady();
     byId("undo").addEventListener("click", takeBack);
     byId("pop").addEventListener("click", () => command("pop"));
     byId("play-on").addEventListener("click", () => command("play-on"));
