@@ -70,14 +70,14 @@ def _readable(stored: StoredGames) -> Iterator[StoredGame]:
 
 
 def _headline(saved: StoredGame) -> str:
-    places, winner = saved.games[-1].places, saved.winner
+    places, winner, played_by = saved.games[-1].places, saved.winner, saved.played_by
     result = _OUTCOMES[saved.outcome].format(winner and winner.colour)
     if len(places) > 1:
         result += f", then {', '.join(places[1:])}"
     if saved.damaged_from:
         result += f" (damaged from event {saved.damaged_from})"
     started = _local(saved.entries[0].at, "%Y-%m-%d %H:%M")
-    players = ", ".join(_seat(colour, saved.played_by) for colour in saved.players)
+    players = ", ".join(_seat(colour, played_by) for colour in saved.players)
     return f"{saved.number:>4}  {started}  {players}: {result}"
 
 

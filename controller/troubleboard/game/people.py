@@ -18,7 +18,7 @@ Seating = dict[Colour, Player]
 
 
 def seating_after_each(games: Sequence[Game]) -> list[Seating]:
-    """A player with no name who is given one has had it all along; so with a new capital letter."""
+    """Naming a nameless player, or changing only capitals, renames the same player throughout."""
     seatings: list[Seating] = []
     seated, seating = None, Seating()
     for game in reversed(games):
