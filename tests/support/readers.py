@@ -134,10 +134,17 @@ class Readers(People):
         elif told := re.search(r"missing: put an? (\w+) peg in (.+)\.$", sentence):
             self._put(told[1], told[2])
         elif "follow the lights back" in sentence:
-            self.table.lift(self.random.choice(amber))
+            self._follow_a_light(sight)
         else:
             return False
         return True
+
+    def _follow_a_light(self, sight):
+        colours = self.state()["wanted"]  # of the lights
+        if holes := [h for h in sight.lit("put a peg here") if colours[h] in sight.hand]:
+            self.table.place(holes[0], colours[holes[0]])
+        else:
+            self.table.lift(self.random.choice(sight.lit("lift this peg")))
 
     def _put(self, colour, where):
         sight = self.table.look()

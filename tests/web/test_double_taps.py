@@ -102,7 +102,7 @@ def watched(board):
     return SlowLink(board.page)
 
 
-def test_a_second_tap_neither_takes_back_a_win_nor_undoes_twice(browser, tmp_path):
+def test_a_second_tap_takes_back_no_win_and_does_nothing_twice(browser, tmp_path):
     with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, clock=True) as board:
         link, undo = watched(board), board.page.locator("#undo")
         table.act(*WON)
@@ -121,6 +121,11 @@ def test_a_second_tap_neither_takes_back_a_win_nor_undoes_twice(browser, tmp_pat
             board.page.keyboard.press("Enter")
         link.deliver()
         assert link.sent == [("takeback", "{}")] * 2
+
+        board.open_panel("new-game")
+        board.wait_out_the_tap()
+        tap_again_and_again(board, link, board.page.get_by_label("An overshoot bounces back"))
+        assert link.sent == [("next-game", '{"rules.overshoot":"bounce"}')]
 
 
 @pytest.mark.long

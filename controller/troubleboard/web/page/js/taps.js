@@ -12,6 +12,9 @@ const AFTER_THE_ANSWER_MS = 500;
 /** @type {Set<Element | null>} */
 const covered = new Set();
 
+/** @param {number} ms */
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
 export function guardAgainstSecondTaps() {
   addEventListener("click", onClick, { capture: true });
 }
@@ -41,8 +44,9 @@ async function cover(control, { left, top, width, height }) {
   // Nothing outside an open dialog can be tapped, a cover included.
   (document.querySelector("dialog[open]") ?? document.body).append(lid);
   covered.add(control);
+  await pause(0); // A check box sends its command only after the click.
   await allAnswered();
-  await new Promise((resume) => setTimeout(resume, AFTER_THE_ANSWER_MS));
+  await pause(AFTER_THE_ANSWER_MS);
   covered.delete(control);
   lid.remove();
 }
