@@ -216,7 +216,7 @@ class People(Family):
         self.expect_the_move_still_owed(self.obey_the_lights(), moves)
 
     def tidy_and_pop(self, holes, moves):
-        self.knock_off({*holes, *self.board})
+        self.knock_off(sorted({*holes, *self.board}))
         for colour, _ in list(self.table.stage.pegs.hand):
             free = [hole for hole in home_holes(colour) if hole not in self.pegs]
             self.act([f"place {self.random.choice(free)} {colour}"])
