@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The browser tests that are too long for every run: whole games in Chromium, Firefox and WebKit,
-# and double taps on a phone. Run it on Debian after changing the page. Arguments go to pytest.
+# double taps and outages. Run it on Debian after changing the page. Arguments go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

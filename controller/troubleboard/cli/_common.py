@@ -1,6 +1,7 @@
 """What several commands share: errors, options and logging."""
 
 import logging
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -50,6 +51,12 @@ def default_state_dir(simulator: bool = False) -> Path:
     if SERVICE_STATE_DIR.is_dir():
         return SERVICE_STATE_DIR
     return platformdirs.user_state_path("troubleboard", appauthor=False)
+
+
+def pair_command(state_dir: Path | None, simulator: bool) -> str:
+    """What to type, for `pair` to reach the board that has these options."""
+    where = ["--state-dir", str(state_dir.absolute())] if state_dir else ["--sim"] * simulator
+    return shlex.join(["trouble", "pair", *where])
 
 
 def log_to_stderr(level: int = logging.INFO) -> None:

@@ -1,5 +1,4 @@
 import io
-import shlex
 import sys
 from pathlib import Path
 
@@ -49,8 +48,7 @@ def pair(
     elif revoke and not is_loopback(address.host):
         click.echo("Every browser is unpaired.")
     _show_code(address, key)
-    where = ["--state-dir", str(folder)] if state_dir else ["--sim"] if simulator else []
-    revoking = shlex.join(["trouble", "pair", *where, "--revoke"])
+    revoking = f"{_common.pair_command(state_dir, simulator)} --revoke"
     click.echo(f"Whoever has it can control the game, until: {revoking}")
     _warn(address, folder, is_running=bool(running))
 

@@ -1,8 +1,8 @@
-import shlex
 import tempfile
 import threading
 from contextlib import ExitStack, closing
 from importlib import resources
+from ipaddress import ip_address
 from pathlib import Path
 
 import click
@@ -15,7 +15,6 @@ from troubleboard.rules import HouseRules
 from troubleboard.sim.live import Simulator
 from troubleboard.sim.script import Line, parse_script
 from troubleboard.store.database import StoreError
-from troubleboard.web.addresses import is_loopback
 from troubleboard.web.port import ListenError, listen
 
 
@@ -65,9 +64,9 @@ def sim(
         running = _serve.started_loop(simulator.step, simulator.mailbox)
         address = _serve.page_address(port_socket)
         click.echo(f"The board is at {address} (Ctrl-C stops it)")
-        if not is_loopback(config.web.host):
-            where = ["--state-dir", str(folder.absolute())] if state_dir else ["--sim"]
-            click.echo(f"To control it, pair a browser: {shlex.join(['trouble', 'pair', *where])}")
+        if not ip_address(port_socket.getsockname()[0]).is_loopback:
+            pairing = _common.pair_command(state_dir, simulator=True)
+            click.echo(f"To control it, pair a browser: {pairing}")
         stack.enter_context(_serve.logging_in_the_background())
         stack.enter_context(_serve.page_served(port_socket, simulator.page, simulator, folder))
         if not no_browser:

@@ -24,30 +24,26 @@ def board_id(folder: Path) -> str:
 def is_key(folder: Path, offered: str) -> bool:
     """The file is read every time, so that a new key takes effect at once."""
     try:
-        key = _read(folder)
+        key = kept_key(folder)
     except OSError:
         return False
-    return key is not None and secrets.compare_digest(key, offered.encode(errors="replace").lower())
+    given = offered.encode(errors="replace").lower()
+    return key is not None and secrets.compare_digest(key.encode(), given)
 
 
 def issue_key(folder: Path, *, fresh: bool = False) -> str:
     """The key, kept so that only the folder's owner can read it. Raises OSError."""
-    key = None if fresh else _read(folder)
-    key = key or "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH)).encode()
-    save(folder / KEY_FILE, key + b"\n", private=True)
-    return key.decode()
+    key = None if fresh else kept_key(folder)
+    key = key or "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
+    save(folder / KEY_FILE, f"{key}\n".encode(), private=True)
+    return key
 
 
 def kept_key(folder: Path) -> str | None:
     """Raises OSError."""
-    key = _read(folder)
-    return key.decode() if key else None
-
-
-def _read(folder: Path) -> bytes | None:
     try:
         with (folder / KEY_FILE).open("rb") as file:
             key = file.read(2 * _LENGTH).strip()
     except FileNotFoundError:
         return None
-    return key if _KEY.fullmatch(key) else None
+    return key.decode() if _KEY.fullmatch(key) else None

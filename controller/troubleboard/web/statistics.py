@@ -87,9 +87,8 @@ class _Tally(Struct):
         merged: dict[str, Record] = {}
         for key, record in copy.deepcopy(self.players).items():
             is_shared = record.name and record.name.casefold() in self.shared_names
-            if (
-                first := merged.setdefault(key if is_shared else key.casefold(), record)
-            ) is not record:
+            first = merged.setdefault(key if is_shared else key.casefold(), record)
+            if first is not record:
                 first.add(record)
         return sorted(merged.values(), key=lambda r: (-r.wins, -r.captures, -r.games))
 
@@ -105,8 +104,8 @@ class _Tally(Struct):
         for before, move in turns_that_stood(saved.games[-1]):
             if move.captures:
                 seating = seatings[before.events]
-                self._record(seating[before.turn]).captures += 1
-                self._record(seating[move.captures]).captured += 1
+                records[seating[before.turn]].captures += 1
+                records[seating[move.captures]].captured += 1
         for event, seating in zip(saved.history, seatings, strict=True):
             if isinstance(event, events.Rolled):
                 records[seating[event.colour]].faces[event.die - 1] += 1

@@ -1,7 +1,7 @@
 // What is worth saying only once it has lasted, since every ordinary move passes through it.
 
 import { Lasting } from "./lasting.js";
-import { hasLeft } from "./pegs.js";
+import { hasLeft, isTarget } from "./pegs.js";
 import { isFixing, seesItsHoles } from "./state.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -56,8 +56,8 @@ export class Doubts {
  * An attacker stands in its victim's hole before the game has accepted the capture.
  * @param {State} state
  */
-function swappedHoles({ sim, moves, turn }) {
+function swappedHoles(state) {
   const isAttacker = (/** @type {string} */ hole) =>
-    sim?.pegs[hole] === turn && moves.some(({ to }) => to === hole);
-  return (sim?.swapped ?? []).filter((hole) => !isAttacker(hole));
+    state.sim?.pegs[hole] === state.turn && isTarget(hole, state);
+  return (state.sim?.swapped ?? []).filter((hole) => !isAttacker(hole));
 }

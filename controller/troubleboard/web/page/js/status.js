@@ -3,6 +3,7 @@
 import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
 import { paint, playerName, shortName } from "./names.js";
 import { pegIcon } from "./pegs.js";
+import { isFixing } from "./state.js";
 import { listed, percent, say } from "./words.js";
 
 export function showAdvice({ key, colour, sentence }, notices = []) {
@@ -20,7 +21,7 @@ export function showCaption(caption) {
 }
 
 export function showLivePlayers(state, board) {
-  const isFresh = state.ready.length > 0 && !state.lift.length && !state.place.length;
+  const isFresh = state.ready.length > 0 && !isFixing(state);
   const atHome = board.seats[0].homeHoles.map(() => "H");
   const pegs = Object.fromEntries(state.ready.map((colour) => [colour, atHome]));
   const game = isFresh ? { ...state, pegs, places: [], turn: null, chances: {} } : state;
