@@ -10,27 +10,33 @@ Install troubleboard as a service, or upgrade it. Earlier choices stay until the
 
   --lights spi|pwm  the light driver: spi on GPIO10 (the default), or pwm on GPIO18
   --lan, --no-lan   open the page to the local network, or close it (the default)
-  --dry-run         print what would be done, and change nothing
+  --dry-run         print what would be done, and change nothing; off a Pi, as on a new Pi 4
   --uninstall       remove everything but the saved games and an edited configuration
 EOF
 }
 
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
-root=${TROUBLE_ROOT:-}
 user=troubleboard
-opt=$root/opt/troubleboard
-venv=$opt/venv
-etc=$root/etc/troubleboard
-state=$root/var/lib/troubleboard
-unit=$root/etc/systemd/system/trouble.service
-udev_rules=$root/etc/udev/rules.d/70-troubleboard.rules
-polkit_rules=$root/etc/polkit-1/rules.d/50-troubleboard.rules
-no_audio=$root/etc/modprobe.d/troubleboard.conf
-link=$root/usr/local/bin/trouble
-boot=$root/boot/firmware/config.txt
 begin='# troubleboard: from here, written by its installer'
 end='# troubleboard: to here'
-lights='' lan='' dry_run=no uninstall=no needs_reboot=no was_running=no
+lights='' lan='' dry_run=no uninstall=no pretending=no needs_reboot=no was_running=no
+
+name_paths_under() {
+  root=$1
+  opt=$root/opt/troubleboard
+  current=$opt/current
+  etc=$root/etc/troubleboard
+  state=$root/var/lib/troubleboard
+  unit=$root/etc/systemd/system/trouble.service
+  clock_unit=$root/etc/systemd/system/trouble-clock.service
+  udev_rules=$root/etc/udev/rules.d/70-troubleboard.rules
+  polkit_rules=$root/etc/polkit-1/rules.d/50-troubleboard.rules
+  no_audio=$root/etc/modprobe.d/troubleboard.conf
+  link=$root/usr/local/bin/trouble
+  boot=$root/boot/firmware/config.txt
+  tree=$root/proc/device-tree/compatible
+  reboot_note=$root/run/troubleboard-awaits-reboot
+}
 
 die() {
   printf 'install.sh: %s\n' "$1" >&2
@@ -52,6 +58,24 @@ put() {
   cat "$1" >"$2.new"
   sync "$2.new"
   mv "$2.new" "$2"
+  sync "$(dirname "$2")"
+}
+
+# point LINK TARGET: the same for a symbolic link.
+point() {
+  if [ $dry_run = yes ]; then
+    printf 'would link: %s -> %s\n' "$1" "$2"
+    return
+  fi
+  mkdir -p "$(dirname "$1")"
+  ln -sfn "$2" "$1.new"
+  mv -T "$1.new" "$1"
+  sync "$(dirname "$1")"
+}
+
+# A pretended Pi has none of this computer's packages, users or groups.
+ask() {
+  [ $pretending = no ] && "$@"
 }
 
 remove() {
@@ -87,10 +111,20 @@ check_lights() {
   [ "$lights" = spi ] || [ "$lights" = pwm ] || die "--lights takes spi or pwm" 2
 }
 
+is_pi() {
+  grep -qsa raspberrypi, "$tree"
+}
+
+pretend_to_be_a_pi() {
+  echo "This computer is not a Raspberry Pi. On a new Pi 4 with a 64-bit system, the installer"
+  pretending=yes chip=bcm2711
+  name_paths_under "$scratch/pi"
+  mkdir -p "$(dirname "$boot")"
+  : >"$boot"
+}
+
 check_machine() {
-  tree=$root/proc/device-tree/compatible
-  grep -qsa raspberrypi, "$tree" ||
-    die "this computer is not a Raspberry Pi; to play without one, use ./run sim"
+  is_pi || die "this computer is not a Raspberry Pi; try --dry-run, or play with ./run sim"
   chip=$(tr '\0' '\n' <"$tree" | sed -n 's/^brcm,//p')
   case $chip in
     bcm2837 | bcm2711 | bcm2712) ;;
@@ -108,64 +142,76 @@ is_configured() {
 install_system_packages() {
   extras=pi
   wanted='python3-venv polkitd'
-  if [ "$lights" = pwm ]; then extras=$extras,pwm; fi
+  architecture=$(ask dpkg --print-architecture || echo arm64)
+  if [ "$lights" = pwm ] || is_configured 'light_driver.*pwm'; then extras=$extras,pwm; fi
   if is_configured rpigpio; then extras=$extras,rpigpio; fi
   # These drivers come only as source, and so may any package for a 32-bit system.
-  if [ $extras != pi ] || [ "$(dpkg --print-architecture)" != arm64 ]; then
+  if [ $extras != pi ] || [ "$architecture" != arm64 ]; then
     wanted="$wanted gcc libc6-dev python3-dev"
   fi
+  # From Python 3.13 that includes lgpio, whose bindings swig writes.
+  if [ "$architecture" != arm64 ]; then wanted="$wanted swig"; fi
   set --
   for package in $wanted; do
-    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+    ask dpkg-query --status "$package" 2>/dev/null | grep -q '^Status: .* ok installed' ||
       set -- "$@" "$package"
   done
   if [ $# -gt 0 ]; then
     { run apt-get update -q && run apt-get install -y -q --no-install-recommends "$@"; } ||
-      die "apt could not install $*; check the network, and run this again"
+      die "apt could not install $*; check the network and what apt said, and run this again"
   fi
 }
 
-# The old environment is set aside until the new one works, and comes back if it does not.
-install_environment() {
-  restore_environment
-  if [ -f "$unit" ] && systemctl --quiet is-active trouble.service; then
-    was_running=yes
-    run systemctl stop trouble.service
-  fi
-  run mkdir -p "$opt"
-  if [ -d "$venv" ]; then run mv "$venv" "$venv.old"; fi
-  run "$root/usr/bin/python3" -m venv "$venv"
+# There are two places for an environment, and the link `current` names the one in use. The other
+# is built while the game goes on. It cannot be moved afterwards: its scripts hold its path.
+build_environment() {
+  if [ "$(readlink "$current")" = a ]; then new=b old=a; else new=a old=b; fi
+  remove "$opt/$new"
+  run "$root/usr/bin/python3" -m venv "$opt/$new" ||
+    die "Python could not make $opt/$new; check that the card has room, and run this again"
   # The Pi's packages are chosen by the markers in pyproject.toml, for this Python and processor.
-  run "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --prefer-binary \
+  run "$opt/$new/bin/python" -m pip install --quiet --disable-pip-version-check --prefer-binary \
     "$(dirname "$here")[$extras]" || die "pip failed; check the network, and run this again"
-  run "$venv/bin/trouble" --version
-  if [ -d "$venv.old" ]; then run mv "$venv.old" "$venv.spent"; fi
-  remove "$venv.spent"
-  run mkdir -p "$(dirname "$link")"
-  run ln -sfn "${venv#"$root"}/bin/trouble" "$link"
+  run "$opt/$new/bin/trouble" --version
+  run sync -f "$opt/$new"
 }
 
-restore_environment() {
-  remove "$venv.spent"
-  if [ -d "$venv.old" ]; then
-    remove "$venv"
-    run mv "$venv.old" "$venv"
+stop_service() {
+  if [ -f "$unit" ] && systemctl --quiet is-active trouble.service; then was_running=yes; fi
+  if [ -f "$unit" ]; then run systemctl stop trouble.service; fi
+}
+
+switch_environment() {
+  put "$here/70-troubleboard.rules" "$udev_rules"
+  put "$here/polkit.rules" "$polkit_rules"
+  put "$here/trouble-clock.service" "$clock_unit"
+  point "$current" $new
+  put "$here/trouble.service" "$unit"
+  point "$link" "${current#"$root"}/bin/trouble"
+}
+
+# The first release's environment was the folder `venv`. Scripts may still name it.
+remove_old_environments() {
+  remove "$opt/$old" "$opt/venv.old" "$opt/venv.spent"
+  if [ ! -L "$opt/venv" ]; then
+    if [ -d "$opt/venv" ]; then run mv "$opt/venv" "$opt/venv.old"; fi
+    point "$opt/venv" current
+    remove "$opt/venv.old"
   fi
 }
 
 clean_up() {
   rm -rf "$scratch"
-  if [ $dry_run = no ]; then
-    restore_environment
-    if [ $was_running = yes ]; then systemctl start --no-block trouble.service; fi
-  fi
+  if [ $dry_run = yes ]; then return; fi
+  if [ -n "${new:-}" ] && [ "$(readlink "$current")" != "$new" ]; then remove "$opt/$new"; fi
+  if [ $was_running = yes ]; then systemctl start --no-block trouble.service; fi
 }
 
 install_user() {
   for group in gpio spi dialout $user; do
-    getent group "$group" >/dev/null || run groupadd --system "$group"
+    ask getent group "$group" >/dev/null || run groupadd --system "$group"
   done
-  getent passwd $user >/dev/null ||
+  ask getent passwd $user >/dev/null ||
     run useradd --system --gid $user --home-dir "${state#"$root"}" --shell /usr/sbin/nologin $user
   if [ "${SUDO_USER:-root}" != root ]; then run usermod -aG $user "$SUDO_USER"; fi
   if [ ! -d "$state" ]; then
@@ -184,6 +230,9 @@ install_configuration() {
     put "$here/config.example.toml" "$etc/config.toml"
   fi
   put "$here/config.example.toml" "$opt/config.example.toml"
+}
+
+install_choices() {
   {
     echo "# The installer's choices. It rewrites this file; config.toml overrides it."
     if [ "$lights" = pwm ]; then printf '[board]\nlight_driver = "pwm"\n'; fi
@@ -206,21 +255,27 @@ boot_with() {
 }
 
 # The filters keep the card right in whichever Pi it is put. A Pi 5's SPI has a clock of its own.
+# The clock is fixed for pwm lights too, since config.toml may change the driver at any time.
 boot_block() {
-  printf '%s\n' "$begin" '[all]' dtparam=spi=on
-  if [ "$lights" = spi ]; then
-    printf '%s\n' '[pi3]' core_freq=250 core_freq_min=250 '[pi02]' core_freq=250 core_freq_min=250 \
-      '[pi4]' core_freq=500 core_freq_min=500 '[all]'
-  fi
-  printf '%s\n' "$end"
+  printf '%s\n' "$begin" '[all]' dtparam=spi=on \
+    '[pi3]' core_freq=250 core_freq_min=250 '[pi02]' core_freq=250 core_freq_min=250 \
+    '[pi4]' core_freq=500 core_freq_min=500 '[all]' "$end"
+}
+
+# The note lasts until the reboot, so that a second run before then still asks for it.
+require_reboot() {
+  needs_reboot=yes
+  if [ $dry_run = no ]; then mkdir -p "$root/run" && : >"$reboot_note"; fi
 }
 
 install_boot_settings() {
   if [ ! -e "$boot.before-troubleboard" ]; then put "$boot" "$boot.before-troubleboard"; fi
   boot_with "$(boot_block)" >"$scratch/boot"
-  cmp -s "$scratch/boot" "$boot" || needs_reboot=yes
-  [ -e "$root/dev/spidev0.1" ] || needs_reboot=yes
+  if [ -e "$reboot_note" ] || [ ! -e "$root/dev/spidev0.1" ]; then needs_reboot=yes; fi
+  if cmp -s "$scratch/boot" "$boot"; then return; fi
+  require_reboot
   put "$scratch/boot" "$boot"
+  if [ $dry_run = yes ]; then boot_block | sed 's/^/    /'; fi
 }
 
 install_light_privileges() {
@@ -233,15 +288,12 @@ install_light_privileges() {
   else
     put "$here/pwm.conf" "$unit.d/pwm.conf"
     printf '# On-board audio uses the same PWM as the lights.\nblacklist snd_bcm2835\n' >"$scratch/audio"
-    [ -e "$no_audio" ] || needs_reboot=yes
+    [ -e "$no_audio" ] || require_reboot
     put "$scratch/audio" "$no_audio"
   fi
 }
 
-install_service() {
-  put "$here/70-troubleboard.rules" "$udev_rules"
-  put "$here/polkit.rules" "$polkit_rules"
-  put "$here/trouble.service" "$unit"
+start_service() {
   run udevadm control --reload
   run udevadm trigger --subsystem-match=spidev --subsystem-match=gpio --subsystem-match='*-pio'
   run systemctl daemon-reload
@@ -262,7 +314,7 @@ say_what_is_next() {
   echo "Then check it: sudo trouble doctor, and sudo trouble selftest"
   if [ "$lan" = yes ]; then
     echo "From another computer, the page is at http://$name:$port/"
-    runuser -u $user -- "$venv/bin/trouble" pair || echo "To pair a phone: sudo trouble pair"
+    runuser -u $user -- "$current/bin/trouble" pair || echo "To pair a phone: sudo trouble pair"
   else
     echo "To reach the page from another computer, run this there, and open http://127.0.0.1:$port/"
     echo "  ssh -L $port:127.0.0.1:$port ${SUDO_USER:-root}@$name"
@@ -273,8 +325,9 @@ say_what_is_next() {
 remove_everything() {
   if [ -f "$unit" ]; then run systemctl --quiet disable --now trouble.service; fi
   if is_config_unedited; then remove "$etc/config.toml"; fi
-  remove "$unit" "$unit.d/pwm.conf" "$udev_rules" "$polkit_rules" "$no_audio" "$link" "$opt" \
-    "$etc/installer.toml"
+  if [ -f "$clock_unit" ]; then run systemctl stop trouble-clock.service; fi
+  remove "$unit" "$unit.d/pwm.conf" "$clock_unit" "$udev_rules" "$polkit_rules" "$no_audio" \
+    "$link" "$opt" "$etc/installer.toml" "$reboot_note"
   remove_if_empty "$unit.d"
   remove_if_empty "$etc"
   if grep -qsF "$begin" "$boot"; then
@@ -288,22 +341,39 @@ remove_everything() {
   fi
 }
 
+# A power cut after any step leaves a board that plays. So the pwm driver is chosen only once its
+# packages and privileges are there, and is given up before they go.
+install_everything() {
+  install_system_packages
+  build_environment
+  install_user
+  install_configuration
+  install_boot_settings
+  stop_service
+  if [ "$lights" = spi ]; then install_choices; fi
+  switch_environment
+  install_light_privileges
+  if [ "$lights" = pwm ]; then install_choices; fi
+  remove_old_environments
+  start_service
+}
+
+name_paths_under "${TROUBLE_ROOT:-}"
 read_options "$@"
-[ $uninstall = yes ] || check_machine
-[ $dry_run = yes ] || [ "$(id -u)" = 0 ] || die "this needs root; run it with sudo"
 cd /
 scratch=$(mktemp -d)
 trap clean_up EXIT
 trap 'exit 130' HUP INT TERM
+if [ $dry_run = yes ] && [ $uninstall = no ] && ! is_pi; then
+  pretend_to_be_a_pi
+  install_everything | sed "s|$root||g"
+  exit
+fi
+[ $uninstall = yes ] || check_machine
+[ $dry_run = yes ] || [ "$(id -u)" = 0 ] || die "this needs root; run it with sudo"
 if [ $uninstall = yes ]; then
   remove_everything
   exit
 fi
-install_system_packages
-install_environment
-install_user
-install_configuration
-install_boot_settings
-install_light_privileges
-install_service
+install_everything
 if [ $dry_run = no ]; then say_what_is_next; fi

@@ -33,6 +33,7 @@ def refusal(**settings):
         ({}, RPIGPIO),
         ({"root": True}, PWM),
         ({"root": True}, RPIGPIO | PWM | {"pixel_order": "GRBW", "pwm_pin": 21}),
+        ({}, {"spi_bit0": 0xE0, "spi_bit1": 0xF8}),
         ({"model": 5}, {"button_pin": 2, "load_pin": 27, "pixel_order": "RGBW", "spi_bit0": 0x80}),
         ({"model": 5, "forbidden": ["gpiochip0"]}, PWM | {"pwm_pin": 26}),
     ],
@@ -98,9 +99,8 @@ def test_another_computer_is_sent_to_the_simulator(tmp_path, monkeypatch, compat
         ({"absent": ["neopixel_write"], "root": True}, PWM, "does not load", ".[pwm]"),
         ({"model": 5}, RPIGPIO, "Raspberry Pi 5", "board.gpio=lgpio"),
         ({}, PWM, "needs root", "board.light_driver=spi"),
-        ({"model": 5, "absent": ["pio0"]}, PWM, "pio0 is missing", "board.light_driver=spi"),
+        ({"model": 5, "absent": ["pio0"]}, PWM, "pio0 is missing", "rpi-eeprom-update"),
         ({"root": True}, PWM | {"pwm_pin": 26}, "GPIO26 cannot drive", "12, 13, 18"),
-        ({"root": True, "busy_pins": [18]}, PWM, "Unable to initialize PWM", "audio"),
         ({"busy_pins": [17]}, {}, "GPIO17 cannot be claimed ('GPIO busy')", "board.button_pin"),
         ({"busy_pins": [25]}, {}, "GPIO25 cannot be claimed ('GPIO busy')", "board.load_pin"),
         ({"broken": ["spidev0.1"]}, {}, "('can not open SPI device')", "dtparam=spi=on"),
@@ -117,6 +117,24 @@ def test_what_stands_in_the_way_is_named_with_its_remedy(tmp_path, pi, settings,
         assert cause in message
         assert remedy in message
         assert pi.handles == []
+
+
+@needs_pi_drivers
+@pytest.mark.parametrize(
+    ("model", "failure", "remedy"),
+    [
+        (4, "ws2811_init failed with code -8 (Unable to initialize PWM)", "audio"),
+        (4, "ws2811_init failed with code -3 (Hardware revision is not supported)", "newer rpi-ws"),
+        (4, "ws2811_init failed with code -9 (Failed to create mailbox device)", "--lights pwm"),
+        (4, "NeoPixel support requires running with sudo, please try again!", "--lights pwm"),
+        (5, "Failed to open PIO device (error -16)", "the PIO"),
+    ],
+)
+def test_each_failure_of_the_pwm_driver_has_its_own_remedy(tmp_path, model, failure, remedy):
+    with FakePi(model, root=True, pwm_failure=failure).installed(tmp_path):
+        message = refusal(**PWM)
+    assert (failure in message, remedy in message) == (True, True)
+    assert ("audio" in message) == (remedy == "audio")
 
 
 @needs_pi_drivers

@@ -6,6 +6,7 @@ import os
 import threading
 from contextlib import closing
 from itertools import pairwise
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -266,6 +267,35 @@ def test_diagnose_explains_refusals_that_root_on_linux_never_meets(monkeypatch, 
 
     monkeypatch.setattr(pico_port, "Serial", refuse)
     assert remedy in str(diagnose(BoardSettings(kind="pico", device="COM3")))
+
+
+@pytest.mark.parametrize(
+    ("mode_from_udev", "is_in_group", "words"),
+    [(0o660, True, "None"), (0o660, False, "usermod -aG dialout"), (0o600, True, "only root")],
+)
+def test_a_new_port_is_left_to_udev_before_anybody_is_blamed(
+    tmp_path, monkeypatch, mode_from_udev, is_in_group, words
+):
+    def may_use(device, *_):
+        return is_in_group and bool(Path(device).stat().st_mode & 0o060)
+
+    def open_as_a_user(device, *arguments, **options):
+        if not may_use(device):
+            raise serial.SerialException(errno.EACCES, "could not open port")
+        return serial.Serial(device, *arguments, **options)
+
+    def let_udev_work(seconds):
+        clock.now += seconds
+        if clock.now > 2:
+            Path(pico.device).chmod(mode_from_udev)
+
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now, sleep=let_udev_work)
+    monkeypatch.setattr(pico_port, "Serial", open_as_a_user)
+    monkeypatch.setattr(pico_port, "time", clock, raising=False)
+    monkeypatch.setattr("os.access", may_use)
+    with FakePico(tmp_path) as pico:
+        Path(pico.device).chmod(0o600)
+        assert words in str(diagnose(pico.settings))
 
 
 def test_diagnose_knows_a_pico_with_no_firmware(tmp_path, monkeypatch):

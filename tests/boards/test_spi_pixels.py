@@ -14,12 +14,16 @@ class Recorder:
 
 
 @pytest.mark.parametrize("order", ["GRB", "RGBW"])
-@pytest.mark.parametrize("bit0", [0x80, 0xC0])
-def test_the_table_gives_the_same_bytes_as_the_stock_class(order, bit0):
+@pytest.mark.parametrize(("bit0", "bit1"), [(0x80, 0xF0), (0xC0, 0xF8)])
+def test_the_table_gives_the_same_bytes_as_the_stock_class(order, bit0, bit1):
     ours, stock = Recorder(), Recorder()
     for pixels in (
-        SpiPixels(CableBus(ours), 256, BoardSettings(pixel_order=order, spi_bit0=bit0)),
-        NeoPixel_SPI(CableBus(stock), 256, pixel_order=order, bit0=bit0, auto_write=False),
+        SpiPixels(
+            CableBus(ours), 256, BoardSettings(pixel_order=order, spi_bit0=bit0, spi_bit1=bit1)
+        ),
+        NeoPixel_SPI(
+            CableBus(stock), 256, pixel_order=order, bit0=bit0, bit1=bit1, auto_write=False
+        ),
     ):
         pixels[:] = [(level, 255 - level, level ^ 0x55) for level in range(256)]
         pixels.show()

@@ -94,6 +94,26 @@ def test_a_fault_in_the_system_is_found(tmp_path, plant, name, words):
 
 
 @needs_pi_drivers
+@pytest.mark.parametrize(
+    ("root", "is_installed", "remedy"),
+    [
+        (True, False, "apt install raspi-utils"),
+        (False, False, "apt install raspi-utils"),
+        (True, True, "to see why"),
+        (False, True, "run this with sudo"),
+    ],
+)
+def test_a_silent_vcgencmd_gets_the_remedy_that_fits(tmp_path, root, is_installed, remedy):
+    with pi_system(tmp_path, root=root) as system:
+        system.commands.add("vcgencmd", "exit 255")
+        if not is_installed:
+            (system.commands.folder / "vcgencmd").unlink()
+        found = troubles()
+    assert list(found) == ["core clock", "power"]
+    assert all(words.startswith("warn") and remedy in words for words in found.values())
+
+
+@needs_pi_drivers
 def test_audio_clashes_only_with_pwm(tmp_path):
     with pi_system(tmp_path, **PWM) as system:
         system.write("proc/asound/cards", " 0 [Headphones ]: bcm2835_headpho - bcm2835 Headphones")
@@ -209,6 +229,18 @@ def test_a_strip_too_long_for_one_spi_transfer_is_refused(tmp_path, order, most)
             system.write(CONFIG, f"board.pixel_order = '{order}'\nwiring.lights = '{'- ' * count}'")
             assert ("wiring" in troubles()) == (count > most)
         only(troubles(), "wiring", f"at most {most} pixels")
+
+
+def test_the_emulator_refuses_the_strip_that_a_pi_would(tmp_path):
+    config, strip = tmp_path / "config.toml", "- " * 180
+    config.write_text(f"wiring.lights = '{strip}'")
+    options = ("--sim", "--config", config)
+    only(troubles(*options), "wiring", "at most 150 pixels")
+    for command in (["selftest", "--sim"], ["sim", "--no-browser", "--port=0"]):
+        result = trouble(*command, "--config", config, "--state-dir", tmp_path)
+        assert (result.exit_code, "at most 150 pixels" in result.output) == (1, True)
+    assert troubles(*options, "--set=light_driver=pwm") == {}
+    assert troubles(*options, "--board=pico") == {}
 
 
 @pytest.mark.parametrize("name", ["Dr. Who", "one; two"])

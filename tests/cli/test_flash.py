@@ -5,7 +5,10 @@ import serial
 from click.testing import CliRunner
 from mpremote.transport_serial import SerialTransport
 
+from support.fake_pi import needs_pi_drivers
+from support.fake_pi_system import pi_system
 from support.fake_pico import FIRMWARE, MICROPYTHON, FakePico
+from troubleboard.boards.board import BoardError
 from troubleboard.boards.pico import flash as pico_flash
 from troubleboard.cli import main
 
@@ -78,11 +81,35 @@ def test_a_cable_pulled_halfway_leaves_no_half_firmware_running(pico, monkeypatc
 
 
 @needs_micropython
-def test_a_micropython_that_is_too_old_is_left_alone(pico):
-    (pico.files / "main.py").write_text("import sys; sys.modules['binascii'] = sys")
+@pytest.mark.parametrize(
+    ("pretence", "words"),
+    [
+        ("sys.modules['binascii'] = sys", "lacks neopixel or crc32"),
+        (
+            "class old:\n  class implementation:\n    version = (1, 19, 1)\n"
+            "builtins.__import__ = lambda *_: old",
+            "has MicroPython 1.19, and the firmware needs 1.20 or newer",
+        ),
+    ],
+)
+def test_a_micropython_that_is_too_old_is_left_alone(pico, pretence, words):
+    (pico.files / "main.py").write_text(f"import builtins, sys\n{pretence}")
     pico.plug_in()
-    assert "too old: install the latest MicroPython" in refusal(flash())
+    assert f"{words}: install the latest MicroPython" in refusal(flash())
     assert list(sources(pico.files)) == ["main.py"]
+
+
+@needs_pi_drivers
+@pytest.mark.parametrize(("root", "actions"), [(True, ["stop", "start"]), (False, [])])
+def test_under_sudo_the_service_is_stopped_meanwhile(tmp_path, monkeypatch, root, actions):
+    def fail_while_stopped(device, say):
+        raise BoardError(f"the service is {system.commands.state}")
+
+    monkeypatch.setattr(pico_flash, "flash_pico", fail_while_stopped)
+    with pi_system(tmp_path, root=root) as system:
+        system.install_service()
+        assert refusal(flash()).endswith("is inactive" if root else "is active")
+        assert (system.service_actions(), system.commands.state) == (actions, "active")
 
 
 def test_an_absent_busy_or_mute_pico_is_explained(pico, monkeypatch):

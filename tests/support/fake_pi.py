@@ -34,6 +34,12 @@ needs_pi_drivers = pytest.mark.skipif(
     reason="a Pi's drivers need Linux and Blinka 10, which on a new Python may need a compiler",
 )
 
+CLOCK_NOTE = "run/troubleboard/firmware-config"
+
+# A Pi 5's driver returns with this much of a frame still in the PIO's queue.
+_PIO_QUEUE_BYTES = 64
+_BYTE_SECONDS = 10e-6
+
 _MODELS = {
     3: SimpleNamespace(
         compatible=b"raspberrypi,3-model-b-plus\0brcm,bcm2837\0",
@@ -62,6 +68,7 @@ _MODELS = {
 _IMPORTED_AFRESH = (
     *("gpiozero.pins.local", "gpiozero.pins.lgpio", "gpiozero.pins.rpigpio"),
     *("adafruit_blinka", "board", "busio", "digitalio", "microcontroller", "neopixel"),
+    "troubleboard.boards.gpio.pwm_pixels",
     *("RPi", "gpiod", "lgpio", "neopixel_write", "spidev"),
 )
 
@@ -72,7 +79,10 @@ def _monotonic_ms():
 
 @dataclass
 class FakePi:
-    """`absent` names modules and /dev entries; `forbidden` and `broken` name /dev entries."""
+    """`absent` names modules and /dev entries; `forbidden` and `broken` name /dev entries.
+
+    `clock_note` is what trouble-clock.service left at boot.
+    """
 
     model: int = 4
     root: bool = False
@@ -83,6 +93,8 @@ class FakePi:
     wired_as: BoardSettings = field(default_factory=BoardSettings)
     clock: Callable[[], int] = _monotonic_ms
     wiring: Wiring = REFERENCE
+    pwm_failure: str = ""
+    clock_note: str = "core_freq=500\ncore_freq_min=500\n"
 
     @contextmanager
     def installed(self, directory: Path):
@@ -93,6 +105,7 @@ class FakePi:
         self.handles = []
         self.lock = threading.Lock()
         self.emulated = EmulatedBoard(self.clock, self.wiring, self.wired_as)
+        self._cut_frame, self._queued_seconds = b"", 0
         self._write_files(model)
         with ExitStack() as undo:
             for replacement in self._replacements(model, undo):
@@ -121,18 +134,38 @@ class FakePi:
 
     def pulse(self, pin, levels):
         """Send bytes to the strip with a WS2812's timing, as the pwm driver's hardware does."""
-        if pin in self.busy_pins:
-            raise RuntimeError("ws2811_init failed with code -10 (Unable to initialize PWM)")
+        if self.pwm_failure:
+            raise RuntimeError(self.pwm_failure)
         if (self.wired_as.light_driver, self.wired_as.pwm_pin) == ("pwm", pin):
-            bits = "".join(f"{level:08b}" for level in levels).encode()
-            line = bits.translate(bytes.maketrans(b"01", b"\xc0\xf8")) + bytes(240)
-            with self.lock:
-                self.emulated.cable.transfer(line, 6_400_000)
+            before = b"".join(
+                bytes((green, red, blue)) for red, green, blue in self.emulated.strip()
+            )
+            self._send_levels(levels)
+            if self.model == 5:
+                self._cut_frame = bytes(levels[:-_PIO_QUEUE_BYTES]) + before[-_PIO_QUEUE_BYTES:]
+                self._queued_seconds = _PIO_QUEUE_BYTES * _BYTE_SECONDS
+
+    def let_go_of_pwm_pin(self):
+        """If the last frame is still going out, the pixels at the strip's end never get theirs."""
+        if self._queued_seconds > 0:
+            self._send_levels(self._cut_frame)
+
+    def _sleep(self, seconds, sleep=time.sleep):
+        sleep(seconds)
+        self._queued_seconds -= seconds
+
+    def _send_levels(self, levels):
+        bits = "".join(f"{level:08b}" for level in levels).encode()
+        line = bits.translate(bytes.maketrans(b"01", b"\xc0\xf8")) + bytes(240)
+        with self.lock:
+            self.emulated.cable.transfer(line, 6_400_000)
 
     def _write_files(self, model):
         tree = self.files / "proc/device-tree"
         tree.mkdir(parents=True, exist_ok=True)
         (tree / "compatible").write_bytes(model.compatible)
+        (self.files / "run/troubleboard").mkdir(parents=True)
+        (self.files / CLOCK_NOTE).write_text(self.clock_note)
         (self.files / "dev").mkdir()
         gpiochips = (f"gpiochip{number}" for number in self.chips)
         for name in ("spidev0.0", "spidev0.1", *gpiochips, *model.devices):
@@ -155,6 +188,8 @@ class FakePi:
         # A closed SPI device takes this lock when it is collected, perhaps while the next board is
         # being opened under it. A real process opens only one.
         yield patch("gpiozero.pins.local.LocalPiFactory._res_lock", threading.RLock())
+        if self.model == 5:
+            yield patch("time.sleep", self._sleep)
         kernel = fakes.SpiKernel(self)
         yield patch.multiple("Adafruit_PureIO.spi", os=kernel, ioctl=kernel.ioctl)
         if "gpiod" not in self.absent:

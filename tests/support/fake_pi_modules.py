@@ -188,6 +188,7 @@ def gpiod(pi):
         chip = MagicMock()
         label = pi.chips[int(path.removeprefix("/dev/gpiochip"))]
         chip.get_info.return_value = SimpleNamespace(label=label, num_lines=54)
+        chip.request_lines.return_value.release = pi.let_go_of_pwm_pin
         return chip
 
     return MagicMock(__version__="2.5.0", Chip=open_chip)

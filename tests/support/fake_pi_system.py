@@ -32,10 +32,10 @@ class System:
         (self.root / path).write_text(text)
 
     def firmware(self, core_freq=500, core_freq_min=500, throttled="0x0"):
-        answers = (
-            f"*_min) echo core_freq_min={core_freq_min} ;; *_freq) echo core_freq={core_freq} ;;"
+        config = f"echo core_freq={core_freq}; echo core_freq_min={core_freq_min}"
+        self.commands.add(
+            "vcgencmd", f'case "$1" in get_config) {config} ;; *) echo throttled={throttled}; esac'
         )
-        self.commands.add("vcgencmd", f'case "$*" in {answers} *) echo throttled={throttled}; esac')
 
     def install_service(self, state="active"):
         self.write("etc/systemd/system/trouble.service", "")
@@ -53,7 +53,7 @@ class System:
 @contextmanager
 def pi_system(folder, **options):
     clock = VirtualClock()
-    system = System(FakePi(clock=clock, **options), folder)
+    system = System(FakePi(clock=clock, clock_note="", **options), folder)
     places = {
         "SERVICE_STATE_DIR": system.state_dir,
         "SERVICE_CONFIG_DIR": system.root / "etc/troubleboard",

@@ -1,102 +1,29 @@
-"""The installer on a scratch root. Its PATH has no command that could change this machine."""
+"""The installer on a scratch root."""
 
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from support.fake_pi_commands import Commands
-from troubleboard.config.file import with_file
-from troubleboard.config.settings import Config
+from support.fake_card import BOOT, CONFIG, DROP_IN, MODELS, STOCK_BOOT, SYSTEMD, UNIT, Card
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer needs Linux")
 
-SYSTEMD = Path(__file__).parents[2] / "systemd"
-HARMLESS = "awk cat chmod cmp dirname grep head ln ls mkdir mktemp mv rm rmdir sed tr".split()  # noqa: SIM905
-MODELS = {
-    "zero-2-w": "raspberrypi,model-zero-2-w\0brcm,bcm2837\0",
-    "3": "raspberrypi,3-model-b-plus\0brcm,bcm2837\0",
-    "4": "raspberrypi,4-model-b\0brcm,bcm2711\0",
-    "5": "raspberrypi,5-model-b\0brcm,bcm2712\0",
-}
-STOCK_BOOT = "#dtparam=spi=on\ndtparam=audio=on\n\n[cm5]\ndtoverlay=dwc2,dr_mode=host\n"
-BOOT = "boot/firmware/config.txt"
-CONFIG = "etc/troubleboard/config.toml"
-DROP_IN = "etc/systemd/system/trouble.service.d/pwm.conf"
 NO_AUDIO = "etc/modprobe.d/troubleboard.conf"
 INSTALLED = {
     f"{BOOT}.before-troubleboard",
     CONFIG,
     "etc/troubleboard/installer.toml",
     "etc/polkit-1/rules.d/50-troubleboard.rules",
-    "etc/systemd/system/trouble.service",
+    UNIT,
+    "etc/systemd/system/trouble-clock.service",
     "etc/udev/rules.d/70-troubleboard.rules",
     "opt/troubleboard/config.example.toml",
-    "opt/troubleboard/venv/bin/python",
-    "opt/troubleboard/venv/bin/trouble",
+    "opt/troubleboard/current",
+    "opt/troubleboard/venv",
+    *(f"opt/troubleboard/a/bin/{name}" for name in ("python", "trouble", "extras")),
     "usr/local/bin/trouble",
 }
-
-
-class Card:
-    """A freshly flashed Raspberry Pi OS."""
-
-    def __init__(self, folder, model="4"):
-        self.root = folder / "a root"
-        self.commands = commands = Commands(folder / "bin", HARMLESS)
-        for name in ("apt-get", "chown", "groupadd", "runuser", "sync", "udevadm", "usermod"):
-            commands.add(name)
-        commands.add("id", "echo 0")
-        commands.add("hostname", "echo pi")
-        commands.add("dpkg", "echo arm64")
-        commands.add("dpkg-query", 'grep -q "^apt-get.* $4" "$FAKES/log" && echo ok installed')
-        commands.add("useradd")
-        maker = '[ "$1" = group ] && add=groupadd || add=useradd'
-        commands.add("getent", f'{maker}; grep -q "^$add.* $2$" "$FAKES/log"')
-        for name in ("python", "trouble"):
-            commands.add(name, folder=commands.folder / "venv")
-        copies = 'for f in python trouble; do cat "$FAKES/venv/$f" >"$3/bin/$f"; done'
-        make = f'[ "$1" = -c ] || {{ mkdir -p "$3/bin"; {copies}; chmod +x "$3"/bin/*; }}'
-        commands.add("python3", make, self.root / "usr/bin")
-        self.write("proc/device-tree/compatible", MODELS[model])
-        self.write(BOOT, STOCK_BOOT)
-        self.fresh = self.files()
-
-    def write(self, path, text):
-        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-        (self.root / path).write_bytes(text.encode())
-
-    def files(self):
-        return {
-            str(path.relative_to(self.root)): (
-                str(path.readlink()) if path.is_symlink() else path.read_bytes().decode()
-            )
-            for path in self.root.rglob("*")
-            if not path.is_dir()
-        }
-
-    def install(self, *options, shell="sh", status=0):
-        names = {"PATH": self.commands.folder, "TROUBLE_ROOT": self.root, "SUDO_USER": "maker"}
-        command = [shutil.which(shell), SYSTEMD / "install.sh", *options]
-        result = subprocess.run(command, env=names, capture_output=True, text=True)
-        assert result.returncode == status, result.stderr
-        assert len(result.stderr.splitlines()) == bool(status), result.stderr
-        return result.stdout + result.stderr
-
-    def config(self):
-        return with_file(Config(), self.root / CONFIG)
-
-    def boot_settings(self, *filters):
-        """config.txt as the firmware of a Pi that matches these filters reads it."""
-        settings, applies = [], True
-        for line in self.files()[BOOT].splitlines():
-            if line.startswith("["):
-                applies = line in ("[all]", *filters)
-            elif applies and line and not line.startswith("#"):
-                settings.append(line)
-        return settings
 
 
 @pytest.fixture
@@ -112,19 +39,21 @@ def card(tmp_path):
 def test_twice_leaves_the_same_right_files(tmp_path, model, filters, mhz, lights):
     card = Card(tmp_path, model)
     assert "sudo reboot" in card.install("--lights", lights)
+    card.reboot()
     first = card.files()
-    card.write("dev/spidev0.1", "")
     assert "the board is starting" in card.install(shell="bash")
-    assert card.files() == first | {"dev/spidev0.1": ""}
+    in_the_other_place = {path.replace("/a/", "/b/"): text for path, text in first.items()}
+    assert card.files() == in_the_other_place | {"opt/troubleboard/current": "b"}
+    del first["dev/spidev0.1"]
 
     for_pwm = {DROP_IN} if model == "5" else {DROP_IN, NO_AUDIO}
     assert set(first) - set(card.fresh) == INSTALLED | (for_pwm if lights == "pwm" else set())
     assert ("CAP_SYS_RAWIO" in first.get(DROP_IN, "")) == (lights == "pwm" and model != "5")
     assert first[f"{BOOT}.before-troubleboard"] == STOCK_BOOT
-    clock = [f"core_freq={mhz}", f"core_freq_min={mhz}"] if mhz and lights == "spi" else []
+    clock = [f"core_freq={mhz}", f"core_freq_min={mhz}"] if mhz else []
     assert card.boot_settings(filters) == ["dtparam=audio=on", "dtparam=spi=on", *clock]
     assert card.config().board.light_driver == lights
-    assert first["usr/local/bin/trouble"] == "/opt/troubleboard/venv/bin/trouble"
+    assert first["usr/local/bin/trouble"] == "/opt/troubleboard/current/bin/trouble"
 
     extras = "[pi,pwm]" if lights == "pwm" else "[pi]"
     assert [call.endswith(extras) for call in card.commands.calls("python -m pip")] == [True] * 2
@@ -144,7 +73,7 @@ def test_games_and_an_edited_configuration_outlive_everything(card):
     assert "ssh -L 8080:127.0.0.1:8080 maker@pi.local" in card.install("--lights=pwm")
     assert "http://pi.local:8080/" in card.install("--lan")
     assert (card.config().web.host, card.config().web.port) == ("0.0.0.0", 8080)
-    assert card.commands.calls()[-1].endswith("/venv/bin/trouble pair")
+    assert card.commands.calls()[-1].endswith("/current/bin/trouble pair")
     card.install("--uninstall")
     assert card.files() == card.fresh | kept
 
@@ -192,6 +121,7 @@ def test_a_failed_upgrade_leaves_the_old_version_running(card):
     card.commands.add("python", "exit 1", card.commands.folder / "venv")
     assert "check the network" in card.install(status=1)
     assert (card.files(), card.commands.state) == (before, "active")
+    assert not card.commands.calls("systemctl stop")
 
 
 def test_lines_added_to_config_txt_keep_their_meaning(card):
@@ -234,3 +164,38 @@ def test_it_asks_for_sudo(card):
     card.commands.add("id", "echo 1000")
     assert "sudo" in card.install(status=1)
     assert card.files() == card.fresh
+
+
+def test_a_second_run_before_the_reboot_still_asks_for_it(card):
+    card.reboot()
+    assert "sudo reboot" in card.install()
+    assert "sudo reboot" in card.install()
+    assert card.commands.state == "inactive"
+
+
+@pytest.mark.parametrize(("architecture", "has_swig"), [("arm64", False), ("armhf", True)])
+def test_a_32_bit_system_gets_what_lgpio_is_built_with(card, architecture, has_swig):
+    card.commands.add("dpkg", f"echo {architecture}")
+    card.install()
+    (packages,) = card.commands.calls("apt-get install")
+    assert ({"swig", "gcc", "python3-dev"} <= set(packages.split())) == has_swig
+
+
+@pytest.mark.parametrize(
+    ("line", "extras"), [('light_driver = "pwm"', "[pi,pwm]"), ("pwm_pin = 12", "[pi]")]
+)
+def test_a_driver_that_the_configuration_chooses_is_installed(card, line, extras):
+    card.write(CONFIG, f"[board]\n{line}\n")
+    card.install()
+    assert card.commands.calls("python -m pip")[0].endswith(extras)
+
+
+def test_a_dry_run_on_a_laptop_shows_what_a_new_pi_would_get(card):
+    on_a_pi = card.install("--dry-run", "--lights", "pwm").replace(str(card.root), "")
+    shutil.rmtree(card.root)
+    for name in ("dpkg", "dpkg-query", "getent", "systemctl"):
+        (card.commands.folder / name).unlink()
+    heading, *steps = card.install("--dry-run", "--lights", "pwm").splitlines()
+    assert ("not a Raspberry Pi" in heading, steps) == (True, on_a_pi.splitlines())
+    assert {"    dtparam=spi=on", "    [pi4]", "    core_freq_min=500"} <= set(steps)
+    assert not card.root.exists()

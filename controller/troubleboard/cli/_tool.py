@@ -1,6 +1,5 @@
 """What doctor, selftest and calibrate share: a real board or an emulated one, and a way out."""
 
-import signal
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ import click
 from troubleboard.boards.board import Board, BoardError
 from troubleboard.boards.opening import open_board
 from troubleboard.cli import _board, _common
+from troubleboard.cli._signals import interrupted_by_signals
 from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import Wiring
 from troubleboard.service import unit
@@ -64,7 +64,7 @@ class Workshop(ExitStack[bool | None]):
         self.clock: Clock = self._virtual_clock if self.is_emulated else RealClock()
         self._emulated: EmulatedBoard | None = None
         _common.log_to_stderr()
-        self.enter_context(_interrupted_by_signals())
+        self.enter_context(interrupted_by_signals())
 
     def config(self, base: Config | None = None) -> Config:
         """Raises InputError."""
@@ -107,19 +107,3 @@ def workshop(options: dict[str, Any]) -> Iterator[Workshop]:
 def echo_findings(findings: Iterable[Finding]) -> None:
     for finding in findings:
         click.echo(f"{click.style(str(finding), fg='red')}\n  {finding.remedy}")
-
-
-@contextmanager
-def _interrupted_by_signals() -> Iterator[None]:
-    """A dropped ssh link must still turn the lights off and start the service again."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-
-    def interrupt(number: int, frame: object) -> None:
-        if number != signal.SIGTERM:
-            signal.signal(number, signal.SIG_IGN)  # The shell and the kernel each send a hang-up.
-        raise KeyboardInterrupt
-
-    with ExitStack() as undo:
-        for number in numbers:
-            undo.callback(signal.signal, number, signal.signal(number, interrupt))
-        yield

@@ -12,6 +12,7 @@ from troubleboard.service.doctor.store_check import check_store
 from troubleboard.service.doctor.verdict import Verdict, needing, refused
 
 _COLOURS: Final = {"ok": "green", "warn": "yellow", "fail": "red", "skip": None}
+_NEEDED_TO_OPEN: Final = {"model", "packages", "gpiochip", "spi", "core clock", "permissions"}
 
 
 @click.command()
@@ -53,7 +54,7 @@ def _hardware(shop: _tool.Workshop, config: Config) -> Checks:
     yield from verdicts.items()
     yield "service", check_service()
     failed = {name for name, verdict in verdicts.items() if verdict.status == "fail"}
-    if blocking := sorted(failed & {"model", "packages", "gpiochip", "spi", "permissions"}):
+    if blocking := sorted(failed & _NEEDED_TO_OPEN):
         yield "wiring", needing(blocking[0])
         return
     try:

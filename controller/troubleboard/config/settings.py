@@ -29,6 +29,7 @@ class BoardSettings(Struct, frozen=True):
     pwm_pin: Gpio = PWM_LIGHTS_GPIO
     pixel_order: PixelOrder = "GRB"
     spi_bit0: Literal[0x80, 0xC0, 0xE0] = 0xC0
+    spi_bit1: Literal[0xF0, 0xF8, 0xFC] = 0xF0
 
     def check_pins(self) -> None:
         """Raise SettingError if two jobs are given the same pin."""

@@ -21,6 +21,7 @@ class Scanner:
 
     def __init__(self, board: Board, wiring: Wiring, full: frozenset[str], now: int) -> None:
         self._board, self._wiring = board, wiring
+        self.chain_at_link_loss: bytes | None = None
         self._chain: bytes | None = None
         self._raw: frozenset[str] | None = None  # None for a scan without the wiring signature
         self._full = full
@@ -65,6 +66,7 @@ class Scanner:
             self._presses += presses
             return []
         self._is_link_lost = self._is_blind = True
+        self.chain_at_link_loss = self._chain
         self._presses, self._press_told, self._differs_since = (), None, {}
         return [LinkLost()]
 

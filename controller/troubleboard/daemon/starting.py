@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from troubleboard.boards.board import Board
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
+from troubleboard.daemon.link_advice import LinkAdviceListener
 from troubleboard.daemon.listeners import Listeners, ViewListener
 from troubleboard.daemon.log import LogListener
 from troubleboard.daemon.saving import StoreListener
@@ -45,12 +46,12 @@ def assemble(
 ) -> Daemon:
     """With no store it can only play a recording, which holds the answers to its requests."""
     listeners = Listeners(real_time)
-    daemon = Daemon(
-        table, Scanner(board, config.wiring, table.view.full, table.now), listeners, dice
-    )
+    scanner = Scanner(board, config.wiring, table.view.full, table.now)
+    daemon = Daemon(table, scanner, listeners, dice)
     for listener in view_listeners:
         listeners.add_for_view(listener)
     listeners.add(LogListener())
+    listeners.add(LinkAdviceListener(scanner, config.wiring))
     if store:
         listeners.add(StoreListener(store, daemon.inbox.append))
         listeners.add(ThinkingListener(daemon.inbox.append))

@@ -5,7 +5,6 @@ from random import Random
 from typing import Final
 
 from troubleboard.boards.board import Board
-from troubleboard.boards.gpio.board import check_pins
 from troubleboard.boards.gpio.button import STEADY
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import REFERENCE, Wiring
@@ -56,7 +55,6 @@ class EmulatedBoard:
 
     def open(self) -> Board:
         """The Pi's own board class, over mock pins. Its lights always use the `spi` driver."""
-        check_pins(self._settings)
         return board_on(self._cable, self._settings, self._wiring)
 
     def power_off(self) -> None:

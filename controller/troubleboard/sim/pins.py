@@ -7,15 +7,22 @@ from gpiozero import SPI, PinSetInput
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from troubleboard.boards.board import Board
-from troubleboard.boards.gpio.board import GpioBoard
-from troubleboard.boards.gpio.spi_pixels import SpiPixels
+from troubleboard.boards.gpio.board import GpioBoard, check_pins
+from troubleboard.boards.gpio.spi_pixels import SpiPixels, check_strip
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import Wiring
 from troubleboard.sim.cable import Cable
 
 
+def check_board(settings: BoardSettings, wiring: Wiring) -> None:
+    """Raise BoardError for what every Pi would refuse."""
+    check_pins(settings)
+    check_strip(settings, wiring)
+
+
 def board_on(cable: Cable, settings: BoardSettings, wiring: Wiring) -> Board:
     """The Pi's own board class. It may be set up otherwise than the chips are wired."""
+    check_board(settings, wiring)
     pixels = SpiPixels(CableBus(cable), len(wiring.lights), settings)
     return GpioBoard(CablePins(cable, settings), pixels, settings, wiring)
 

@@ -8,6 +8,8 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
+from troubleboard.boards.board import BoardError
+from troubleboard.config.errors import SettingError
 from troubleboard.config.keys import Setting, with_settings
 from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.state import SimState, State, swapped_holes
@@ -18,6 +20,7 @@ from troubleboard.sim.emulated import SENSOR_PERIOD_MS
 from troubleboard.sim.errors import on_line
 from troubleboard.sim.expect import Expectation, check
 from troubleboard.sim.hands import Pegs
+from troubleboard.sim.pins import check_board
 from troubleboard.sim.rig import Rig
 from troubleboard.sim.script import Checkpoint, Line
 from troubleboard.table import commands
@@ -77,7 +80,10 @@ class Stage(Rig):
 
     def do_set(self, settings: tuple[Setting, ...]) -> None:
         config = with_settings(self.config, settings)
-        config.board.check_pins()
+        try:
+            check_board(config.board, config.wiring)
+        except BoardError as error:
+            raise SettingError(error.cause, error.remedy) from None
         self.config = config
         if self.is_powered:
             self._submit(commands.Configure(config.for_the_table))

@@ -4,6 +4,7 @@ The hardware libraries are imported only once they are chosen: each fails in its
 machine that it does not suit.
 """
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -17,6 +18,7 @@ from gpiozero import Factory
 
 from troubleboard.boards import machine
 from troubleboard.boards.board import Board, BoardError
+from troubleboard.boards.gpio import core_clock
 from troubleboard.boards.gpio.board import (
     CHAIN_DEVICE,
     CHECK_SPI,
@@ -25,29 +27,26 @@ from troubleboard.boards.gpio.board import (
     check_pins,
     reason,
 )
-from troubleboard.boards.gpio.spi_pixels import SpiPixels
+from troubleboard.boards.gpio.spi_pixels import SpiPixels, check_strip
 from troubleboard.config.settings import BoardSettings
-from troubleboard.config.wiring import MOST_PIXELS
 from troubleboard.layout.wiring import Wiring
 
 _HEADER_LABELS: Final = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 _PWM_PINS_BEFORE_PI_5: Final = (12, 13, 18, 19, 21)
-_SPI_TRANSFER: Final = 4096
-_SPI_RESETS: Final = 2 * 240
 TURN_SPI_ON: Final = "turn SPI on with `sudo raspi-config nonint do_spi 0`, then reboot"
 _UPDATE_THE_OS: Final = "use an up-to-date Raspberry Pi OS"
+_OR_USE_SPI: Final = "or set board.light_driver=spi"
+_GET_PIO: Final = "run `sudo apt full-upgrade` and `sudo rpi-eeprom-update -a`, then reboot"
+
+_log = logging.getLogger(__name__)
 
 
 def open_pi_board(settings: BoardSettings, wiring: Wiring) -> Board:
     """Raises BoardError, and leaves nothing open, unless the real hardware can be driven."""
     machine.require_pi()
     check_pins(settings)
+    check_strip(settings, wiring)
     machine.require_device(f"spidev0.{CHAIN_DEVICE}", "spi", TURN_SPI_ON)
-    if len(wiring.lights) > most_pixels(settings):
-        raise BoardError(
-            f"the spi light driver sends at most {most_pixels(settings)} pixels",
-            "shorten the strip, or set board.light_driver=pwm",
-        )
     _keep_blinka_from_asking()
     open_pins = _lgpio_pins if settings.gpio == "lgpio" else _rpigpio_pins
     open_pixels = _spi_pixels if settings.light_driver == "spi" else _pwm_pixels
@@ -58,13 +57,6 @@ def open_pi_board(settings: BoardSettings, wiring: Wiring) -> Board:
         pixels = open_pixels(settings, len(wiring.lights))
         on_failure.pop_all()
     return GpioBoard(pins, pixels, settings, wiring)
-
-
-def most_pixels(settings: BoardSettings) -> int:
-    """A frame must fit in one SPI transfer: the strip would latch in the gap between two."""
-    if settings.light_driver != "spi":
-        return MOST_PIXELS
-    return min(MOST_PIXELS, (_SPI_TRANSFER - _SPI_RESETS) // (8 * len(settings.pixel_order)))
 
 
 def import_drivers(settings: BoardSettings) -> list[str]:
@@ -163,6 +155,7 @@ def _rpigpio_pins() -> Factory:
 
 def _spi_pixels(settings: BoardSettings, count: int) -> NeoPixels:
     machine.require_device("spidev0.0", "spi", TURN_SPI_ON)
+    _require_a_safe_clock()
     with _explained("the spi light driver does not load", _install("pi")):
         blinka_board = import_module("board")
     with _explained("the spi light driver does not start", CHECK_SPI):
@@ -171,31 +164,46 @@ def _spi_pixels(settings: BoardSettings, count: int) -> NeoPixels:
     return pixels
 
 
+def _require_a_safe_clock() -> None:
+    try:
+        if core_clock.times_spi():
+            core_clock.fixed_mhz()
+    except core_clock.UnknownClockError as error:
+        _log.warning("The core clock, which times the lights, is not checked: %s", error)
+
+
 def _pwm_pixels(settings: BoardSettings, count: int) -> NeoPixels:
     if machine.is_pi_5():
-        machine.require_device("pio0", "gpio", f"{_UPDATE_THE_OS}, or set board.light_driver=spi")
+        machine.require_device("pio0", "gpio", f"{_GET_PIO}; {_OR_USE_SPI}")
     elif settings.pwm_pin not in _PWM_PINS_BEFORE_PI_5:
         raise BoardError(
             f"GPIO{settings.pwm_pin} cannot drive NeoPixels on this Pi",
             f"set board.pwm_pin to one of {', '.join(map(str, _PWM_PINS_BEFORE_PI_5))}",
         )
     elif not machine.may_map_memory():
-        raise BoardError(
-            "the pwm light driver needs root on this Pi", "use sudo, or set board.light_driver=spi"
-        )
+        raise BoardError("the pwm light driver needs root on this Pi", f"use sudo, {_OR_USE_SPI}")
     with _explained("the pwm light driver does not load", _install("pwm")):
         pin = getattr(import_module("board"), f"D{settings.pwm_pin}")
-        neopixel = import_module("neopixel")
-    with _explained(
-        f"the pwm light driver does not start on GPIO{settings.pwm_pin}",
-        "stop whatever else uses that pin, on-board audio included, or set board.light_driver=spi",
-    ):
-        pixels: NeoPixels = neopixel.NeoPixel(
-            pin, count, auto_write=False, pixel_order=settings.pixel_order
-        )
+        from troubleboard.boards.gpio.pwm_pixels import PwmPixels
+    try:
+        pixels = PwmPixels(pin, count, auto_write=False, pixel_order=settings.pixel_order)
         # This driver touches the hardware, and so reports its errors, only at the first frame.
         pixels.show()
+    except Exception as error:
+        cause = f"the pwm light driver does not start on GPIO{settings.pwm_pin} ({reason(error)})"
+        raise BoardError(cause, f"{_pwm_remedy(reason(error))}, {_OR_USE_SPI}") from error
     return pixels
+
+
+def _pwm_remedy(failure: str) -> str:
+    """The drivers raise RuntimeError for everything, so their words tell the causes apart."""
+    if "revision is not supported" in failure:
+        return "rpi_ws281x does not know this board's revision: install a newer rpi-ws281x"
+    if "sudo" in failure or "mailbox" in failure:
+        return "use sudo, or for the service run the installer with --lights pwm"
+    if machine.is_pi_5():
+        return "stop whatever else uses that pin or the PIO"
+    return "stop whatever else uses that pin, on-board audio included"
 
 
 def _require(module: str, extra: str) -> ModuleType:

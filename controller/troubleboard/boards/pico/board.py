@@ -8,7 +8,7 @@ from typing import Final
 
 from troubleboard.boards.board import BoardError, Scan
 from troubleboard.boards.pico.link import VERSION, Link
-from troubleboard.boards.pico.port import Port
+from troubleboard.boards.pico.port import UDEV_SECONDS, Port
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import REFERENCE, Wiring
 from troubleboard.lights.frame import Pixel
@@ -100,7 +100,7 @@ class PicoBoard:
 def diagnose(settings: BoardSettings) -> BoardError | None:
     """What is wrong, unless a Pico with matching firmware answers."""
     with closing(PicoBoard(settings, REFERENCE, quiet=True)) as board:
-        give_up_at = time.monotonic() + 2 * _ANSWER_MS / 1000
+        give_up_at = time.monotonic() + UDEV_SECONDS + 2 * _ANSWER_MS / 1000
         while (now := time.monotonic()) < give_up_at:
             if board.scan(int(now * 1000)).chain is not None or board.problem:
                 return board.problem

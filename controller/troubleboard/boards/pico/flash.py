@@ -15,6 +15,9 @@ from troubleboard.boards.pico.board import diagnose
 from troubleboard.boards.pico.port import attached_picos, connect
 from troubleboard.config.settings import BoardSettings
 
+# Before this, USB never polls as writable, so the firmware would never answer.
+OLDEST_MICROPYTHON: Final = (1, 20)
+
 _MAIN: Final = "main.py"
 _PACKAGE: Final = "troublepico"
 _RESTART_SECONDS = 10.0
@@ -85,11 +88,24 @@ def _at_prompt(find: Callable[[], str]) -> SerialTransport:
     )
 
 
+def _check_micropython(pico: SerialTransport) -> None:
+    pico.exec("import sys")
+    version = tuple(pico.eval("sys.implementation.version[:2]"))
+    if version < OLDEST_MICROPYTHON:
+        found, needed = (".".join(map(str, each)) for each in (version, OLDEST_MICROPYTHON))
+        raise BoardError(
+            f"the Pico has MicroPython {found}, and the firmware needs {needed} or newer",
+            _GET_MICROPYTHON,
+        )
+    _, failure = pico.exec_raw("import neopixel; from binascii import crc32")
+    if failure:
+        raise BoardError("the Pico's MicroPython lacks neopixel or crc32", _GET_MICROPYTHON)
+
+
 def _copy(folder: Path, pico: SerialTransport, say: Callable[[str], None]) -> None:
     """main.py goes first and comes back last, so that half a firmware never runs."""
-    _, failure = pico.exec_raw("import os, neopixel; from binascii import crc32")
-    if failure:
-        raise BoardError("the Pico's MicroPython is too old", _GET_MICROPYTHON)
+    _check_micropython(pico)
+    pico.exec("import os")
     main = (folder / _MAIN).read_bytes()
     if pico.fs_exists(_MAIN):
         if _is_ours(pico.fs_readfile(_MAIN), main):

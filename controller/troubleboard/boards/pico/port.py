@@ -2,11 +2,14 @@
 
 import errno
 import os
+import stat
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Final
 
@@ -16,6 +19,7 @@ from serial.tools import list_ports
 from troubleboard.boards.board import BoardError
 
 USB_ID: Final = (0x2E8A, 0x0005)
+UDEV_SECONDS = 10.0
 
 # USB ignores the rate, except that 1200 starts the Pico's boot loader.
 _BAUD: Final = 115_200
@@ -69,10 +73,27 @@ def _ports_numbered(serial_number: str) -> list[str]:
 
 
 def _open(device: str) -> Serial:
+    _wait_for_udev(device)
     try:
         return Serial(device, _BAUD, timeout=0, write_timeout=_WRITE_SECONDS, exclusive=True)
     except Exception as error:
         raise _explain(device, error) from error
+
+
+def _wait_for_udev(device: str) -> None:
+    """Linux makes a new port for root alone, and udev opens it to its group a moment later."""
+    give_up_at = time.monotonic() + UDEV_SECONDS
+    while _is_for_root_alone(device) and time.monotonic() < give_up_at:
+        time.sleep(0.05)
+
+
+def _is_for_root_alone(device: str) -> bool:
+    try:
+        mode = Path(device).stat().st_mode
+    except OSError:
+        return False
+    is_new = stat.S_ISCHR(mode) and not mode & stat.S_IRWXG
+    return is_new and not os.access(device, os.R_OK | os.W_OK)
 
 
 def _explain(device: str, error: Exception) -> BoardError:
@@ -82,7 +103,12 @@ def _explain(device: str, error: Exception) -> BoardError:
         return BoardError(
             f"{device} is in use",
             "stop the program that has it, such as another `trouble run`, "
-            "the troubleboard service or Thonny",
+            "the troubleboard service or Thonny; under sudo, the tools stop the service themselves",
+        )
+    if number == errno.EACCES and _is_for_root_alone(device):
+        return BoardError(
+            f"only root may use {device}",
+            "use sudo, or copy systemd/70-troubleboard.rules to /etc/udev/rules.d",
         )
     if number in (errno.EACCES, errno.EPERM):
         return BoardError(

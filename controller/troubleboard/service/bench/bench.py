@@ -8,6 +8,7 @@ from typing import Final, Protocol
 from troubleboard.boards.board import Board
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.scanner import SCAN_MS
+from troubleboard.layout.chain import high_inputs
 from troubleboard.lights.frame import BLACK, Pixel
 from troubleboard.service.bench.prompt import BUTTON, QUIT, Person, Prompt
 
@@ -122,13 +123,3 @@ class Bench:
             for index in self._raw ^ self.high
             if self._now >= self.changed_at[index] + STEADY_MS
         }
-
-
-def high_inputs(chain: bytes) -> frozenset[int]:
-    bits = range(8 * len(chain))
-    return frozenset(index for index in bits if chain[index // 8] & 0x80 >> index % 8)
-
-
-def input_name(index: int) -> str:
-    """A 74HC165 shifts out D7 first, and register 1 is the one nearest the computer."""
-    return f"register {index // 8 + 1} D{7 - index % 8}"

@@ -4,8 +4,9 @@ from typing import Final
 
 from troubleboard.boards.board import Board
 from troubleboard.daemon.scanner import SCAN_MS
+from troubleboard.layout.chain import explain_bad_scan
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, Wiring
-from troubleboard.service.bench.bench import Clock, high_inputs, input_name
+from troubleboard.service.bench.bench import Clock
 from troubleboard.service.bench.prompt import Finding
 
 _SCANS: Final = 60
@@ -35,22 +36,7 @@ def link_fault(scans: list[bytes | None], wiring: Wiring) -> Finding | None:
     good = sum(wiring.read(scan) is not None for scan in answers)
     if good:
         return unsteady_link(len(scans) - good) if good < len(scans) else None
-    if not any(answers[-1]):
-        cause = "every input reads low"
-        remedy = "check the cable, the board's 3.3 V, and the wire from register 1's QH to MISO"
-    elif set(answers[-1]) == {0xFF}:
-        cause = "every input reads high"
-        remedy = (
-            "check ground, the SH/LD and CLK wires, and that CLK INH is tied low; "
-            "if the board is hand-wired, run `trouble calibrate`"
-        )
-    else:
-        cause = f"the wiring signature is wrong, first at {_first_wrong(answers[-1], wiring)}"
-        remedy = (
-            "if the board is hand-wired, run `trouble calibrate`; otherwise check that input, "
-            "and the wire that joins its register to the one before"
-        )
-    return Finding("link", (), cause, remedy)
+    return Finding("link", (), *explain_bad_scan(answers[-1], wiring))
 
 
 def unsteady_link(bad_scans: int) -> Finding:
@@ -60,11 +46,3 @@ def unsteady_link(bad_scans: int) -> Finding:
         f"scans lost or without the wiring signature: {bad_scans}",
         "reseat the cable, keep it short, and check for a spare input that floats",
     )
-
-
-def _first_wrong(scan: bytes, wiring: Wiring) -> str:
-    high = high_inputs(scan)
-    for index, name in enumerate(wiring.sensors):
-        if name == (TIED_LOW if index in high else TIED_HIGH):
-            return input_name(index)
-    return "the end of the chain"

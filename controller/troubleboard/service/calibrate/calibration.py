@@ -7,14 +7,15 @@ which those sensors say which hole each pixel is under.
 from collections.abc import Callable
 from typing import Final
 
-from troubleboard.boards.gpio.pi import most_pixels
+from troubleboard.boards.gpio.spi_pixels import most_pixels
 from troubleboard.config.settings import BoardSettings, Config
-from troubleboard.config.wiring import MOST_INPUTS, MOST_PIXELS
+from troubleboard.config.wiring import MOST_INPUTS
+from troubleboard.layout.chain import high_inputs, input_name
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, UNUSED, Wiring
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
-from troubleboard.service.bench.bench import Bench, high_inputs, input_name
+from troubleboard.service.bench.bench import Bench
 from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
 from troubleboard.service.bench.signature import SILENT, sampled
 from troubleboard.service.calibrate.notebook import Notebook
@@ -35,8 +36,7 @@ _STRAY_PEG: Final = Finding(
 
 def probe_wiring(settings: BoardSettings) -> Wiring:
     """The longest chain and strip that a board can be opened with."""
-    pixels = most_pixels(settings) if settings.kind == "gpio" else MOST_PIXELS
-    return Wiring((UNUSED,) * MOST_INPUTS, (UNUSED,) * pixels)
+    return Wiring((UNUSED,) * MOST_INPUTS, (UNUSED,) * most_pixels(settings))
 
 
 class Calibration:

@@ -2,31 +2,28 @@
 
 import re
 import stat
-import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
-from troubleboard.boards import machine
+from troubleboard.boards import machine, vcgencmd
 from troubleboard.boards.board import BoardError
-from troubleboard.boards.gpio import pi
+from troubleboard.boards.gpio import core_clock, pi
 from troubleboard.config.settings import BoardSettings
 from troubleboard.service import unit
 from troubleboard.service.doctor.verdict import Verdict, refused
 
 _RELEASES: Final = ("bookworm", "trixie")
-_CORE_MHZ: Final = {"bcm2837": 250, "bcm2711": 500}
 _SERVICE_GROUPS: Final = ("gpio", "spi", "dialout")
 _LOW_NOW: Final = 1 << 0
 _LOW_SINCE_BOOT: Final = 1 << 16
-_NO_FIRMWARE: Final = Verdict("warn", "vcgencmd does not answer", "run this with sudo")
 
 
 def model(settings: BoardSettings) -> Verdict:
     machine.require_pi()
     name = machine.read_text("proc/device-tree/model").strip("\0\n") or "a Raspberry Pi"
-    if machine.is_pi_5() or machine.chip() in _CORE_MHZ:
+    if machine.is_pi_5() or core_clock.times_spi():
         return Verdict("ok", name)
     return Verdict("warn", f"{name} is not supported", "use a Zero 2 W, a 3, a 4 or a 5")
 
@@ -63,22 +60,13 @@ def spi(settings: BoardSettings) -> Verdict:
     return Verdict("ok", ", ".join(f"/dev/{name}" for name in names))
 
 
-def core_clock(settings: BoardSettings) -> Verdict:
-    wanted = _CORE_MHZ.get(machine.chip())
-    if settings.light_driver != "spi" or wanted is None:
+def clock(settings: BoardSettings) -> Verdict:
+    if settings.light_driver != "spi" or not core_clock.times_spi():
         return Verdict("skip", "these lights do not depend on it")
-    most, least = _firmware("get_config", "core_freq"), _firmware("get_config", "core_freq_min")
-    if most is None or least is None:
-        return _NO_FIRMWARE
-    least = least or 250  # The firmware gives 0 for a value that is left at its default.
-    if most == least:
-        return Verdict("ok", f"fixed at {most} MHz")
-    return Verdict(
-        "fail",
-        "it changes with the load, which garbles the lights",
-        f"put core_freq={wanted} and core_freq_min={wanted} in /boot/firmware/config.txt, "
-        "as the installer does, then reboot",
-    )
+    try:
+        return Verdict("ok", f"fixed at {core_clock.fixed_mhz()} MHz")
+    except core_clock.UnknownClockError as error:
+        return refused(error, "warn")
 
 
 def audio(settings: BoardSettings) -> Verdict:
@@ -111,10 +99,11 @@ def permissions(settings: BoardSettings) -> Verdict:
 
 
 def power(settings: BoardSettings) -> Verdict:
-    flags = _firmware("get_throttled")
+    try:
+        flags = vcgencmd.ask("get_throttled").get("throttled", 0)
+    except BoardError as error:
+        return refused(error, "warn")
     remedy = "use a stronger supply or a shorter lead, or lower lights.budget_ma"
-    if flags is None:
-        return _NO_FIRMWARE
     if flags & _LOW_NOW:
         return Verdict("fail", "the supply's voltage is too low", remedy)
     if flags & _LOW_SINCE_BOOT:
@@ -128,7 +117,7 @@ CHECKS: Final[dict[str, Callable[[BoardSettings], Verdict]]] = {
     "packages": packages,
     "gpiochip": gpiochip,
     "spi": spi,
-    "core clock": core_clock,
+    "core clock": clock,
     "audio": audio,
     "permissions": permissions,
     "power": power,
@@ -149,12 +138,3 @@ def _is_open_to_service(device: Path) -> bool:
     is_ours = any(int(id_) == status.st_gid and name in _SERVICE_GROUPS for name, id_ in groups)
     needed = stat.S_IRGRP | stat.S_IWGRP if is_ours else stat.S_IROTH | stat.S_IWOTH
     return status.st_mode & needed == needed
-
-
-def _firmware(*question: str) -> int | None:
-    try:
-        answer = subprocess.run(["vcgencmd", *question], capture_output=True, text=True, timeout=5)
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    number = re.fullmatch(r"\w+=(0x[0-9a-f]+|0|[1-9][0-9]*)", answer.stdout.strip())
-    return int(number[1], 0) if number else None

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 from typing import Final
 
 from troubleboard.config.settings import Config
+from troubleboard.layout.chain import input_name
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
-from troubleboard.service.bench.bench import Bench, input_name
+from troubleboard.service.bench.bench import Bench
 from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
 from troubleboard.service.bench.signature import link_fault, sampled, unsteady_link
 
