@@ -1,0 +1,48 @@
+"""Cards on which a maker has run an installer. Each is made once, and then kept with its image."""
+
+from virtual_pi.image import FIRST_RELEASE
+from virtual_pi.machine import VirtualPi, card_over
+
+CONFIG = "/etc/troubleboard/config.toml"
+# House rules that halve a game.
+RULES = {"fill_in_order": False, "overshoot": "stay", "lane_jumps": True, "enter_on": (1, 6)}
+ON_A_PICO = '[board]\nkind = "pico"\n[rules]\nfill_in_order = false\nenter_on = [1, 6]\n'
+
+
+def as_the_maker(command):
+    return f"cd /home/maker && runuser -u maker -- {command}"
+
+
+def installer(release="troubleboard", options=""):
+    """It prints each command as it comes to it."""
+    return as_the_maker(f"sudo sh -x {release}/systemd/install.sh {options}")
+
+
+def installed(image):
+    """Today's release on a new card, with the drivers of both GPIO back ends."""
+
+    def install(pi):
+        pi.write(CONFIG, 'board.gpio = "rpigpio"\n')
+        assert "To start the board: sudo reboot" in pi.run(installer(options="--lan"))
+        pi.write(CONFIG, ON_A_PICO)
+
+    return _kept(image, "installed", install)
+
+
+def first_release(image):
+    def install(pi):
+        pi.run(installer(FIRST_RELEASE, "--lan"))
+        pi.write(CONFIG, ON_A_PICO)
+
+    return _kept(image, FIRST_RELEASE, install)
+
+
+def _kept(image, name, prepare):
+    card = image.cards / f"{name}.qcow2"
+    if not card.exists():
+        with VirtualPi(image, card_over(image.card, image.cards / f"new-{card.name}")) as pi:
+            pi.boot()
+            prepare(pi)
+            pi.shut_down()
+        pi.card.rename(card)
+    return card

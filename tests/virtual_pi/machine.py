@@ -1,0 +1,183 @@
+"""QEMU as a Pi, with a root shell on its serial port. It can reach no network."""
+
+import queue
+import re
+import shlex
+import socket
+import subprocess
+import threading
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+QEMU = ("qemu-system-aarch64", "-nodefaults", "-display", "none")
+VIRT = ("-M", "virt", "-cpu", "cortex-a53", "-smp", "2", "-m", "1024")
+
+_KERNEL_WORDS = "rw quiet loglevel=1 systemd.show_status=0 console=ttyAMA0"
+_ON_RASPI3B = (
+    "card=/dev/mmcblk0 iomem=relaxed spi_bcm2835.polling_limit_us=1000000 "
+    "module_blacklist=vc4,dwc2,vchiq,sdhci_iproc"
+)
+_PATIENCE = 1800
+
+
+def card_over(base, path):
+    """A card that starts as `base`, and keeps its changes to itself."""
+    kind = "qcow2" if base.suffix == ".qcow2" else "raw"
+    command = ["qemu-img", "create", "-q", "-f", "qcow2", "-F", kind, "-b", base, path]
+    subprocess.run(command, check=True)
+    return path
+
+
+def qemu_command(image, card, model, port, pico_socket):
+    folder, words = image.folder, f"{_KERNEL_WORDS} systemd.debug_shell=ttyAMA0"
+    command = [*QEMU, "-kernel", folder / "kernel", "-initrd", folder / "initrd.cpio"]
+    command += ["-dtb", folder / f"{model}.dtb"]
+    if model == "raspi3b":
+        drive = ("-drive", f"file={card},format=qcow2,if=sd")
+        return [*command, "-M", "raspi3b", *drive, "-append", f"{words} {_ON_RASPI3B}"]
+    return [
+        *(*command, *VIRT, "-append", f"{words} card=/dev/vda"),
+        *("-drive", f"file={card},format=qcow2,if=none,id=card"),
+        *("-device", "virtio-blk-device,drive=card", "-device", "virtio-rng-device"),
+        *("-netdev", f"user,id=lan,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:8765"),
+        *("-device", "virtio-net-device,netdev=lan", "-device", "virtio-serial-device"),
+        *("-chardev", f"socket,id=pico,path={pico_socket},server=on,wait=off"),
+        *("-device", "virtserialport,chardev=pico,name=pico"),
+    ]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def eventually(look, what, seconds=300, pause=0.05):
+    give_up_at = time.monotonic() + seconds
+    while not (seen := look()):
+        assert time.monotonic() < give_up_at, f"after {seconds} s, still no {what}"
+        time.sleep(pause)
+    return seen
+
+
+class VirtualPi:
+    """`model` is virt or raspi3b. Whatever its console says is added to a .log beside the card."""
+
+    def __init__(self, image, card, model="virt"):
+        self.image, self.card, self.model = image, card, model
+        self.port, self._process = free_port(), None
+        self._sockets = TemporaryDirectory()
+        self.pico_socket = Path(self._sockets.name, "pico")
+        self._monitor_socket = Path(self._sockets.name, "monitor")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.cut_power()
+        self._sockets.cleanup()
+
+    @property
+    def is_on(self):
+        return self._process is not None and self._process.poll() is None
+
+    def boot(self):
+        self._start()
+        while not self._has_prompt():
+            pass
+        self.run("systemctl start basic.target")
+
+    def save(self):
+        """Keep the running machine in its card, for `restore`."""
+        with socket.socket(socket.AF_UNIX) as monitor:
+            monitor.connect(str(self._monitor_socket))
+            monitor.sendall(b"stop\nsavevm saved\nquit\n")
+            self.wait_until_off()
+
+    def restore(self):
+        self._start("-loadvm", "saved")
+
+    def _start(self, *more):
+        command = qemu_command(self.image, self.card, self.model, self.port, self.pico_socket)
+        command += ["-serial", "stdio", "-monitor", f"unix:{self._monitor_socket},server,nowait"]
+        self._process = subprocess.Popen(
+            [*command, *more],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        self._lines = queue.SimpleQueue()
+        threading.Thread(target=self._listen, args=(self._process, self._lines)).start()
+
+    def cut_power(self):
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def shut_down(self):
+        self._type("systemctl poweroff")
+        self.wait_until_off()
+
+    def wait_until_off(self):
+        self._process.wait(300)
+
+    def run(self, script, status=0):
+        """What a shell script printed. `status` None accepts any."""
+        self.start(script)
+        return self.finish(status)
+
+    def start(self, script):
+        quoted = shlex.quote(script)
+        self._type(f"echo @@begin; sh -c {quoted} </dev/null 2>&1 | cat; echo @@end $PIPESTATUS")
+        self.wait_for("@@begin")
+
+    def wait_for(self, pattern):
+        """Return as soon as the script that was started prints a line like this."""
+        while not re.search(pattern, line := self._next_line()):
+            assert "@@end" not in line, f"the script ended without printing {pattern}"
+
+    def finish(self, status=0):
+        lines = []
+        while "@@end" not in (line := self._next_line()):
+            lines.append(line)
+        last, _, ended_with = line.partition("@@end")
+        output = "\n".join([*lines, last]).strip()
+        assert status in (None, int(ended_with)), f"status{ended_with}:\n{output}"
+        return output
+
+    def write(self, path, text):
+        self.run(f"mkdir -p $(dirname {path}); printf %b {shlex.quote(repr(text)[1:-1])} >{path}")
+
+    def service(self, name):
+        """A property of the unit, such as NRestarts."""
+        return self.run(f"systemctl show --value --property {name} trouble")
+
+    def journal(self):
+        """What the service has logged since this boot."""
+        return self.run("journalctl --boot --unit trouble --output cat")
+
+    def _has_prompt(self):
+        self._type("exec bash --noediting --norc")
+        self._type("stty -echo; PS1=; echo @@$((6 * 7))")
+        try:
+            while "@@42" not in self._next_line(seconds=10):
+                pass
+        except queue.Empty:
+            return False
+        return True
+
+    def _type(self, line):
+        self._process.stdin.write(f"{line}\n".encode())
+        self._process.stdin.flush()
+
+    def _next_line(self, seconds=_PATIENCE):
+        line = self._lines.get(timeout=seconds)
+        assert line is not None, f"QEMU has ended: see {self.card.with_suffix('.log')}"
+        return line
+
+    def _listen(self, process, lines):
+        with process.stdout, self.card.with_suffix(".log").open("ab", buffering=0) as log:
+            for line in process.stdout:
+                log.write(time.strftime("%X ").encode() + line)
+                lines.put(line.decode(errors="replace").rstrip("\r\n"))
+        lines.put(None)

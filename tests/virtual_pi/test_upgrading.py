@@ -1,0 +1,90 @@
+"""An upgrade from the first release, in mid-game, with the power cut at ten moments."""
+
+import shutil
+import time
+
+import pytest
+
+from virtual_pi import cards
+from virtual_pi.family import family_at
+from virtual_pi.machine import VirtualPi, card_over
+
+pytestmark = pytest.mark.virtual_pi
+
+# A command of the installer's, and how many seconds after it begins.
+WHILE_BUILDING = ((r"python3 -m venv", 5), (r"python3 -m venv", 45), (r"-m pip install", 60))
+BUILT = r"bin/trouble --version"
+WHILE_SWITCHING = (
+    (r"\+ sync -f", 0),
+    (r"\+ systemctl stop", 0.5),
+    (r"\+ mv -T \S+/current.new", 0.1),
+    (r"\+ mv \S+/trouble.service.new", 0.1),
+    (r"\+ mv \S+/venv ", 0),
+    (r"\+ rm -r \S+/venv.old", 1),
+    (r"\+ systemctl start", 6),
+)
+
+
+def cut_at(family, command, seconds):
+    """The board must come back by itself, and take the next move."""
+    pi = family.pi
+    pi.wait_for(command)
+    time.sleep(seconds)
+    family.cut_power()
+    family.power_on()
+    family.expect_nothing_lost()
+    family.move()
+    assert "version" in pi.run("/usr/local/bin/trouble --version")
+    assert pi.service("NRestarts") == "0"
+    program = pi.run(f"tr '\\0' '\\n' </proc/{pi.service('MainPID')}/cmdline | head -n 1")
+    print(f"cut {seconds} s after {command}: plays on with {program}")
+    return program
+
+
+def test_ten_power_cuts_across_an_upgrade(image, tmp_path):
+    card = card_over(cards.first_release(image), image.cards / "upgrading.qcow2")
+    saved = card.with_stem("built")
+    with VirtualPi(image, card) as pi, family_at(pi, tmp_path) as family:
+
+        def go_back():
+            family.cut_power()
+            shutil.copy(saved, card)
+            family.go_back_to(memory)
+            family.pico.plug_in()
+            pi.restore()
+
+        family.power_on()
+        for _ in range(4):
+            family.move()
+        programs = []
+        for moment in WHILE_BUILDING:
+            pi.start(cards.installer())
+            programs.append(cut_at(family, *moment))
+
+        # pip takes minutes, so each later cut starts from the running machine as it is after pip.
+        pi.start(cards.installer())
+        pi.wait_for("-m pip install")
+        family.move()
+        family.pop_until_a_move_is_owed()
+        memory = family.memory()
+        pi.wait_for(BUILT)
+        pi.save()
+        shutil.copy(card, saved)
+        for moment in WHILE_SWITCHING:
+            go_back()
+            programs.append(cut_at(family, *moment))
+        assert len(programs) == 10
+        assert "/venv/" in programs[0]
+        assert "/a/" in programs[-1]
+
+        go_back()
+        assert "Installed" in pi.finish()
+        family.expect_nothing_lost()
+        family.move()
+        assert pi.run("ls /opt/troubleboard").split() == [
+            "a",
+            "config.example.toml",
+            "current",
+            "venv",
+        ]
+        assert "version" in pi.run("/opt/troubleboard/venv/bin/trouble --version")
