@@ -7,12 +7,15 @@ trap 'rm -rf "$scratch"' EXIT
 for shell in sh dash bash ksh; do
   shellcheck --shell=$shell systemd/install.sh
 done
+shellcheck tests/virtual_pi/debian_root.sh tests/virtual_pi/guest/usr/{bin/vcgencmd,local/sbin/pi-firmware}
 
 # systemd-analyze verify wants the unit's program to exist.
 unit=$scratch/trouble.service
-sed "s|^ExecStart=/opt/troubleboard/venv/bin/trouble|ExecStart=$(command -v trouble)|" \
+sed "s|^ExecStart=/opt/troubleboard/current/bin/trouble|ExecStart=$(command -v trouble)|" \
   systemd/trouble.service >"$unit"
 mkdir "$unit.d"
+cp systemd/trouble-clock.service "$scratch"
+systemd-analyze verify --recursive-errors=no "$scratch/trouble-clock.service"
 
 for drop_in in "" pwm-pi5.conf pwm.conf; do
   [ -z "$drop_in" ] || cp "systemd/$drop_in" "$unit.d/pwm.conf"

@@ -29,24 +29,6 @@ def card_over(base, path):
     return path
 
 
-def qemu_command(image, card, model, port, pico_socket):
-    folder, words = image.folder, f"{_KERNEL_WORDS} systemd.debug_shell=ttyAMA0"
-    command = [*QEMU, "-kernel", folder / "kernel", "-initrd", folder / "initrd.cpio"]
-    command += ["-dtb", folder / f"{model}.dtb"]
-    if model == "raspi3b":
-        drive = ("-drive", f"file={card},format=qcow2,if=sd")
-        return [*command, "-M", "raspi3b", *drive, "-append", f"{words} {_ON_RASPI3B}"]
-    return [
-        *(*command, *VIRT, "-append", f"{words} card=/dev/vda"),
-        *("-drive", f"file={card},format=qcow2,if=none,id=card"),
-        *("-device", "virtio-blk-device,drive=card", "-device", "virtio-rng-device"),
-        *("-netdev", f"user,id=lan,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:8765"),
-        *("-device", "virtio-net-device,netdev=lan", "-device", "virtio-serial-device"),
-        *("-chardev", f"socket,id=pico,path={pico_socket},server=on,wait=off"),
-        *("-device", "virtserialport,chardev=pico,name=pico"),
-    ]
-
-
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
@@ -97,8 +79,26 @@ class VirtualPi:
     def restore(self):
         self._start("-loadvm", "saved")
 
+    def qemu_command(self):
+        card, folder = self.card, self.image.folder
+        words = f"{_KERNEL_WORDS} systemd.debug_shell=ttyAMA0"
+        command = [*QEMU, "-kernel", folder / "kernel", "-initrd", folder / "initrd.cpio"]
+        command += ["-dtb", folder / f"{self.model}.dtb"]
+        if self.model == "raspi3b":
+            drive = ("-drive", f"file={card},format=qcow2,if=sd")
+            return [*command, "-M", "raspi3b", *drive, "-append", f"{words} {_ON_RASPI3B}"]
+        return [
+            *(*command, *VIRT, "-append", f"{words} card=/dev/vda"),
+            *("-drive", f"file={card},format=qcow2,if=none,id=card"),
+            *("-device", "virtio-blk-device,drive=card", "-device", "virtio-rng-device"),
+            *("-netdev", f"user,id=lan,restrict=on,hostfwd=tcp:127.0.0.1:{self.port}-:8765"),
+            *("-device", "virtio-net-device,netdev=lan", "-device", "virtio-serial-device"),
+            *("-chardev", f"socket,id=pico,path={self.pico_socket},server=on,wait=off"),
+            *("-device", "virtserialport,chardev=pico,name=pico"),
+        ]
+
     def _start(self, *more):
-        command = qemu_command(self.image, self.card, self.model, self.port, self.pico_socket)
+        command = self.qemu_command()
         command += ["-serial", "stdio", "-monitor", f"unix:{self._monitor_socket},server,nowait"]
         self._process = subprocess.Popen(
             [*command, *more],
