@@ -29,19 +29,12 @@ def test_the_demos_show_every_role():
 
 
 @pytest.mark.parametrize("script", SCENARIOS, ids=lambda path: path.name)
-def test_jumping_the_clock_changes_nothing(script, monkeypatch):
-    lines = script.read_text().splitlines()
-    jumping = Replay()
-    jumped = [jumping.play(line) for line in lines]
+def test_lights_follow_roles_and_jumping_the_clock_changes_nothing(script, monkeypatch):
+    lines, jumping, jumped = script.read_text().splitlines(), Replay(), []
+    for line in lines:
+        jumped.append(state := jumping.play(line))
+        if jumping.stage.is_powered and jumping.stage.sim_state()["plugged"]:
+            assert state["pixels"].keys() == state["roles"].keys(), line
     monkeypatch.setattr("troubleboard.sim.emulated.EmulatedBoard.is_quiet", lambda self: False)
     plodding = Replay()
     assert [plodding.play(line) for line in lines] == jumped
-
-
-@pytest.mark.parametrize("script", SCENARIOS, ids=lambda path: path.name)
-def test_a_hole_is_lit_exactly_when_it_has_a_role(script):
-    table = Replay()
-    for line in script.read_text().splitlines():
-        state = table.play(line)
-        if table.stage.is_powered and table.stage.sim_state()["plugged"]:
-            assert state["pixels"].keys() == state["roles"].keys(), line

@@ -13,7 +13,18 @@ from tempfile import TemporaryDirectory
 QEMU = ("qemu-system-aarch64", "-nodefaults", "-display", "none")
 VIRT = ("-M", "virt", "-cpu", "cortex-a53", "-smp", "2", "-m", "1024")
 
-_KERNEL_WORDS = "rw quiet loglevel=1 systemd.show_status=0 console=ttyAMA0"
+# Every unit and device costs seconds of each boot.
+_NOT_STARTED = (
+    *("dev-hugepages.mount", "dev-mqueue.mount", "sys-kernel-tracing.mount"),
+    *("sys-kernel-config.mount", "sys-fs-fuse-connections.mount", "systemd-binfmt.service"),
+    *(f"modprobe@{name}.service" for name in ("drm", "fuse", "configfs", "efi_pstore", "dm_mod")),
+)
+_KERNEL_WORDS = " ".join(
+    [
+        "rw quiet loglevel=1 systemd.show_status=0 console=ttyAMA0 systemd.debug_shell=ttyAMA0",
+        *(f"systemd.mask={unit}" for unit in _NOT_STARTED),
+    ]
+)
 _ON_RASPI3B = (
     "card=/dev/mmcblk0 iomem=relaxed spi_bcm2835.polling_limit_us=1000000 "
     "module_blacklist=vc4,dwc2,vchiq,sdhci_iproc"
@@ -81,14 +92,13 @@ class VirtualPi:
 
     def qemu_command(self):
         card, folder = self.card, self.image.folder
-        words = f"{_KERNEL_WORDS} systemd.debug_shell=ttyAMA0"
         command = [*QEMU, "-kernel", folder / "kernel", "-initrd", folder / "initrd.cpio"]
         command += ["-dtb", folder / f"{self.model}.dtb"]
         if self.model == "raspi3b":
             drive = ("-drive", f"file={card},format=qcow2,if=sd")
-            return [*command, "-M", "raspi3b", *drive, "-append", f"{words} {_ON_RASPI3B}"]
+            return [*command, "-M", "raspi3b", *drive, "-append", f"{_KERNEL_WORDS} {_ON_RASPI3B}"]
         return [
-            *(*command, *VIRT, "-append", f"{words} card=/dev/vda"),
+            *(*command, *VIRT, "-append", f"{_KERNEL_WORDS} card=/dev/vda"),
             *("-drive", f"file={card},format=qcow2,if=none,id=card"),
             *("-device", "virtio-blk-device,drive=card", "-device", "virtio-rng-device"),
             *("-netdev", f"user,id=lan,restrict=on,hostfwd=tcp:127.0.0.1:{self.port}-:8765"),

@@ -12,7 +12,7 @@ from virtual_pi.machine import VirtualPi, card_over
 pytestmark = pytest.mark.virtual_pi
 
 # A command of the installer's, and how many seconds after it begins.
-WHILE_BUILDING = ((r"python3 -m venv", 5), (r"python3 -m venv", 45), (r"-m pip install", 60))
+WHILE_BUILDING = ((r"python3 -m venv", 5), (r"python3 -m venv", 45))
 BUILT = r"bin/trouble --version"
 WHILE_SWITCHING = (
     (r"\+ sync -f", 0),
@@ -25,10 +25,29 @@ WHILE_SWITCHING = (
 )
 
 
+class Checkpoint:
+    """The running machine, to go back to. An upgrade is too slow to begin again for every cut."""
+
+    def __init__(self, family):
+        self._family, self._memory = family, family.memory()
+        self._card = family.pi.card.with_stem("checkpoint")
+        family.pi.save()
+        shutil.copy(family.pi.card, self._card)
+
+    def go_back(self):
+        family = self._family
+        family.cut_power()
+        shutil.copy(self._card, family.pi.card)
+        family.go_back_to(self._memory)
+        family.pico.plug_in()
+        family.pi.restore()
+
+
 def cut_at(family, command, seconds):
     """The board must come back by itself, and take the next move."""
     pi = family.pi
-    pi.wait_for(command)
+    if command:
+        pi.wait_for(command)
     time.sleep(seconds)
     family.cut_power()
     family.power_on()
@@ -37,22 +56,13 @@ def cut_at(family, command, seconds):
     assert "version" in pi.run("/usr/local/bin/trouble --version")
     assert pi.service("NRestarts") == "0"
     program = pi.run(f"tr '\\0' '\\n' </proc/{pi.service('MainPID')}/cmdline | head -n 1")
-    print(f"cut {seconds} s after {command}: plays on with {program}")
+    print(f"cut {seconds} s after {command or 'the checkpoint in pip'}: plays on with {program}")
     return program
 
 
 def test_ten_power_cuts_across_an_upgrade(image, tmp_path):
     card = card_over(cards.first_release(image), image.cards / "upgrading.qcow2")
-    saved = card.with_stem("built")
     with VirtualPi(image, card) as pi, family_at(pi, tmp_path) as family:
-
-        def go_back():
-            family.cut_power()
-            shutil.copy(saved, card)
-            family.go_back_to(memory)
-            family.pico.plug_in()
-            pi.restore()
-
         family.power_on()
         for _ in range(4):
             family.move()
@@ -61,23 +71,26 @@ def test_ten_power_cuts_across_an_upgrade(image, tmp_path):
             pi.start(cards.installer())
             programs.append(cut_at(family, *moment))
 
-        # pip takes minutes, so each later cut starts from the running machine as it is after pip.
         pi.start(cards.installer())
         pi.wait_for("-m pip install")
         family.move()
         family.pop_until_a_move_is_owed()
-        memory = family.memory()
+        time.sleep(120)
+        in_pip = Checkpoint(family)
+        in_pip.go_back()
+        programs.append(cut_at(family, None, 20))
+
+        in_pip.go_back()
         pi.wait_for(BUILT)
-        pi.save()
-        shutil.copy(card, saved)
+        after_pip = Checkpoint(family)
         for moment in WHILE_SWITCHING:
-            go_back()
+            after_pip.go_back()
             programs.append(cut_at(family, *moment))
         assert len(programs) == 10
         assert "/venv/" in programs[0]
         assert "/a/" in programs[-1]
 
-        go_back()
+        after_pip.go_back()
         assert "Installed" in pi.finish()
         family.expect_nothing_lost()
         family.move()
