@@ -57,12 +57,13 @@ from pathlib import Path
 from troubleboard.cli._serve import page_served
 from troubleboard.web.port import listen
 
-with page_served(listen("127.0.0.1", 0), None, None, Path("no-such-folder")):
+with page_served(listen("127.0.0.1", 0), None, None, Path()):
     pass
 import asyncio.sslproto, http.client, ssl
 assert asyncio.sslproto.ssl is ssl and http.client.HTTPSConnection
 """
 
 
-def test_serving_the_page_leaves_tls_to_whoever_needs_it():
-    assert subprocess.run([sys.executable, "-c", SERVES_AND_THEN_NEEDS_TLS]).returncode == 0
+def test_serving_the_page_leaves_tls_to_whoever_needs_it(tmp_path):
+    command = [sys.executable, "-c", SERVES_AND_THEN_NEEDS_TLS]
+    assert subprocess.run(command, cwd=tmp_path).returncode == 0
