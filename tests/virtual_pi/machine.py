@@ -124,6 +124,13 @@ class VirtualPi:
             self._process.kill()
             self._process.wait()
 
+    def reboot(self):
+        """QEMU's SD card ignores the kernel's flushes, so raspi3b must not be killed."""
+        self.run("sync")
+        self._process.terminate()
+        self.wait_until_off()
+        self.boot()
+
     def shut_down(self):
         self._type("systemctl poweroff")
         self.wait_until_off()

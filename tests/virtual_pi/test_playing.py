@@ -72,7 +72,8 @@ def replug(family):
         family.pico.plug_in()
         family.see()
     journal = family.pi.journal()
-    assert journal.count("The Pico answers at /dev/ttyACM0") >= 6
+    assert journal.count("fault cleared: link") >= 6
+    assert "The Pico answers at /dev/ttyACM0" in journal
     assert "may not use" not in journal
     assert "only root" not in journal
 

@@ -82,9 +82,8 @@ def test_rpigpio_as_far_as_debians_kernel_allows(pi):
 
 def test_no_frame_is_sent_until_the_pi_has_booted_with_a_fixed_clock(pi):
     restart_with(pi, "lgpio")
-    pi.run(f"cp {CONFIG_TXT} /root; sed -i /core_freq/d {CONFIG_TXT}; sync")
-    pi.cut_power()
-    pi.boot()
+    pi.run(f"cp {CONFIG_TXT} /root; sed -i /core_freq/d {CONFIG_TXT}")
+    pi.reboot()
     logs(pi, "the core clock is not fixed")
 
     pi.run(f"cp /root/config.txt {CONFIG_TXT}")
@@ -94,7 +93,5 @@ def test_no_frame_is_sent_until_the_pi_has_booted_with_a_fixed_clock(pi):
         assert "put core_freq=250" in pi.run(f"trouble {tool}", status=1)
     assert transfers(pi, FRAMES) == 0
 
-    pi.run("sync")
-    pi.cut_power()
-    pi.boot()
+    pi.reboot()
     expect_it_to_run_in_its_sandbox(pi)
