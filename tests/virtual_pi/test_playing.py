@@ -87,13 +87,15 @@ def hang_the_daemon(family):
 
 
 def flash_and_doctor(family):
-    (family.pico.files / "troublepico/wiring.py").write_text("# an older release")
+    wiring = family.pico.files / "troublepico/wiring.py"
+    todays = wiring.read_text()
+    wiring.write_text(f"{todays}# an older release")
     family.pi.run("usermod -aG dialout maker")
     assert "under sudo" in family.pi.run(as_the_maker("/usr/local/bin/trouble flash"), status=1)
     assert "The firmware is running" in family.pi.run(as_the_maker("sudo trouble flash"))
-    assert "LIGHTS_PIN" in (family.pico.files / "troublepico/wiring.py").read_text()
+    assert wiring.read_text() == todays
     family.see()
-    report = json.loads(family.pi.run(as_the_maker("sudo trouble doctor --json"), status=None))
+    report = json.loads(family.pi.run(as_the_maker("sudo trouble doctor --json 2>/dev/null")))
     passed = {check["name"] for check in report["checks"] if check["status"] == "ok"}
     assert {"service", "pico", "store"} <= passed, report
 
