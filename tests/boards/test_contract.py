@@ -24,7 +24,8 @@ def open_bench(request, tmp_path):
         def open_bench(wiring=REFERENCE, order="GRB"):
             if request.param == "pico":
                 return stack.enter_context(pico_bench(tmp_path, wiring, order))
-            bench = GpioBench(wiring, order)
+            # The spi driver refuses so long a strip.
+            bench = GpioBench(wiring, order, "pwm" if wiring is LONG else "spi")
             stack.callback(bench.board.close)
             return bench
 

@@ -12,9 +12,10 @@ from troubleboard.sim.emulated import EmulatedBoard
 
 
 class GpioBench:
-    def __init__(self, wiring=REFERENCE, order="GRB"):
+    def __init__(self, wiring=REFERENCE, order="GRB", driver="spi"):
         self.now = 0
-        self.chips = EmulatedBoard(lambda: self.now, wiring, BoardSettings(pixel_order=order))
+        settings = BoardSettings(pixel_order=order, light_driver=driver)
+        self.chips = EmulatedBoard(lambda: self.now, wiring, settings)
         self.board = self.chips.open()
 
     def wait(self, duration):
