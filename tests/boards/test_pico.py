@@ -270,11 +270,17 @@ def test_diagnose_explains_refusals_that_root_on_linux_never_meets(monkeypatch, 
 
 
 @pytest.mark.parametrize(
-    ("mode_from_udev", "is_in_group", "words"),
-    [(0o660, True, "None"), (0o660, False, "usermod -aG dialout"), (0o600, True, "only root")],
+    ("backlog_seconds", "mode_from_udev", "is_in_group", "words"),
+    [
+        (0, 0o660, True, "None"),
+        (0, 0o660, False, "usermod -aG dialout"),
+        (0, 0o600, True, "only root"),
+        (60, 0o660, True, "None"),
+        (600, 0o660, True, "only root"),
+    ],
 )
 def test_a_new_port_is_left_to_udev_before_anybody_is_blamed(
-    tmp_path, monkeypatch, mode_from_udev, is_in_group, words
+    tmp_path, monkeypatch, backlog_seconds, mode_from_udev, is_in_group, words
 ):
     def may_use(device, *_):
         return is_in_group and bool(Path(device).stat().st_mode & 0o060)
@@ -286,16 +292,34 @@ def test_a_new_port_is_left_to_udev_before_anybody_is_blamed(
 
     def let_udev_work(seconds):
         clock.now += seconds
-        if clock.now > 2:
+        if clock.now > backlog_seconds + 2:
             Path(pico.device).chmod(mode_from_udev)
+            queue.unlink(missing_ok=True)
 
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now, sleep=let_udev_work)
+    queue = tmp_path / "queue"
+    if backlog_seconds:
+        queue.touch()
     monkeypatch.setattr(pico_port, "Serial", open_as_a_user)
     monkeypatch.setattr(pico_port, "time", clock, raising=False)
+    monkeypatch.setattr(pico_port, "_UDEV_IS_BUSY", queue, raising=False)
     monkeypatch.setattr("os.access", may_use)
     with FakePico(tmp_path) as pico:
         Path(pico.device).chmod(0o600)
         assert words in str(diagnose(pico.settings))
+
+
+def test_a_port_that_udev_opens_just_after_it_refused_is_tried_again(tmp_path, monkeypatch):
+    def refuse_once(*arguments, **options):
+        if refusals:
+            raise refusals.pop()
+        return serial.Serial(*arguments, **options)
+
+    refusals = [serial.SerialException(errno.EACCES, "could not open port")]
+    monkeypatch.setattr(pico_port, "Serial", refuse_once)
+    with FakePico(tmp_path) as pico:
+        assert diagnose(pico.settings) is None
+    assert not refusals
 
 
 def test_diagnose_knows_a_pico_with_no_firmware(tmp_path, monkeypatch):

@@ -21,6 +21,8 @@ from troubleboard.boards.board import BoardError
 USB_ID: Final = (0x2E8A, 0x0005)
 UDEV_SECONDS = 10.0
 
+_UDEV_IS_BUSY: Final = Path("/run/udev/queue")
+_BUSY_UDEV_SECONDS: Final = 180
 # USB ignores the rate, except that 1200 starts the Pico's boot loader.
 _BAUD: Final = 115_200
 _WRITE_SECONDS: Final = 1
@@ -73,18 +75,31 @@ def _ports_numbered(serial_number: str) -> list[str]:
 
 
 def _open(device: str) -> Serial:
-    _wait_for_udev(device)
     try:
-        return Serial(device, _BAUD, timeout=0, write_timeout=_WRITE_SECONDS, exclusive=True)
+        return _open_after_udev(device)
     except Exception as error:
         raise _explain(device, error) from error
 
 
-def _wait_for_udev(device: str) -> None:
+def _open_after_udev(device: str) -> Serial:
     """Linux makes a new port for root alone, and udev opens it to its group a moment later."""
-    give_up_at = time.monotonic() + UDEV_SECONDS
-    while _is_for_root_alone(device) and time.monotonic() < give_up_at:
+    attempt = partial(
+        Serial, device, _BAUD, timeout=0, write_timeout=_WRITE_SECONDS, exclusive=True
+    )
+    try:
+        return attempt()
+    except OSError as error:
+        if error.errno != errno.EACCES:
+            raise
+    refused_at = time.monotonic()
+    while _is_for_root_alone(device) and time.monotonic() - refused_at < _udev_patience():
         time.sleep(0.05)
+    return attempt()
+
+
+def _udev_patience() -> float:
+    """At boot a port waits its turn behind every other device."""
+    return _BUSY_UDEV_SECONDS if _UDEV_IS_BUSY.exists() else UDEV_SECONDS
 
 
 def _is_for_root_alone(device: str) -> bool:
