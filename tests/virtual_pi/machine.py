@@ -76,8 +76,9 @@ class VirtualPi:
 
     def boot(self):
         self._start()
-        while not self._has_prompt():
-            pass
+        # Typing while the kernel opens the port can leave QEMU's UART full, and deaf for good.
+        assert self._prompted.wait(300), f"no prompt: see {self.card.with_suffix('.log')}"
+        eventually(self._shell_answers, "answer from the shell")
         self.run("systemctl start basic.target")
 
     def save(self):
@@ -116,8 +117,9 @@ class VirtualPi:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
-        self._lines = queue.SimpleQueue()
-        threading.Thread(target=self._listen, args=(self._process, self._lines)).start()
+        self._lines, self._prompted = queue.SimpleQueue(), threading.Event()
+        listening = (self._process.stdout, self._lines, self._prompted)
+        threading.Thread(target=self._listen, args=listening).start()
 
     def cut_power(self):
         if self._process:
@@ -173,7 +175,7 @@ class VirtualPi:
         """What the service has logged since this boot."""
         return self.run("journalctl --boot --unit trouble --output cat")
 
-    def _has_prompt(self):
+    def _shell_answers(self):
         self._type("exec bash --noediting --norc")
         self._type("stty -echo; PS1=; echo @@$((6 * 7))")
         try:
@@ -192,9 +194,14 @@ class VirtualPi:
         assert line is not None, f"QEMU has ended: see {self.card.with_suffix('.log')}"
         return line
 
-    def _listen(self, process, lines):
-        with process.stdout, self.card.with_suffix(".log").open("ab", buffering=0) as log:
-            for line in process.stdout:
-                log.write(time.strftime("%X ").encode() + line)
-                lines.put(line.decode(errors="replace").rstrip("\r\n"))
+    def _listen(self, console, lines, prompted):
+        unfinished = b""
+        with console, self.card.with_suffix(".log").open("ab", buffering=0) as log:
+            while chunk := console.read1():
+                *finished, unfinished = (unfinished + chunk).split(b"\n")
+                for line in finished:
+                    log.write(time.strftime("%X ").encode() + line + b"\n")
+                    lines.put(line.decode(errors="replace").rstrip("\r"))
+                if b"# " in unfinished:
+                    prompted.set()
         lines.put(None)

@@ -75,7 +75,7 @@ def test_ten_power_cuts_across_an_upgrade(image, tmp_path):
         pi.wait_for("-m pip install")
         family.move()
         family.pop_until_a_move_is_owed()
-        time.sleep(120)
+        time.sleep(60)
         in_pip = Checkpoint(family)
         in_pip.go_back()
         programs.append(cut_at(family, None, 20))
