@@ -27,7 +27,8 @@ def main():
         VirtualPi(image, card, options.model) as pi,
         family_at(pi, Path(folder)) as family,
     ):
-        print("A prompt comes within a minute. To leave: poweroff, or Ctrl-A and then X.")
+        print("A prompt comes within a minute, while the machine is still starting its services.")
+        print("To leave: poweroff, or Ctrl-A and then X.")
         print("The project is in /home/maker/troubleboard.")
         if options.model == "virt":
             family.pico.plug_in()
