@@ -51,6 +51,8 @@ def test_positions(thorough):
     samples = [
         b"red=T5,F4,H,H blue=T8,H,H,H turn=red die=3",
         b"green=T6,F1,F2,H yellow=T20,T21,H,H turn=green die=6 overshoot=bounce enter_on=1,6",
+        b"red=T4 green=T7 blue=H yellow=F2 turn=red sixes=2 misses=1 die=3 pegs=1 partners=yes",
+        b"red=T4,H green=T7,H turn=red die=3 safe_start=yes tries=3 three_sixes=pass",
     ]
     tries = 500_000 if thorough else 5000
     fuzz(samples, lambda data: legal_moves(*parse_roll(data.decode(errors="replace"))), tries)

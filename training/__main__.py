@@ -6,11 +6,11 @@ import click
 from rich.console import Console
 from rich.progress import track
 
+from training.learning import learn
 from training.network import as_file, new_weights
-from training.self_play import learn
 
 PACKAGE: Final = Path(__file__).resolve().parents[1] / "controller/troubleboard/players"
-GAMES: Final = {"duel": 400_000, "crowd": 80_000}
+GAMES: Final = {"duel": 180_000, "crowd": 60_000}
 
 
 @click.command()

@@ -7,15 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from training.compiled import compiled
-from training.game import ABSENT, Board, Integers, Rules, write_features
-from troubleboard.players.network import FIRST_UNITS, SCALE, SEATS, SECOND_UNITS, SHAPES
+from troubleboard.players.features import SCORES
+from troubleboard.players.network import FIRST_UNITS, SCALE, SECOND_UNITS, SHAPES
 
 Floats = NDArray[np.float32]
-Chances = tuple[float, float, float, float]
+Integers = NDArray[np.int16]
 
 SIZE: Final = sum(height * width for height, width in SHAPES)
 LARGEST_WEIGHT: Final = np.float32(32767 / SCALE)
-MOST_INPUTS: Final = 512
 ZERO: Final = np.float32(0)
 
 
@@ -28,7 +27,6 @@ class Layers(NamedTuple):
 class Units(NamedTuple):
     """What the last evaluation left behind, and room to work out its gradient."""
 
-    inputs: Integers
     lit: Integers
     first: Floats
     second: Floats
@@ -37,17 +35,23 @@ class Units(NamedTuple):
     second_error: Floats
 
 
+@compiled
 def as_layers(weights: Floats) -> Layers:
     """Three views of one flat array."""
-    ends = np.cumsum([height * width for height, width in SHAPES])
-    parts = np.split(weights, ends[:-1])
-    return Layers(*(part.reshape(shape) for part, shape in zip(parts, SHAPES, strict=True)))
+    second = SHAPES[0][0] * SHAPES[0][1]
+    third = second + SHAPES[1][0] * SHAPES[1][1]
+    return Layers(
+        weights[:second].reshape(SHAPES[0]),
+        weights[second:third].reshape(SHAPES[1]),
+        weights[third:].reshape(SHAPES[2]),
+    )
 
 
+@compiled
 def new_units() -> Units:
-    widths = (FIRST_UNITS, SECOND_UNITS, SEATS, FIRST_UNITS, SECOND_UNITS)
-    inputs, lit = np.zeros(MOST_INPUTS, np.int64), np.zeros(FIRST_UNITS, np.int64)
-    return Units(inputs, lit, *(np.zeros(width, np.float32) for width in widths))
+    first, second = np.empty((2, FIRST_UNITS), np.float32), np.empty((2, SECOND_UNITS), np.float32)
+    lit, scores = np.empty(FIRST_UNITS, np.int16), np.empty(SCORES, np.float32)
+    return Units(lit, first[0], second[0], scores, first[1], second[1])
 
 
 def new_weights(seed: int) -> Floats:
@@ -63,13 +67,12 @@ def as_file(weights: Floats) -> bytes:
 
 
 @compiled
-def _forward(layers: Layers, units: Units, length: int) -> None:
-    inputs, lit, first, second, scores, _, _ = units
+def _forward(layers: Layers, units: Units, inputs: Integers) -> None:
+    lit, first, second, scores, _, _ = units
     first_layer, second_layer, third_layer = layers
     for unit in range(len(first)):
         first[unit] = 0
-    for place in range(length):
-        row = inputs[place]
+    for row in inputs:
         for unit in range(len(first)):
             first[unit] += first_layer[row, unit]
     # Listing the positive units first spares the loop below a branch that cannot be predicted.
@@ -84,26 +87,46 @@ def _forward(layers: Layers, units: Units, length: int) -> None:
         strength = first[row]
         for unit in range(len(second)):
             second[unit] += strength * second_layer[row, unit]
-    for seat in range(SEATS):
-        score = third_layer[SECOND_UNITS, seat]
+    for number in range(SCORES):
+        score = third_layer[SECOND_UNITS, number]
         for row in range(SECOND_UNITS):
-            score += max(second[row], ZERO) * third_layer[row, seat]
-        scores[seat] = score
+            score += max(second[row], ZERO) * third_layer[row, number]
+        scores[number] = score
 
 
 @compiled
-def _softmax(board: Board, scores: Floats) -> Chances:
-    b = 0.0 if board[1] == ABSENT else math.exp(float(scores[1] - scores[0]))
-    c = 0.0 if board[2] == ABSENT else math.exp(float(scores[2] - scores[0]))
-    d = 0.0 if board[3] == ABSENT else math.exp(float(scores[3] - scores[0]))
-    share = 1 / (1 + b + c + d)
-    return share, b * share, c * share, d * share
+def _write_chances(scores: Floats, sides: Integers, chances: Floats) -> None:
+    """`sides` has the number of each side's score."""
+    total, highest = 0.0, scores[sides].max()
+    for side in range(len(sides)):
+        chances[side] = math.exp(float(scores[sides[side]] - highest))
+        total += chances[side]
+    for side in range(len(sides)):
+        chances[side] /= total
 
 
 @compiled
-def evaluate(layers: Layers, units: Units, board: Board, rules: Rules) -> Chances:
-    _forward(layers, units, write_features(board, rules, units.inputs))
-    return _softmax(board, units.scores)
+def evaluate(weights: Floats, positions: Integers, count: int, sides: int) -> Floats:
+    """Each side's chance in `count` positions, which lie end to end as `encoded` gives them."""
+    layers, units = as_layers(weights), new_units()
+    chances, end = np.empty((count, sides), np.float32), 0
+    for row in range(count):
+        numbers, inputs = decoded(positions[end:])
+        _forward(layers, units, inputs)
+        _write_chances(units.scores, numbers, chances[row])
+        end += 2 + len(numbers) + len(inputs)
+    return chances
+
+
+def encoded(sides: list[int], inputs: list[int]) -> list[int]:
+    """A position as one run of integers: the number of each side's score, and the inputs."""
+    return [len(sides), len(inputs), *sides, *inputs]
+
+
+@compiled
+def decoded(position: Integers) -> tuple[Integers, Integers]:
+    first_input = 2 + position[0]
+    return position[2:first_input], position[first_input : first_input + position[1]]
 
 
 @compiled
@@ -111,25 +134,25 @@ def add_gradient(
     layers: Layers,
     second_transposed: Floats,
     units: Units,
-    board: Board,
-    rules: Rules,
-    target: NDArray[np.float64],
+    position: Integers,
+    target: Floats,
     gradient: Layers,
 ) -> None:
     """Adds the gradient of the cross-entropy between `target` and the network's chances."""
-    inputs, _, first, second, scores, first_error, second_error = units
+    _, first, second, scores, first_error, second_error = units
     first_gradient, second_gradient, third_gradient = gradient
-    length = write_features(board, rules, inputs)
-    _forward(layers, units, length)
-    chances = _softmax(board, scores)
+    sides, inputs = decoded(position)
+    _forward(layers, units, inputs)
+    chances = np.empty(len(sides), np.float32)
+    _write_chances(scores, sides, chances)
     first_error[:] = 0
     second_error[:] = 0
-    for seat in range(SEATS):
-        error = np.float32(chances[seat] - target[seat])
-        third_gradient[SECOND_UNITS, seat] += error
+    for side, number in enumerate(sides):
+        error = chances[side] - target[side]
+        third_gradient[SECOND_UNITS, number] += error
         for row in range(SECOND_UNITS):
-            third_gradient[row, seat] += error * max(second[row], ZERO)
-            second_error[row] += error * layers.third[row, seat]
+            third_gradient[row, number] += error * max(second[row], ZERO)
+            second_error[row] += error * layers.third[row, number]
     for row in range(SECOND_UNITS):
         if second[row] > 0:
             error = second_error[row]
@@ -145,8 +168,7 @@ def add_gradient(
                 second_gradient[row, unit] += strength * second_error[unit]
         else:
             first_error[row] = 0
-    for place in range(length):
-        row = inputs[place]
+    for row in inputs:
         for unit in range(len(first)):
             first_gradient[row, unit] += first_error[unit]
 

@@ -79,7 +79,12 @@ class UntidyFamily(People):
             if self.sometimes("undos", 0.3):
                 self.act(["undo"])
                 self.fair_alarms += 1
-            self.act([*arranging_lines(self.pegs, self.board, self.players), "wait 400ms"])
+            self.act(
+                [
+                    *arranging_lines(self.pegs, self.board, self.players, self.rules["pegs"]),
+                    "wait 400ms",
+                ]
+            )
 
     def slip(self, moves):
         for name, (chances, slip) in SLIPS.items():
@@ -158,7 +163,8 @@ def own_figure(file, name):
 
 def play_a_game(table, random, seen):
     """Raises MishapError, or AssertionError for a misread move or a stuck board."""
-    players, rules = model.random_players(random), model.random_rules(random)
+    players, rules = model.random_table(random)
+    seen.update(f"games with {word}" for word in str(HouseRules(**rules)).split()[4:])
     table.flickering = None
     table.play(f"pace 150ms\nrules {HouseRules(**rules)}\nsetup {' '.join(players)}")
     hole = random.choice(HOLES)

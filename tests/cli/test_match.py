@@ -27,6 +27,13 @@ def test_the_table_and_the_json_agree():
         assert " ".join(row.split()) == f"{seat} {wins} {wins / 20:.1%} {low:.1%} to {high:.1%}"
 
 
+def test_two_players_with_partners_take_a_side_each():
+    arguments = ("normal", "easy", "--games", "20", "--rules", "quick partners=yes", "--json")
+    red, green, blue, yellow = json.loads(match(*arguments).stdout)["players"]
+    assert (blue, yellow) == (red | {"colour": "blue"}, green | {"colour": "yellow"})
+    assert (red["level"], green["level"], red["wins"] + green["wins"]) == ("normal", "easy", 20)
+
+
 def test_the_seed_decides_the_games():
     def wins(seed):
         output = match(*["easy"] * 4, "--games", "20", "--seed", seed, "--json").stdout
@@ -43,6 +50,7 @@ def test_the_seed_decides_the_games():
         (["strnog", "easy"], "did you mean strong?"),
         (["easy", "easy", "--games", "0"], "--games"),
         (["easy", "easy", "--rules", "clasic"], "did you mean classic?"),
+        (["easy"] * 3 + ["--rules", "partners=yes"], "partners needs all four colours, not 3"),
     ],
 )
 def test_bad_arguments_are_explained(arguments, message):

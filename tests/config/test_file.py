@@ -14,7 +14,7 @@ from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS
 from troubleboard.errors import InputError
 from troubleboard.layout.wiring import REFERENCE
-from troubleboard.rules import CLASSIC
+from troubleboard.rules import CLASSIC, QUICK
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "systemd/config.example.toml").read_text(encoding="utf-8")
@@ -52,6 +52,11 @@ def test_the_reference_page_has_every_setting():
     assert [name for section, name in pairs if f"`{name}`" not in parts[section]] == []
     for example in re.findall(r"```toml\n(.*?)```", page, re.S):
         assert loaded(example) != Config()
+
+
+def test_a_preset_lies_under_the_single_rules():
+    rules = loaded('[rules]\ntries = 3\npegs = 3\npreset = "Quick"\npartners = true').rules
+    assert rules == QUICK._replace(tries=3, pegs=3, partners=True)
 
 
 def test_values_arrive():
@@ -106,6 +111,8 @@ def test_a_wiring_may_be_a_list_or_a_string():
         ("[web]\nport = 2026-01-01", "web.port must be a number"),
         ('[web]\nhost = "a\\u0000"', "control character"),
         ("[rules]\novershoot = 'stay enter_on=1'", "rules.overshoot cannot be"),
+        ("[rules]\npreset = 'quik'", "unknown preset 'quik'; did you mean quick?"),
+        ("[rules]\npegs = 5", "rules.pegs cannot be '5'"),
         ("[rules]\nenter_on = [", "ends inside"),
         (f"[wiring]\nsensors = '{SENSORS.replace('T6', 'T5')}'", "T5 twice, as entries 19 and 20"),
         (f"[wiring]\nsensors = '{SENSORS.replace('T6', 'T5')}'", "did you mean T6?"),

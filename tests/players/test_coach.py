@@ -73,8 +73,8 @@ def test_a_game_that_is_over(die):
 
 def test_inputs_count_the_rolls_that_reach_a_peg():
     # Blue stands on red's START: red's T2 and T9 lie ahead, and red's T26 turns off before it.
-    seats = [(26, 9, 2, -1), (), (14, -1, -1, -1), ()]
-    inputs = layout.features(seats, DEFAULT._replace(enter_on=(1, 6)))
+    position = parse_position("red=T26,T9,T2,H blue=T0,H,H,H turn=red")
+    inputs = layout.features(position, DEFAULT._replace(enter_on=(1, 6)))
     reach = [n for n in inputs if n % layout.SEAT_INPUTS >= layout.IN_REACH_NOW]
     assert sorted(reach) == [
         layout.IN_REACH_LATER + 2,

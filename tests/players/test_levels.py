@@ -1,14 +1,13 @@
 from collections import Counter
-from itertools import combinations, cycle, product
 from random import Random
 
 import pytest
 
+from support import model
 from troubleboard.players import LEVELS, choose
 from troubleboard.players.matches import confidence_interval, pops, seating, winners
 from troubleboard.rules import (
     CLASSIC,
-    COLOURS,
     HouseRules,
     Position,
     legal_moves,
@@ -17,20 +16,16 @@ from troubleboard.rules import (
 )
 from troubleboard.rules.notation import parse_roll
 
-SEATINGS = [seats for size in (2, 3, 4) for seats in combinations(COLOURS, size)]
-EVERY_RULE = [
-    HouseRules(*options)
-    for options in product((True, False), ("stay", "bounce"), (True, False), ((6,), (1, 6), (3,)))
-]
-
 
 def chosen(level, line, random=None):
     return str(choose(level, *parse_roll(line), random or Random(0)))
 
 
-@pytest.mark.parametrize(("rules", "colours"), list(zip(EVERY_RULE, cycle(SEATINGS))), ids=str)
-def test_every_level_plays_legally_down_to_the_last_place(rules, colours):
-    random, position = Random(0), Position.start(colours)
+@pytest.mark.parametrize("seed", range(40))
+def test_every_level_plays_legally_down_to_the_last_place(seed):
+    colours, options = model.random_table(random := Random(seed))
+    rules = HouseRules(**options)
+    position = Position.start(colours, rules.pegs)
     while len(position.unfinished) > 1:
         die = random.randint(1, 6)
         results = [

@@ -27,6 +27,7 @@ CASES = {
     "hold_began": (OWED + "lift T5\npop", "press\nwait 400ms\nunplug\nrelease\nreplug"),
     "asleep": (PLAYING + "wait 16min", "pop"),
     "button": (PLAYING + "chatter button\nwait 2s\nheal button\nwait 2s", "pop"),
+    "partner_lacking": ("rules partners=yes\nsetup red green blue", "pop"),
 }
 
 

@@ -14,14 +14,14 @@ def owed_move(random, table):
     """Stand a random position and pop a roll that has a move; half of them can capture."""
     wants_capture = random.random() < 0.5
     while True:
-        players, rules = model.random_players(random), model.random_rules(random)
-        board, turn = model.random_board(random, players), random.choice(players)
+        players, rules = model.random_table(random)
+        board, turn = model.random_board(random, players, rules), random.choice(players)
         die = random.randint(1, 6)
         moves = sorted(model.moves(board, turn, die, rules), key=str)
         if moves and (not wants_capture or any(move[2] for move in moves)):
-            position = model.notation(board, players, turn)
+            position = model.notation(board, players, turn, rules)
             table.play(f"rules {HouseRules(**rules)}\nposition {position}\npop {die}\nwait 600ms")
-            return board, players, turn, die, moves
+            return board, players, rules, turn, die, moves
 
 
 @pytest.mark.parametrize("sensor_period", [1, 20, 50, 80])
@@ -29,7 +29,7 @@ def test_any_legal_move_is_tracked_in_any_order_of_hands(sensor_period):
     random = Random(sensor_period)
     for seed in range(60):
         table = Replay(seed=seed, sensor_period=sensor_period)
-        board, players, turn, die, moves = owed_move(random, table)
+        board, players, rules, turn, die, moves = owed_move(random, table)
         move = random.choice([move for move in moves if move[2]] or moves)
         pegs = table.stage.pegs.on_board
         lines = move_lines(random, pegs, turn, move)
@@ -44,12 +44,12 @@ def test_any_legal_move_is_tracked_in_any_order_of_hands(sensor_period):
         state = table.play("wait 500ms")
         after = model.moved(board, turn, move)
         assert (board_of(state), state["alarms"]) == (after, 0), (move, lines)
-        if not model.has_finished(after, turn):
-            assert state["turn"] == model.next_turn(after, players, turn, die)
+        if not model.winners(after, turn, rules):
+            assert state["turn"] == model.next_pop(after, players, turn, (die, move), rules)[0]
 
 
-def picture(board, players):
-    return set(board), {c: 4 - list(board.values()).count(c) for c in players}
+def picture(board, players, rules):
+    return set(board), {c: rules["pegs"] - list(board.values()).count(c) for c in players}
 
 
 def test_no_illegal_picture_is_adopted_and_the_fix_leads_back():
@@ -57,7 +57,7 @@ def test_no_illegal_picture_is_adopted_and_the_fix_leads_back():
     alarms = 0
     for seed in range(120):
         table = Replay(seed=seed)
-        board, players, turn, _, moves = owed_move(random, table)
+        board, players, rules, turn, _, moves = owed_move(random, table)
         legal = [board] + [model.moved(board, turn, move) for move in moves]
         pegs = table.stage.pegs.on_board
         for _ in range(random.randint(1, 3)):
@@ -79,5 +79,5 @@ def test_no_illegal_picture_is_adopted_and_the_fix_leads_back():
         if state["alarms"] and state["phase"] != "over":
             homes = {c: len(set(home_holes(c)) & set(pegs)) for c in players}
             on_track = {hole for hole in pegs if hole[1] != "H"}
-            assert (on_track, homes) == picture(board_of(state), players)
+            assert (on_track, homes) == picture(board_of(state), players, rules)
     assert alarms > 60

@@ -14,10 +14,10 @@ from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS
 
 def people_at_a_random_position(random):
     table = FlickeringTable(seed=random.randrange(10**6), sensor_period=REAL_SENSOR_PERIODS_MS)
-    players, rules = model.random_players(random), model.random_rules(random)
+    players, rules = model.random_table(random)
     people = People(table, random, players, rules)
-    people.board, people.turn = model.random_board(random, players), random.choice(players)
-    position = model.notation(people.board, players, people.turn)
+    people.board, people.turn = model.random_board(random, players, rules), random.choice(players)
+    position = model.notation(people.board, players, people.turn, rules)
     table.play(f"rules {HouseRules(**rules)}\nposition {position}")
     return people
 
@@ -84,7 +84,7 @@ def test_a_slow_flicker_is_named_and_then_costs_no_pop(thorough):
             raise MishapError(UNNAMED_FLICKER, hole)
         for _ in range(2):
             mover = people.take_turn()
-            if model.has_finished(people.board, mover):
+            if model.has_finished(people.board, mover, people.rules):
                 break
         assert people.holds == 0
 

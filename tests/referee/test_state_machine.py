@@ -25,12 +25,15 @@ class Table(RuleBasedStateMachine):
     @initialize(seed=seeds)
     def stand_a_position(self, seed):
         self.random = random = Random(seed)
-        self.players, self.rules = model.random_players(random), model.random_rules(random)
-        self.board, self.turn = model.random_board(random, self.players), self.players[0]
-        self.owed = None
+        self.players, self.rules = model.random_table(random)
+        self.board, self.turn = (
+            model.random_board(random, self.players, self.rules),
+            self.players[0],
+        )
+        self.owed, self.pops = None, ()
         self.earlier, self.sealed, self.broken = [], True, None
         self.table = Replay(seed=seed)
-        position = model.notation(self.board, self.players, self.turn)
+        position = model.notation(self.board, self.players, self.turn, self.rules)
         self.play(f"rules {HouseRules(**self.rules)}", f"position {position}")
 
     def play(self, *lines):
@@ -42,10 +45,19 @@ class Table(RuleBasedStateMachine):
 
     @property
     def is_won(self):
-        return any(model.has_finished(self.board, colour) for colour in self.players)
+        return any(model.winners(self.board, colour, self.rules) for colour in self.players)
 
     def moves(self):
-        return sorted(model.moves(self.board, self.turn, self.owed, self.rules), key=str)
+        return sorted(model.moves(self.board, self.turn, self.owed, self.rules, self.pops), key=str)
+
+    def end_the_roll(self, move):
+        self.turn, self.pops = model.next_pop(
+            self.board, self.players, self.turn, (self.owed, move), self.rules, self.pops
+        )
+        self.owed = None
+
+    def arrange(self):
+        self.play(*arranging_lines(self.pegs, self.board, self.players, self.rules["pegs"]))
 
     def touches_the_broken_sensor(self, board):
         return self.broken is not None and board.get(self.broken) != self.board.get(self.broken)
@@ -57,10 +69,7 @@ class Table(RuleBasedStateMachine):
         if self.owed is None:
             self.owed, self.sealed = die, True
             if not self.moves():
-                self.owed, self.turn = (
-                    None,
-                    model.next_turn(self.board, self.players, self.turn, die),
-                )
+                self.end_the_roll(None)
 
     @precondition(lambda self: self.owed)
     @rule(mishap=st.sampled_from([("", ""), ("powercut", "poweron"), ("unplug", "replug")]))
@@ -71,17 +80,17 @@ class Table(RuleBasedStateMachine):
         self.play(*lines[:begins], mishap[0], *lines[begins:ends], mishap[1], *lines[ends:])
         if move[1] == self.broken:
             self.play("hold 3.2s")
-        self.earlier.append((self.board, self.turn, self.owed))
+        self.earlier.append((self.board, self.turn, self.owed, self.pops))
         self.board = model.moved(self.board, self.turn, move)
-        self.turn = model.next_turn(self.board, self.players, self.turn, self.owed)
-        self.owed, self.sealed = None, self.is_won
+        self.sealed = model.has_finished(self.board, self.turn, self.rules)
+        self.end_the_roll(move)
 
     @precondition(lambda self: not self.sealed)
     @rule()
     def think_again(self):
         needs_a_hold = self.touches_the_broken_sensor(self.earlier[-1][0])
-        (self.board, self.turn, self.owed), self.sealed = self.earlier.pop(), True
-        self.play(*arranging_lines(self.pegs, self.board, self.players))
+        (self.board, self.turn, self.owed, self.pops), self.sealed = self.earlier.pop(), True
+        self.arrange()
         if needs_a_hold:
             self.play("hold 3.2s")
 
@@ -91,11 +100,11 @@ class Table(RuleBasedStateMachine):
         for _ in range(times):
             self.play("undo")
             if self.earlier:
-                self.board, self.turn, self.owed = self.earlier.pop()
+                self.board, self.turn, self.owed, self.pops = self.earlier.pop()
         self.sealed = True
         if cut:
             self.play("powercut", "poweron")
-        self.play(*arranging_lines(self.pegs, self.board, self.players))
+        self.arrange()
 
     @precondition(lambda self: not self.is_won)
     @rule(wait=st.sampled_from(["0ms", "2s", "7s"]))

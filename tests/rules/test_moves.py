@@ -12,6 +12,7 @@ from troubleboard.rules import (
     legal_moves,
     parse_position,
     play,
+    side_has_finished,
 )
 from troubleboard.rules.moves import counted_holes
 from troubleboard.rules.notation import parse_roll
@@ -50,9 +51,9 @@ def test_legal_moves(red, roll, expected):
 def test_moves_agree_with_a_model_that_walks_the_holes():
     random = Random(1)
     for _ in range(3000):
-        players, rules = model.random_players(random), model.random_rules(random)
-        board, turn = model.random_board(random, players), random.choice(players)
-        position = parse_position(model.notation(board, players, turn))
+        players, rules = model.random_table(random)
+        board, turn = model.random_board(random, players, rules), random.choice(players)
+        position = parse_position(model.notation(board, players, turn, rules))
         for die in range(1, 7):
             moves = legal_moves(position, die, HouseRules(**rules))
             assert sorted(moves, key=tuple.__repr__) == sorted(
@@ -60,19 +61,25 @@ def test_moves_agree_with_a_model_that_walks_the_holes():
             )
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(40))
 def test_whole_games_conserve_pegs_and_follow_the_model(seed):
     random = Random(seed)
-    players, rules = model.random_players(random), HouseRules(**model.random_rules(random))
-    position, board = Position.start(players), {}
+    players, options = model.random_table(random)
+    rules = HouseRules(**options)
+    position, board, earlier = Position.start(players, rules.pegs), {}, ()
     while len(position.unfinished) > 1:
-        die, colour = random.randint(1, 6), position.turn
-        move = random.choice(legal_moves(position, die, rules) or [None])
+        die, colour = min(random.randint(1, 7), 6), position.turn
+        moves = legal_moves(position, die, rules)
+        assert set(moves) == model.moves(board, colour, die, options, earlier)
+        move = random.choice(moves or [None])
         position = play(position, die, move, rules)
         board = model.moved(board, colour, move) if move else board
         assert position.owners() == board
-        assert position.turn == model.next_turn(board, players, colour, die)
-        assert len(board) + sum(map(position.at_home, players)) == 4 * len(players)
+        turn, earlier = model.next_pop(board, players, colour, (die, move), options, earlier)
+        assert position.turn == turn
+        has_won = bool(model.winners(board, colour, options))
+        assert side_has_finished(position, colour, rules) == has_won
+        assert len(board) + sum(map(position.at_home, players)) == rules.pegs * len(players)
         assert parse_position(str(position)) == position
 
 

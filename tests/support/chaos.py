@@ -3,7 +3,7 @@
 from support import model
 from support.hands import arranging_lines, move_lines
 from support.page import prefer, send
-from troubleboard.rules import COLOURS, HOLES
+from troubleboard.rules import COLOURS, HOLES, HouseRules
 from troubleboard.table.commands import PlayOn
 
 SETTINGS = {
@@ -12,6 +12,8 @@ SETTINGS = {
     "lights.hints": ["none", "legal", "coach"],
     "lights.brightness": ["0.2", "1"],
     "rules.overshoot": ["stay", "bounce"],
+    "rules.pegs": ["1", "2", "4"],
+    "rules.partners": ["no", "no", "yes"],
     "times.settle": ["205ms", "300ms"],
     "times.computer_pause": ["0", "1s"],
     "times.sleep": ["0", "5s"],
@@ -21,9 +23,10 @@ SETTINGS = {
 class Chaos:
     def __init__(self, table, random):
         self.table, self.random = table, random
-        self.players = model.random_players(random)
-        board = model.random_board(random, self.players)
-        table.play(f"position {model.notation(board, self.players, self.players[0])}")
+        self.players, rules = model.random_table(random)
+        board = model.random_board(random, self.players, rules)
+        position = model.notation(board, self.players, self.players[0], rules)
+        table.play(f"rules {HouseRules(**rules)}\nposition {position}")
 
     def act(self):
         self.random.choices([self._play, self._meddle, self._miss_scans], [6, 3, 1])[0]()
@@ -42,7 +45,8 @@ class Chaos:
                 lines = ["wait 6s"]
         elif state["phase"] in ("setup", "over"):
             send(self.table, PlayOn())
-            lines = [*arranging_lines(pegs, {}, self.players), "wait 500ms", "pop"]
+            pegs_each = int(state["settings"]["rules.pegs"])
+            lines = [*arranging_lines(pegs, {}, self.players, pegs_each), "wait 500ms", "pop"]
         else:
             lines = ["wait 1s", "" if state["turn"] in state["computers"] else "pop"]
         self.table.play("\n".join(lines))

@@ -10,7 +10,7 @@ HOLDS = ["3.2s", "3.2s", "10.5s", "10.5s", "10.5s", "10.5s"]
 class Family:
     def __init__(self, table, random, players, rules=model.DEFAULT):
         self.table, self.random, self.players, self.rules = table, random, players, rules
-        self.board, self.turn, self.die = {}, None, None
+        self.board, self.turn, self.die, self.earlier = {}, None, None, ()
         self.moves_made = self.holds = 0
 
     @property
@@ -39,7 +39,9 @@ class Family:
 
     def moves_for(self, state):
         assert (board_of(state), state["roller"], state["die"]) == (self.board, self.turn, self.die)
-        return sorted(model.moves(self.board, self.turn, self.die, self.rules), key=str)
+        return sorted(
+            model.moves(self.board, self.turn, self.die, self.rules, self.earlier), key=str
+        )
 
     def choose(self, moves):
         return self.random.choice(moves)
@@ -48,22 +50,27 @@ class Family:
         self.table.play("\n".join(move_lines(self.random, self.pegs, self.turn, move)))
 
     def take_turn(self):
+        move = None
         if moves := self.roll():
             move = self.choose(moves)
             self.make(move)
             self.board = model.moved(self.board, self.turn, move)
             self.moves_made += 1
-        mover, self.turn = self.turn, model.next_turn(self.board, self.players, self.turn, self.die)
+        mover = self.turn
+        self.turn, self.earlier = model.next_pop(
+            self.board, self.players, mover, (self.die, move), self.rules, self.earlier
+        )
         return mover
 
     def play_to_a_win(self):
-        mover = self.take_turn()
-        while not model.has_finished(self.board, mover):
+        winners = []
+        while not winners:
             mover = self.take_turn()
+            winners = model.winners(self.board, mover, self.rules)
         for hold in HOLDS:
             state = self.table.play("wait 1s")
             if state["phase"] == "over":
                 break
             self.table.play(f"pop\nwait 1s\nhold {hold}")
-        assert (state["places"], board_of(state)) == ([mover], self.board)
+        assert (state["places"], board_of(state)) == (winners, self.board)
         return state

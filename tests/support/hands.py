@@ -28,11 +28,11 @@ def move_lines(random, pegs, colour, move):
     )
 
 
-def arranging_lines(pegs, board, players):
+def arranging_lines(pegs, board, players, pegs_each=4):
     """Lift every peg that is out of place, and then stand them as `board` has them."""
     wanted = dict(board)
     for colour in players:
-        at_home = 4 - list(board.values()).count(colour)
+        at_home = pegs_each - list(board.values()).count(colour)
         holes = sorted(home_holes(colour), key=lambda hole: pegs.get(hole) != colour)
         wanted |= dict.fromkeys(holes[:at_home], colour)
     lifts = [f"lift {hole}" for hole, colour in pegs.items() if wanted.get(hole) != colour]

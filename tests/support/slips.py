@@ -43,6 +43,10 @@ class People(Family):
         paced = (f"pace {self.random.randint(120, 450)}ms\n{line}" for line in lines)
         self.table.perform(parse_script("\n".join([*paced, "pace 150ms"]).encode()))
 
+    @property
+    def racing(self):
+        return [c for c in self.players if not model.has_finished(self.board, c, self.rules)]
+
     def state(self):
         return self.table.stage.state()
 
@@ -132,18 +136,21 @@ class People(Family):
 
     def moves_that_do_not_win(self, moves):
         results = ((move, model.moved(self.board, self.turn, move)) for move in moves)
-        return [move for move, board in results if not model.has_finished(board, self.turn)]
+        return [
+            move for move, board in results if not model.has_finished(board, self.turn, self.rules)
+        ]
 
     def handfuls(self, moves):
-        pegs = sorted(self.pegs)
-        return [self.random.sample(pegs, self.random.randint(3, len(pegs)))]
+        """A colour that has finished may clear its pegs away, so no light would ask for those."""
+        pegs = sorted(hole for hole, colour in self.pegs.items() if colour in self.racing)
+        return [self.random.sample(pegs, self.random.randint(3, len(pegs)))] if pegs[2:] else []
 
     def started_boards(self, moves):
         """A board with every peg at Home cannot be tidied into another game."""
         return self.handfuls(moves) if len(self.board) > 1 else []
 
     def third_players(self, moves):
-        return self.players if len(self.players) > 2 else []
+        return self.racing if len(self.players) > 2 else []
 
     def free_way(self, move):
         source, target, _ = move

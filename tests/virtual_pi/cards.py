@@ -1,11 +1,12 @@
 """Cards on which a maker has run an installer. Each is made once, and then kept with its image."""
 
+from support import model
 from virtual_pi.image import FIRST_RELEASE
 from virtual_pi.machine import VirtualPi, card_over
 
 CONFIG = "/etc/troubleboard/config.toml"
 # House rules that halve a game.
-RULES = {"fill_in_order": False, "overshoot": "stay", "lane_jumps": True, "enter_on": (1, 6)}
+RULES = model.DEFAULT | {"fill_in_order": False, "enter_on": (1, 6)}
 ON_A_PICO = '[board]\nkind = "pico"\n[rules]\nfill_in_order = false\nenter_on = [1, 6]\n'
 
 

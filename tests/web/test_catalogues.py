@@ -42,6 +42,14 @@ def test_every_refusal_has_words():
     assert {f"refusal.{refusal.name.lower()}" for refusal in Refusal} <= ENGLISH.keys()
 
 
+def test_every_house_rule_has_words():
+    board = json.loads(load_assets(simulator=False)["/board.json"].body)
+    for option, words in board["options"].items():
+        assert {f"rules.{option}", *(f"inForce.{option}.{word}" for word in words)} <= {*ENGLISH}
+    assert board["usualMinutes"].keys() == board["presets"].keys()
+    assert {f"rules.preset.{name}" for name in board["presets"]} <= ENGLISH.keys()
+
+
 def test_every_light_is_in_the_legend_and_has_words():
     board = json.loads(load_assets(simulator=False)["/board.json"].body)
     legend = board["holeLights"] | board["dieLights"]

@@ -122,8 +122,9 @@ def test_a_second_tap_takes_back_no_win_and_does_nothing_twice(browser, tmp_path
         link.deliver()
         assert link.sent == [("takeback", "{}")] * 2
 
-        board.open_panel("new-game")
-        board.wait_out_the_tap()
+        for panel in ("new-game", "single-options"):
+            board.open_panel(panel)
+            board.wait_out_the_tap()
         tap_again_and_again(board, link, board.page.get_by_label("An overshoot bounces back"))
         assert link.sent == [("next-game", '{"rules.overshoot":"bounce"}')]
 
@@ -159,6 +160,9 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
             page.wait_for_timeout(300)
             if is_panel:
                 board.open_panel(place)
+                board.wait_out_the_tap()
+            if place == "new-game":
+                board.open_panel("single-options")
                 board.wait_out_the_tap()
             return page.locator(f"#{place} fieldset" if is_panel else "main")
 

@@ -29,7 +29,11 @@ TAKING = MOVE | {"die": 3, "moves": [CAPTURE]}
 VICTIM_IN_HAND = QUIET_SIMULATOR | {"pegs": {"T8": "red"}, "hand": ["blue"]}
 COMPUTER = {"computers": {"red": "easy"}}
 PURIST = {"settings": {"lights.hints": "none"}}
-WON = {"phase": "over", "pegs": THREE, "places": ["green"]}
+WON = {"phase": "over", "pegs": THREE, "places": ["green"], "winners": ["green"]}
+NO_MOVE = POP | {"roller": "red", "die": 3, "passed": True}
+SAFE = {"barred": [{"rule": "safe_start", "move": CAPTURE}]}
+SIDES = {"pegs": THREE | {"yellow": ["H"] * 4}, "rules": {"partners": "yes", "pegs": "4"}}
+TOGETHER = SIDES | {"places": ["yellow", "green"], "winners": ["green", "yellow"]}
 
 SITUATIONS = [
     ("empty", {}, "Stand four pegs"),
@@ -44,6 +48,11 @@ SITUATIONS = [
     ("pop", POP, "Red's turn"),
     ("passed", POP | {"roller": "blue", "die": 2, "passed": True}, "Blue popped 2 and has no"),
     ("sixPassed", MOVE | {"phase": "pop", "passed": True}, "Red cannot play that 6"),
+    ("tryAgain", NO_MOVE | {"tries_left": 2}, "Red popped 3 and has no move, but has 2 more tries"),
+    ("barred", NO_MOVE | SAFE | {"turn": "blue"}, "but a peg on its own START is safe. Blue pops"),
+    ("barredAgain", NO_MOVE | SAFE | {"die": 6}, "is safe. The 6 still earns another pop"),
+    ("halfway", POP | SIDES | {"roller": "green", "finished": ["green"]}, "wins if Yellow does"),
+    ("partnersLacking", {"lacking": ["green", "yellow"]}, "set up green and yellow too"),
     ("six", MOVE | {"phase": "pop"}, "Red goes again"),
     ("move", MOVE | {"moves": [STEP]}, "Red popped 6: move a lit peg"),
     ("enter", MOVE | {"moves": [ENTRY]}, "from Home onto START"),
@@ -67,10 +76,19 @@ SITUATIONS = [
     ("fixOrNewGame", POP | {"place": ["T5"], "ready": ["red", "blue"]}, "for Red and Blue, or"),
     ("win", WON | {"can_play_on": True, "celebrating": True}, "Green wins!"),
     ("winPlayOn", WON | {"can_play_on": True}, "play on for places"),
-    ("winOver", WON | {"pegs": TWO, "places": ["red"]}, "Red wins: put the pegs Home"),
+    (
+        "winOver",
+        WON | {"pegs": TWO, "places": ["red"], "winners": ["red"]},
+        "Red wins: put the pegs Home",
+    ),
+    ("win", WON | TOGETHER | {"celebrating": True}, "Green and Yellow win together!"),
     ("playingOn", POP | {"pegs": THREE, "places": ["green"]}, "for 2nd place: Red pops"),
     ("over", WON | {"places": ["green", "blue", "red"]}, "Green, Blue and Red finish"),
-    ("walkover", {"phase": "over", "pegs": {"blue": TWO["blue"]}}, "Blue wins by walkover"),
+    (
+        "walkover",
+        {"phase": "over", "pegs": {"blue": TWO["blue"]}, "winners": ["blue"]},
+        "Blue wins by walkover",
+    ),
     ("link", POP | {"faults": ["link"]}, "check the cable"),
     ("powerOff", {"sim": QUIET_SIMULATOR | {"powered": False}}, "The power is off"),
 ]

@@ -116,7 +116,7 @@ rules_option = click.option(
     "--rules",
     metavar="RULES",
     callback=_read_rules,
-    help="House rules: `classic`, or options such as 'overshoot=bounce enter_on=1,6'.",
+    help="House rules: `classic`, `quick`, or options such as 'tries=3 enter_on=1,6'.",
 )
 state_dir_option = click.option(
     "--state-dir",

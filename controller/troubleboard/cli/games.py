@@ -70,10 +70,10 @@ def _readable(stored: StoredGames) -> Iterator[StoredGame]:
 
 
 def _headline(saved: StoredGame) -> str:
-    places, winner, played_by = saved.games[-1].places, saved.winner, saved.played_by
-    result = _OUTCOMES[saved.outcome].format(winner and winner.colour)
-    if len(places) > 1:
-        result += f", then {', '.join(places[1:])}"
+    last, played_by = saved.games[-1], saved.played_by
+    result = _OUTCOMES[saved.outcome].format(" and ".join(last.winners))
+    if others := last.places[len(last.winners) :]:
+        result += f", then {', '.join(others)}"
     if saved.damaged_from:
         result += f" (damaged from event {saved.damaged_from})"
     started = _local(saved.entries[0].at, "%Y-%m-%d %H:%M")

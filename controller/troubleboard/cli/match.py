@@ -10,8 +10,9 @@ import click
 from troubleboard.cli._common import BadInputError, explained, rules_option
 from troubleboard.players import LEVELS, Level
 from troubleboard.players.matches import confidence_interval, seating, winners
-from troubleboard.rules import DEFAULT, Colour, HouseRules
+from troubleboard.rules import DEFAULT, Colour, HouseRules, side_of
 from troubleboard.rules.notation import parse_choice
+from troubleboard.rules.sides import check_colours
 
 _LEVEL_NAMES: Final[Mapping[str, Level]] = {level: level for level in LEVELS} | {"random": "easy"}
 
@@ -34,17 +35,20 @@ def match(
     \b
     PLAYERS are two to four of easy (or random), normal and strong:
       trouble match strong normal --games 20000 --rules classic
+    With partners=yes they are four, or two who play a side each.
     """
     if not 2 <= len(players) <= 4:
         raise BadInputError(
             f"a match needs 2 to 4 players, not {len(players)}; try: trouble match strong normal"
         )
-    with explained():
-        seats = seating([parse_choice("level", word, _LEVEL_NAMES) for word in players])
     rules = rules or DEFAULT
-    wins = Counter(_with_progress(winners(seats, games, rules, Random(seed)), games))
+    with explained():
+        seats = seating([parse_choice("level", word, _LEVEL_NAMES) for word in players], rules)
+        check_colours(seats, rules)
+    results = _with_progress(winners(seats, games, rules, Random(seed)), games)
+    wins = Counter(colour for winner in results for colour in side_of(winner, rules))
     if as_json:
-        results = [
+        shares = [
             {
                 "colour": colour,
                 "level": level,
@@ -55,7 +59,7 @@ def match(
             for colour, level in seats.items()
         ]
         conditions = {"games": games, "seed": seed, "rules": rules.as_words()}
-        click.echo(json.dumps({**conditions, "players": results}))
+        click.echo(json.dumps({**conditions, "players": shares}))
         return
     click.echo(f"{games:,} game{'s' * (games > 1)}, seed {seed}, {rules}")
     click.echo(f"{'seat':8}{'player':6}{'wins':>10}{'share':>8}  95% interval")

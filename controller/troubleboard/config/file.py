@@ -15,6 +15,7 @@ from troubleboard.config.names import without_controls
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS, with_wiring
 from troubleboard.errors import InputError, quoted
+from troubleboard.rules.notation import parse_preset
 from troubleboard.text import as_text, without_marks
 
 FILE_NAME: Final = "config.toml"
@@ -67,6 +68,10 @@ def with_toml(config: Config, data: bytes) -> Config:
         if section not in Config.__struct_fields__:
             raise ConfigFileError.unknown("section", section, Config.__struct_fields__)
         values = _tidied(table)
+        if section == "rules" and "preset" in values:
+            config = replace(
+                config, rules=parse_preset(_word("rules.preset", values.pop("preset")))
+            )
         for name in values:
             if f"{section}.{name}" not in _all_keys():
                 raise _misplaced(section, name)
@@ -143,7 +148,7 @@ def _tidied(table: Mapping[str, object]) -> dict[str, object]:
 
 
 def _all_keys() -> list[str]:
-    return [*setting_keys(), *(f"wiring.{name}" for name in WIRING_KEYS)]
+    return [*setting_keys(), "rules.preset", *(f"wiring.{name}" for name in WIRING_KEYS)]
 
 
 def _misplaced(section: str | None, name: str) -> ConfigFileError:

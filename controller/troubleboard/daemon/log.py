@@ -27,6 +27,7 @@ _REFUSALS: Final = {
     PopRefusal.ASLEEP: "it only woke the board",
     PopRefusal.BUTTON: "the button is faulty",
     PopRefusal.LINK: "the sensors do not answer",
+    PopRefusal.PARTNER_LACKING: "partners needs all four colours; fill every Home, or turn it off",
 }
 
 _log = logging.getLogger(__name__)
@@ -38,7 +39,9 @@ class LogListener(Listener):
             case Happened(event, game):
                 _log.info("%s", in_words(event, game))
             case PopRefused(reason):
-                _log.info("pop refused: %s", _REFUSALS[reason])
+                # No fix shows what is wrong with a setting, so that has to be said.
+                level = logging.WARNING if reason is PopRefusal.PARTNER_LACKING else logging.INFO
+                _log.log(level, "pop refused: %s", _REFUSALS[reason])
             case FaultAppeared(fault):
                 _log.warning("fault: %s", fault)
             case FaultCleared(fault):

@@ -50,8 +50,13 @@ class State(TypedDict):
     rolling: bool
     roller: Colour | None  # who popped `die`
     passed: bool  # the last roll had no legal move
+    barred: list[dict[str, object]]  # what house rules cost the last roll
+    tries_left: int  # after a try that found no move
     tied: list[Colour]  # those who have just tied in the roll-off
     ready: list[Colour]  # the colours of the new game that a pop would start, if it would
+    lacking: list[Colour]  # the partners that a set-up waits for
+    finished: list[Colour]
+    winners: list[Colour]  # one colour, or two partners
     can_play_on: bool
     rules: dict[str, str]  # the house rules of this game, or else of the next
     celebrating: bool
@@ -114,8 +119,13 @@ def describe(view: View, lit: Mapping[str, Pixel]) -> State:
         rolling=view.rolling,
         roller=game.roller if game else None,
         passed=bool(game and game.passed),
+        barred=[barred.as_json() for barred in game.barred] if game else [],
+        tries_left=game.rules.tries - game.position.misses if game and game.position.misses else 0,
         tied=list(game.tied) if game else [],
         ready=list(view.new_game),
+        lacking=list(view.lacking),
+        finished=list(game.position.finished) if game else [],
+        winners=list(game.winners) if game else [],
         can_play_on=bool(game and game.can_play_on),
         rules=(game.rules if game else settings.rules).as_words(),
         celebrating=view.celebrating,

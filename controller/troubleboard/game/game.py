@@ -19,9 +19,12 @@ from troubleboard.rules import (
     parse_position,
     parse_rules,
     play,
+    side_has_finished,
+    side_of,
 )
-from troubleboard.rules.holes import SEAT
-from troubleboard.rules.position import ALL_HOME
+from troubleboard.rules.barred import Barred, barred_moves
+from troubleboard.rules.notation import rules_for
+from troubleboard.rules.sides import Side, racing_sides
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +34,7 @@ class Game:
     phase: Literal["rolloff", "pop", "move", "over"] = "pop"
     die: int | None = None
     roller: Colour | None = None
-    passed: bool = False
+    passed_on: Position | None = None  # where the last roll was made, if it had no move
     places: tuple[Colour, ...] = ()
     seating: events.Seated = field(default_factory=events.Seated)
     chosen: Move | None = None
@@ -53,8 +56,17 @@ class Game:
         return self.position.turn
 
     @property
+    def passed(self) -> bool:
+        return self.passed_on is not None
+
+    @cached_property
+    def is_contested(self) -> bool:
+        """Whether two sides or more have yet to finish."""
+        return len(racing_sides(self.position, self.rules)) >= 2
+
+    @property
     def can_play_on(self) -> bool:
-        return self.phase == "over" and len(self.position.unfinished) >= 2
+        return self.phase == "over" and self.is_contested
 
     @property
     def is_unfinished(self) -> bool:
@@ -62,10 +74,16 @@ class Game:
         return self.phase != "over" or not self.places
 
     @property
-    def won_by_walkover(self) -> Colour | None:
-        """The colour that is left, if all the others left before anybody had finished."""
-        is_walkover = self.phase == "over" and not self.places
-        return self.position.colours[0] if is_walkover else None
+    def is_walkover(self) -> bool:
+        """Whether all the other sides left before any had finished."""
+        return self.phase == "over" and not self.places
+
+    @property
+    def winners(self) -> Side:
+        """The colours of the side that finished first, or that won by walkover."""
+        for first in self.position.unfinished if self.is_walkover else self.places:
+            return tuple(c for c in side_of(first, self.rules) if c in self.position.colours)
+        return ()
 
     @cached_property
     def is_computers_turn(self) -> bool:
@@ -88,6 +106,12 @@ class Game:
             return [self.chosen] if self.chosen else []
         return legal_moves(self.position, self.die, self.rules)
 
+    @cached_property
+    def barred(self) -> Sequence[Barred]:
+        """What house rules cost the last roll, until its move is made."""
+        position = self.position if self.phase == "move" else self.passed_on
+        return barred_moves(position, self.die, self.rules) if position and self.die else []
+
     @property
     def open_roll(self) -> "Game | None":
         """The game with a move owed that hands may still be answering: this one, or the last."""
@@ -95,20 +119,28 @@ class Game:
             return self
         return None if self.sealed else self.before_last_move
 
+    def place_of(self, colour: Colour) -> int | None:
+        """From 1. Partners share theirs."""
+        if colour not in self.places:
+            return None
+        return 1 if colour in self.winners else self.places.index(colour) + 1
+
     def undone(self) -> "Game | None":
         """The game before the last move, among today's players; None if there is no such move."""
         playing = self.position.colours
         earlier = self.before_last_move
-        if len(playing) >= 2:
+        if not self.is_walkover:
             while earlier and earlier.turn not in playing:
                 earlier = earlier.before_last_move
         if earlier is None:
             return None
         position = earlier.position
-        if len(playing) >= 2:
+        if not self.is_walkover:
             for colour in COLOURS:
-                pegs = position.pegs[SEAT[colour]] or ALL_HOME
-                position = position.with_pegs(colour, pegs if colour in playing else ())
+                if colour not in playing:
+                    position = position.with_pegs(colour, ())
+                elif colour not in position.colours:
+                    position = position.joined_by(colour)
         chosen = earlier.chosen if position == earlier.position else None
         return replace(
             earlier,
@@ -200,12 +232,13 @@ def _continued(game: Game, event: Event) -> Game:
 def _started(event: events.Started) -> Game:
     position = parse_position(event.position)
     if position.has_finished(position.turn):
-        position = position._replace(turn=position.next_player())
-    places = tuple(colour for colour in position.colours if position.has_finished(colour))
-    game = Game(parse_rules(event.rules), position, places=places)
-    if event.rolloff and not places:
+        position = position.with_turn(position.next_player())
+    rules = rules_for(position, parse_rules(event.rules))
+    places = tuple(c for c in position.colours if side_has_finished(position, c, rules))
+    game = Game(rules, position, places=places)
+    if event.rolloff and not position.finished:
         return _rolling_off(game, position.colours, ())
-    return game if len(position.unfinished) >= 2 else _ended(game, played_on=len(places) > 1)
+    return game if game.is_contested else _ended(game, played_on=len(places) > len(game.winners))
 
 
 def _rolling_off(
@@ -219,19 +252,20 @@ def _rolling_off(
         yet_to_pop = leaders or game.position.colours
         phase, pops = ("pop" if len(yet_to_pop) == 1 else "rolloff"), ()
     game = replace(game, tied=leaders if len(leaders) > 1 else ())
-    position = game.position._replace(turn=yet_to_pop[0])
+    position = game.position.with_turn(yet_to_pop[0])
     return replace(game, phase=phase, position=position, yet_to_pop=yet_to_pop, rolloff_pops=pops)
 
 
 def _rolled(game: Game, colour: Colour, die: int) -> Game:
     if not game.awaits_pop or colour != game.turn:
         raise IllegalMoveError(f"it is not {colour}'s pop")
-    game = replace(game, die=die, roller=colour, passed=False, sealed=True, chosen=None)
+    game = replace(game, die=die, roller=colour, passed_on=None, sealed=True, chosen=None)
     if game.phase == "rolloff":
         return _rolling_off(game, game.yet_to_pop[1:], (*game.rolloff_pops, (colour, die)))
     if legal_moves(game.position, die, game.rules):
         return replace(game, phase="move")
-    return replace(game, phase="pop", passed=True, position=after(game.position, die, None))
+    position = after(game.position, die, None, game.rules)
+    return replace(game, phase="pop", passed_on=game.position, position=position)
 
 
 def _played(game: Game, move: Move) -> Position:
@@ -242,7 +276,7 @@ def _played(game: Game, move: Move) -> Position:
 
 def _moved(game: Game, move: Move) -> Game:
     position = _played(game, move)
-    finished = position.has_finished(game.turn)
+    placed = _placed_by_move(game, position)
     moved = replace(
         game,
         position=position,
@@ -250,12 +284,19 @@ def _moved(game: Game, move: Move) -> Game:
         last_move=move,
         before_last_move=game,
         before_change_of_players=game.before_change_of_players if game.is_computers_turn else None,
-        sealed=finished,
-        places=(*game.places, game.turn) if finished else game.places,
+        sealed=position.has_finished(game.turn),
+        places=game.places + placed,
     )
-    if finished and (not game.places or len(position.unfinished) < 2):
+    if placed and not (game.places and moved.is_contested):
         return _ended(moved, played_on=bool(game.places))
     return moved
+
+
+def _placed_by_move(game: Game, result: Position) -> Side:
+    """The mover's side in the order of finishing, if the move has finished it."""
+    if not side_has_finished(result, game.turn, game.rules):
+        return ()
+    return (*filter(game.position.has_finished, side_of(game.turn, game.rules)), game.turn)
 
 
 def _existing(earlier: Game | None) -> Game:
@@ -275,17 +316,17 @@ def _ended(game: Game, played_on: bool) -> Game:
 
 
 def _left(game: Game, colour: Colour) -> Game:
-    if colour not in game.position.unfinished or len(game.position.unfinished) < 2:
+    if colour not in game.position.unfinished or not game.is_contested:
         raise IllegalMoveError(f"{colour} cannot leave")
     position = game.position.with_pegs(colour, ())
     left = replace(game, position=position, sealed=True, chosen=None)
     if game.turn == colour:
         left = replace(
             left,
-            position=position._replace(turn=position.next_player()),
+            position=position.with_turn(position.next_player()),
             phase="pop" if game.phase == "move" else game.phase,
         )
-    if len(position.unfinished) < 2:
+    if not left.is_contested:
         return _ended(left, played_on=bool(game.places) and game.phase != "over")
     if game.phase == "rolloff":
         yet_to_pop = tuple(c for c in game.yet_to_pop if c != colour)
@@ -294,9 +335,9 @@ def _left(game: Game, colour: Colour) -> Game:
 
 
 def _joined(game: Game, colour: Colour) -> Game:
-    if colour in game.position.colours or len(game.position.unfinished) < 2:
+    if colour in game.position.colours or not game.is_contested:
         raise IllegalMoveError(f"{colour} cannot join")
-    joined = replace(game, position=game.position.with_pegs(colour, ALL_HOME), sealed=True)
+    joined = replace(game, position=game.position.joined_by(colour), sealed=True)
     if game.phase == "rolloff":
         return _rolling_off(joined, (*game.yet_to_pop, colour), game.rolloff_pops)
     return joined

@@ -1,8 +1,15 @@
 """An event as one line of English, for the log and for `trouble games`."""
 
+from typing import Final
+
 from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game
+
+_WHY_NOT: Final = {
+    "safe_start": ": a peg is safe on its own START",
+    "three_sixes": ": a third 6 in a row is not played",
+}
 
 
 def in_words(event: Event, game: Game | None) -> str:
@@ -15,13 +22,18 @@ def in_words(event: Event, game: Game | None) -> str:
             seats += [f"{colour} is the computer ({level})" for colour, level in computers.items()]
             return ", ".join(seats) or "no seat has a name or a computer"
         case events.Rolled(colour, die):
-            return f"{colour} pops {die}" + (" and cannot move" if game and game.passed else "")
+            if not game or not game.passed:
+                return f"{colour} pops {die}"
+            why = next((_WHY_NOT[rule] for rule, _ in game.barred if rule in _WHY_NOT), "")
+            return f"{colour} pops {die} and cannot move{why}"
         case events.Chose(move):
             return f"the computer chooses {move}"
         case events.Moved(colour, move):
             words = f"{colour} moves {move.source} to {move.target}"
-            if game and colour in game.places:
-                return f"{words} and takes place {game.places.index(colour) + 1}"
+            if game and (place := game.place_of(colour)):
+                return f"{words} and takes place {place}"
+            if game and game.position.has_finished(colour):
+                return f"{words} and has finished"
             return words + (f", capturing {move.captures}" if move.captures else "")
         case events.Retracted():
             return "the peg goes back"

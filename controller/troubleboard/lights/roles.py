@@ -8,7 +8,7 @@ from troubleboard.game.game import Game
 from troubleboard.lights.styles import Role
 from troubleboard.referee.faults import Outage
 from troubleboard.referee.pictures import Difference
-from troubleboard.rules import COLOURS, HOLES, Colour, Move
+from troubleboard.rules import COLOURS, HOLES, Colour, Move, side_of
 from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE, TRACK
 from troubleboard.rules.moves import counted_holes
 from troubleboard.table.view import View
@@ -41,6 +41,9 @@ def assign_roles(view: View) -> Lights:
         lights[hole] = _light("check", owners.get(hole) or HOME_COLOUR.get(hole))
     if view.fix:
         lights |= _fix(view, view.fix)
+    elif view.lacking:
+        for colour in view.lacking:
+            lights |= _wanting(view, colour, view.settings.rules.pegs)
     elif game and _wants_hints(view, game) and Outage.LINK not in view.faults:
         lights |= _hints(view, game, view.advice.best)
     return lights
@@ -66,7 +69,8 @@ def _celebration(game: Game) -> Lights:
     winner = game.roller
     lights = dict.fromkeys(HOLES, _light("win", winner)) | _in_order("win", winner, TRACK)
     for colour in COLOURS:
-        lights |= _in_order("win", winner, LANE[colour] + HOME_HOLES[colour])
+        shown = colour if winner and colour in side_of(winner, game.rules) else winner
+        lights |= _in_order("win", shown, LANE[colour] + HOME_HOLES[colour])
     return lights
 
 
@@ -87,12 +91,15 @@ def _hints(view: View, game: Game, best: Move | None) -> Lights:
         role: Role = "capture" if move.captures else "target"
         lights[move.target] = _light(role, colour, not_best=best not in (None, move))
     if view.victim:
-        lights |= _wanting(view, HOME_HOLES[view.victim], view.victim)
+        lights |= _wanting(view, view.victim, game.rules.pegs)
     return lights
 
 
-def _wanting(view: View, home: Iterable[str], colour: Colour) -> Lights:
-    return {hole: _light("place", colour) for hole in home if hole not in view.full}
+def _wanting(view: View, colour: Colour, pegs: int) -> Lights:
+    """Any free hole of a Home will do, but no more are lit than its pegs could fill."""
+    free = [hole for hole in HOME_HOLES[colour] if hole not in view.full]
+    room = pegs - (len(HOME_HOLES[colour]) - len(free))
+    return dict.fromkeys(free[: max(room, 1)], _light("place", colour))
 
 
 def _fix(view: View, fix: Difference) -> Lights:
@@ -101,7 +108,10 @@ def _fix(view: View, fix: Difference) -> Lights:
     lights |= dict.fromkeys(fix.lift | fix.strays, _light("lift"))
     for colour, surplus in fix.home_surplus.items():
         if surplus < 0:
-            lights |= _wanting(view, HOME_HOLES[colour], colour)
+            lights |= _wanting(view, colour, fix.picture.pegs)
+        elif fix.picture.new_game:
+            standing = [hole for hole in HOME_HOLES[colour] if hole in view.full]
+            lights |= dict.fromkeys(standing[fix.picture.homes[colour] :], _light("lift"))
         else:
             # The stray is among those that came last; lifting any other could swap two colours.
             pegs = view.full.intersection(HOME_HOLES[colour]) - fix.strays

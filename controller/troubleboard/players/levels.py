@@ -3,7 +3,7 @@
 from typing import Final, Literal, Protocol
 
 from troubleboard.players.coach import rank
-from troubleboard.rules import HouseRules, Move, Position, after, legal_moves
+from troubleboard.rules import HouseRules, Move, Position, after, legal_moves, side_of
 from troubleboard.rules.holes import HOME
 
 Level = Literal["easy", "normal", "strong"]
@@ -27,8 +27,10 @@ def choose(
     if level == "strong":
         return rank(position, die, rules)[0].move
     for move in moves:
-        if after(position, die, move).has_finished(position.turn):
+        if after(position, die, move, rules).has_finished(position.turn):
             return move
+    side = side_of(position.turn, rules)
+    moves = [move for move in moves if move.captures not in side] or moves
     if level == "easy":
         return moves[int(len(moves) * random.random())]
     home = HOME[position.turn]

@@ -5,13 +5,24 @@ from math import sqrt
 from typing import Final
 
 from troubleboard.players.levels import Level, RandomSource, choose
-from troubleboard.rules import COLOURS, Colour, HouseRules, Move, Position, after
+from troubleboard.rules import (
+    COLOURS,
+    DEFAULT,
+    Colour,
+    HouseRules,
+    Move,
+    Position,
+    after,
+    side_has_finished,
+)
 
 Z_95: Final = 1.96
 
 
-def seating(levels: Sequence[Level]) -> dict[Colour, Level]:
-    """Clockwise from red; two players sit opposite each other."""
+def seating(levels: Sequence[Level], rules: HouseRules = DEFAULT) -> dict[Colour, Level]:
+    """Clockwise from red. Two players sit opposite, or with partners take a side each."""
+    if rules.partners and len(levels) == 2:
+        levels = [*levels, *levels]
     return dict(zip(COLOURS[::2] if len(levels) == 2 else COLOURS, levels, strict=False))
 
 
@@ -19,21 +30,21 @@ def pops(
     seats: Mapping[Colour, Level], first: Colour, rules: HouseRules, random: RandomSource
 ) -> Iterator[tuple[Position, int, Move | None]]:
     """Plays until someone wins, and yields each position with its roll and the move made."""
-    position = Position.start(seats)._replace(turn=first)
+    position = Position.start(seats, rules.pegs).with_turn(first)
     while True:
         mover = position.turn
         die = 1 + int(6 * random.random())
         move = choose(seats[mover], position, die, rules, random)
         yield position, die, move
-        position = after(position, die, move)
-        if move and position.has_finished(mover):
+        position = after(position, die, move, rules)
+        if move and side_has_finished(position, mover, rules):
             return
 
 
 def winners(
     seats: Mapping[Colour, Level], games: int, rules: HouseRules, random: RandomSource
 ) -> Iterator[Colour]:
-    """Each game's winner. The seats take turns to go first."""
+    """The colour that made each game's winning move. The seats take turns to go first."""
     colours = list(seats)
     for game in range(games):
         last_position, _, _ = list(pops(seats, colours[game % len(colours)], rules, random))[-1]

@@ -1,4 +1,4 @@
-"""The learned evaluator: two hidden layers of rectified units, and a score for each seat.
+"""The learned evaluator: two hidden layers of rectified units, and a score for each side.
 
 Pure Python is slow at many small sums and quick at one long one. So each row of weights is packed
 side by side into a single integer, and adding two of those adds every column at once. The sums
@@ -10,15 +10,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Final
 
-from troubleboard.players.features import INPUTS
+from troubleboard.players.features import INPUTS, SCORES
 
 FIRST_UNITS: Final = 128
 SECOND_UNITS: Final = 32
-SEATS: Final = 4
 
 # A file holds these three tables, row by row, as little-endian 16-bit multiples of 1 / SCALE.
 # The last row of the second and third is the bias.
-SHAPES: Final = ((INPUTS, FIRST_UNITS), (FIRST_UNITS + 1, SECOND_UNITS), (SECOND_UNITS + 1, SEATS))
+SHAPES: Final = ((INPUTS, FIRST_UNITS), (FIRST_UNITS + 1, SECOND_UNITS), (SECOND_UNITS + 1, SCORES))
 SCALE: Final = 4096
 
 
@@ -51,7 +50,7 @@ class Network:
         self._first, self._second, self._third = layers
 
     def scores(self, inputs: Sequence[int]) -> list[float]:
-        """For each seat, the logarithm of its chance, give or take a constant."""
+        """The logarithms of the chances, give or take a constant. See `score_of`."""
         first = self._first.unpacked(sum(map(self._first.rows.__getitem__, inputs)))
         second = self._second.fed(first, SCALE)
         return [score / SCALE**3 for score in self._third.fed(second, SCALE**2)]

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Final, Literal, NamedTuple
 
 from troubleboard.players.coach import rank
-from troubleboard.rules import HouseRules, Move, Position, legal_moves, play
+from troubleboard.rules import HouseRules, Move, Position, legal_moves, play, side_of
 from troubleboard.rules.holes import HOME_COLOUR, LANE, TRACK
 
 # Below one point, the evaluator's own error could be the whole difference.
 NEGLIGIBLE_LOSS: Final = 0.01
 
 Turn = tuple[Position, int, Move | None, HouseRules]
+Reason = Literal["partner", "capture", "lane", "entry", "safety", "position"]
 
 
 class Mistake(NamedTuple):
@@ -35,25 +36,29 @@ def moves_that_mattered(turns: Sequence[Turn], most: int = 5) -> list[Mistake]:
     return sorted(mistakes, key=lambda mistake: -mistake.loss)[:most]
 
 
-def why_better(turn: Turn, best: Move) -> Literal["capture", "lane", "entry", "safety", "position"]:
+def why_better(turn: Turn, best: Move) -> Reason:
     """The plainest thing that `best` does, and that the move which was made does not."""
     position, die, made, rules = turn
     assert made is not None
+    side = side_of(position.turn, rules)
 
     def reaches_lane(move: Move) -> bool:
         return move.source in TRACK and move.target in LANE[position.turn]
 
     def danger(move: Move) -> int:
-        """How many pops of the other players could then capture one of the mover's pegs."""
+        """How many pops of the opponents could then capture a peg of the mover's side."""
         result = play(position, die, move, rules)
         replies = (
-            legal_moves(result._replace(turn=colour), face, rules)
+            legal_moves(result.with_turn(colour), face, rules)
             for colour in result.unfinished
+            if colour not in side
             for face in range(1, 7)
         )
-        return sum(any(reply.captures == position.turn for reply in each) for each in replies)
+        return sum(any(reply.captures in side for reply in each) for each in replies)
 
-    if best.captures and not made.captures:
+    if made.captures in side and best.captures not in side:
+        return "partner"
+    if best.captures and best.captures not in side and not made.captures:
         return "capture"
     if reaches_lane(best) and not reaches_lane(made):
         return "lane"

@@ -9,14 +9,15 @@ from msgspec.structs import replace
 
 from troubleboard.game import events
 from troubleboard.game.events import Event
-from troubleboard.game.game import Game
+from troubleboard.game.game import Game, apply
 from troubleboard.referee.colours import Colours
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.hands import Hands
 from troubleboard.referee.pictures import Difference, Picture, SensedPicture, allowed_pictures
 from troubleboard.referee.senses import Senses
-from troubleboard.rules import COLOURS, Colour, Move
-from troubleboard.rules.holes import HOME, PEGS_EACH
+from troubleboard.rules import COLOURS, Colour, HouseRules, Move
+from troubleboard.rules.holes import HOME
+from troubleboard.rules.sides import lacking_colours
 
 # How many wrong holes still make a board "all but set up", and not one that is being filled.
 NEARLY_SET_UP: Final = 2
@@ -37,8 +38,9 @@ class Judgement:
         colours: Colours,
         is_fixing: bool,
         claimed: Move | None,
+        next_rules: HouseRules,
     ) -> None:
-        self.game, self._senses, self._faults = game, senses, faults
+        self.game, self._senses, self._faults, self._next_rules = game, senses, faults, next_rules
         self._accepted, self._colours = accepted, colours.settled()
         self._sensed = SensedPicture(senses, faults, accepted, self._colours.pegs)
         pictures = allowed_pictures(game) if game else ()
@@ -61,7 +63,7 @@ class Judgement:
 
     @property
     def nearest_setup(self) -> Difference | None:
-        return self._sensed.nearest_setup()
+        return self._sensed.nearest_setup(self._next_rules.pegs)
 
     @property
     def vouched_for(self) -> Picture | None:
@@ -75,6 +77,16 @@ class Judgement:
     @property
     def new_game(self) -> tuple[Colour, ...]:
         """The colours of the game that a pop would start, if it would start one."""
+        return () if self.lacking else self.set_up
+
+    @property
+    def lacking(self) -> tuple[Colour, ...]:
+        """The colours without which the house rules let no game start on this set-up."""
+        return lacking_colours(self.set_up, self._next_rules) if self.set_up else ()
+
+    @cached_property
+    def set_up(self) -> tuple[Colour, ...]:
+        """The colours that stand ready for a new game."""
         if self._setup is None or self._setup.wrong:
             return ()
         colours = self._setup.picture.new_game
@@ -82,7 +94,14 @@ class Judgement:
             plays_on = self.game.can_play_on and set(colours).isdisjoint(self.game.places)
             if self.in_progress or plays_on:
                 return ()
-        return colours
+        return () if self._may_be_only_pegs_in_hands else colours
+
+    @property
+    def _may_be_only_pegs_in_hands(self) -> bool:
+        """With one peg each, lifting it from the track can leave the other colours set up."""
+        if not self.game or not self.in_progress or self.game.rules.pegs > 1:
+            return False
+        return any(self._sensed.difference(picture).only_missing for picture in self._pictures)
 
     @cached_property
     def fix(self) -> Difference | None:
@@ -118,15 +137,17 @@ class Judgement:
     @property
     def changes_of_players(self) -> tuple[Event, ...]:
         game, fix, homes = self.game, self.fix, self._sensed.homes
-        if not game or not fix or fix.picture.new_game or len(game.position.unfinished) < 2:
+        if not game or not fix or fix.picture.new_game or not game.is_contested:
             return ()
+        if fix.picture.move and fix.wrong == 1:
+            return ()  # A colour's only peg has landed where a sensor misses it.
         newcomers = (colour for colour in COLOURS if colour not in game.position.colours)
-        joiners = (c for c in newcomers if homes[c][0] and homes[c][1] == PEGS_EACH)
-        leavers = self._leavers(game)[: len(game.position.unfinished) - 1]
-        changes: list[events.Joined | events.Left] = [
-            *map(events.Joined, joiners),
-            *map(events.Left, leavers),
-        ]
+        joiners = (c for c in newcomers if 0 < homes[c][0] <= game.rules.pegs <= homes[c][1])
+        changes: list[events.Joined | events.Left] = [*map(events.Joined, joiners)]
+        for colour in self._leavers(game):
+            if game and game.is_contested:
+                changes.append(events.Left(colour))
+                game = apply(game, changes[-1])
         return (*changes[:1], *(replace(change, with_last=True) for change in changes[1:]))
 
     def unseen_places(self, picture: Picture) -> dict[str, Colour]:
@@ -150,11 +171,14 @@ class Judgement:
 
     def _leavers(self, game: Game) -> tuple[Colour, ...]:
         on_board = {c for hole, c in game.owners.items() if hole in self._sensed.full}
+        # A colour is not missed if its few pegs all stand in faulty holes.
+        missed = set(self.fix.to_place.values() if self.fix else ()) - on_board
         homes = self._sensed.homes
-        return tuple(c for c in game.position.unfinished if c not in on_board and not homes[c][0])
+        return tuple(c for c in game.position.unfinished if c in missed and not homes[c][0])
 
     def _winner_is_home(self, game: Game) -> bool:
-        return bool(game.places) and self._sensed.homes[game.places[0]][0] >= PEGS_EACH - 1
+        all_but_one = max(min(game.rules.pegs, self._next_rules.pegs) - 1, 1)
+        return bool(game.places) and self._sensed.homes[game.places[0]][0] >= all_but_one
 
     def _is_visible(self, picture: Picture) -> bool:
         move = picture.move

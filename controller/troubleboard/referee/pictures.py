@@ -13,16 +13,17 @@ from troubleboard.referee.colours import Peg, is_doubtful
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, Colour, Move, Position, after
-from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, LANE, PEGS_EACH
+from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, LANE
 
 _HOME_HOLES: Final = frozenset(hole for holes in HOME_HOLES.values() for hole in holes)
 
 
 class Picture(Struct, frozen=True):
-    """An allowed picture, and the events that adopting it means."""
+    """An allowed picture, and the events that adopting it means. `pegs` fill a Home."""
 
     owners: Mapping[str, Colour]
     homes: Mapping[Colour, int]
+    pegs: int
     events: tuple[Event, ...] = ()
     move: Move | None = None
     move_is_owed: bool = False
@@ -93,13 +94,13 @@ class Difference(Struct, frozen=True):
 @lru_cache(maxsize=1)
 def allowed_pictures(game: Game) -> Sequence[Picture]:
     """The position as it stands, and then whatever else the open roll allows."""
-    finished = tuple(c for c in game.position.colours if game.position.has_finished(c))
+    finished = game.position.finished
 
     def picture(position: Position, *adopting: Event, move: Move | None = None) -> Picture:
         owners = {hole: c for hole, c in position.owners().items() if c not in finished}
         homes = {colour: position.at_home(colour) for colour in COLOURS}
         is_owed = move is None and (game.phase == "move" or bool(adopting))
-        return Picture(owners, homes, adopting, move, is_owed, finished)
+        return Picture(owners, homes, game.rules.pegs, adopting, move, is_owed, finished)
 
     if game.awaits_restoring:
         return [picture(game.position, events.Restored())]
@@ -112,7 +113,7 @@ def allowed_pictures(game: Game) -> Sequence[Picture]:
         pictures.append(picture(roll.position, *retract))
     for move in roll.moves:
         if not retract or move != game.last_move:
-            result = after(roll.position, roll.die, move)
+            result = after(roll.position, roll.die, move, roll.rules)
             pictures.append(picture(result, *retract, events.Moved(roll.turn, move), move=move))
     return pictures
 
@@ -147,9 +148,9 @@ class SensedPicture:
         for colour, (fewest, most) in self.homes.items():
             wanted = picture.homes[colour]
             if colour in picture.may_clear:
-                in_lane = full.intersection(LANE[colour])
-                full -= in_lane
-                wanted = min(fewest, PEGS_EACH - len(in_lane))
+                in_lane = [slot for slot in LANE[colour] if slot in full][-picture.pegs :]
+                full = full.difference(in_lane)
+                wanted = min(fewest, picture.pegs - len(in_lane))
             if not fewest <= wanted <= most:
                 surplus[colour] = (fewest if fewest > wanted else most) - wanted
         swapped = [
@@ -192,13 +193,13 @@ class SensedPicture:
                 doubtful.add(hole)
         return frozenset(miscoloured), frozenset(doubtful)
 
-    def nearest_setup(self) -> Difference | None:
+    def nearest_setup(self, pegs: int) -> Difference | None:
         """The way to the nearest set-up, or None until two Homes have a peg."""
         used = [colour for colour in COLOURS if self.homes[colour][1] > 0]
         if len(used) < 2:
             return None
         used.sort(key=lambda colour: -sum(self.homes[colour]))
-        half_full = [c for c in used[2:] if self.homes[c][0] and sum(self.homes[c]) >= PEGS_EACH]
+        half_full = [c for c in used[2:] if self.homes[c][0] and sum(self.homes[c]) >= pegs]
         playing = tuple(colour for colour in COLOURS if colour in used[:2] + half_full)
-        homes = {colour: PEGS_EACH if colour in playing else 0 for colour in COLOURS}
-        return self.difference(Picture({}, homes, new_game=playing))
+        homes = {colour: pegs if colour in playing else 0 for colour in COLOURS}
+        return self.difference(Picture({}, homes, pegs, new_game=playing))

@@ -20,6 +20,7 @@ class PopRefusal(StrEnum):
     ASLEEP = auto()
     BUTTON = auto()
     LINK = auto()
+    PARTNER_LACKING = auto()
 
 
 class WaitingPop(Struct, frozen=True):

@@ -35,7 +35,7 @@ from troubleboard.referee.pictures import Picture
 from troubleboard.referee.pops import PopRefusal, WaitingPop, refusal_on_a_right_board
 from troubleboard.referee.senses import Hole, Senses
 from troubleboard.rules import Colour, Move, Position
-from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE, PEGS_EACH
+from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE
 from troubleboard.rules.moves import counted_holes
 
 RollDie = Callable[[], int]
@@ -76,6 +76,7 @@ class Referee(Struct, dict=True):
             self.colours,
             self.fixes.shown_since is not None,
             self.claimed,
+            self.settings.rules,
         )
         if facts != self._judged:
             self._judged, self._judgement = facts, Judgement(*facts)
@@ -222,7 +223,7 @@ class Referee(Struct, dict=True):
         if game := self.game:
             standing = len(self.senses.full - _holes_of_finished(game))
             unseen = sum(fault.count for fault in self.health.faults.all)
-            in_play = PEGS_EACH * len(game.position.unfinished)
+            in_play = game.rules.pegs * len(game.position.unfinished)
             self.colours = self.colours.with_missing(in_play - standing - unseen)
 
     def _answer_pop(self, pop: WaitingPop, now: int) -> None:
@@ -230,8 +231,11 @@ class Referee(Struct, dict=True):
         if pop.is_early and self.button.held_since is not None:
             if now >= self._hold_begins_at:
                 self._refuse_waiting_pop(PopRefusal.HOLD_BEGAN, now)
-        elif judgement.new_game and self._may_start_game(pop, now):
-            self._start_game(judgement.new_game, pop.die, now)
+        elif judgement.set_up and self._may_start_game(pop, now):
+            if judgement.lacking:
+                self._refuse_waiting_pop(PopRefusal.PARTNER_LACKING, now)
+            else:
+                self._start_game(judgement.set_up, pop.die, now)
         elif picture := judgement.vouched_for:
             self._roll_on(picture, pop, now)
         else:
@@ -250,7 +254,7 @@ class Referee(Struct, dict=True):
 
     def _is_about_to_be_right(self, now: int) -> bool:
         judgement = self.judgement
-        if judgement.new_game or (judgement.is_spilt and self.fixes.shown_since is not None):
+        if judgement.set_up or (judgement.is_spilt and self.fixes.shown_since is not None):
             return False
         since = now - self.settings.times.chatter_window
         is_flicker = self.health.may_be_flicker(judgement.fix, self.senses, since)
@@ -315,7 +319,8 @@ class Referee(Struct, dict=True):
         self.colours = self.colours.accepted(move, game.roller)
 
     def _start_game(self, colours: tuple[Colour, ...], die: int, now: int) -> None:
-        self.record(events.Started(str(Position.start(colours)), str(self.settings.rules)))
+        rules = self.settings.rules
+        self.record(events.Started(str(Position.start(colours, rules.pegs)), str(rules)))
         if (seating := self.settings.seating) != events.Seated():
             self.record(seating)
         self.accepted = {}
@@ -330,7 +335,7 @@ class Referee(Struct, dict=True):
 
 def _holes_of_finished(game: Game | None) -> frozenset[str]:
     """A colour that has finished may do as it likes with its pegs, so they are not followed."""
-    finished = [c for c in game.places if game.position.has_finished(c)] if game else []
+    finished = game.position.finished if game else ()
     return frozenset(hole for colour in finished for hole in HOME_HOLES[colour] + LANE[colour])
 
 

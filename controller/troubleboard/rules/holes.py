@@ -7,7 +7,7 @@ Colour = Literal["red", "green", "blue", "yellow"]
 COLOURS: Final[tuple[Colour, ...]] = ("red", "green", "blue", "yellow")
 SEAT: Final = {colour: seat for seat, colour in enumerate(COLOURS)}
 
-PEGS_EACH: Final = 4
+PEGS_EACH: Final = 4  # at most; a Home and a Finish lane have this many holes
 TRACK_LENGTH: Final = 28
 SEAT_SPACING: Final = TRACK_LENGTH // len(COLOURS)
 

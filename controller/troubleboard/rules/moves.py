@@ -14,9 +14,11 @@ from troubleboard.rules.holes import (
     Colour,
 )
 from troubleboard.rules.house_rules import DEFAULT, HouseRules
-from troubleboard.rules.position import ALL_FINISHED, Pegs, Position
+from troubleboard.rules.position import Pegs, Position
 
 POP_AGAIN: Final = 6
+
+_FULL_LANE: Final = tuple(range(DEEPEST_SLOT, FIRST_SLOT - 1, -1))
 
 
 class Move(NamedTuple):
@@ -50,7 +52,9 @@ def legal_moves(position: Position, die: int, rules: HouseRules = DEFAULT) -> li
     """The moves of the player whose turn it is, furthest peg first. None means a pass."""
     if not 1 <= die <= 6:
         raise NotationError(f"the die cannot show {die}", "use 1 to 6")
-    seats, colour = position
+    seats, colour, sixes, _ = position
+    if sixes and is_third_six(position, die, rules):
+        return []
     seat = SEAT[colour]
     own, route, rivals = seats[seat], ROUTE[colour], _RIVALS[seat]
     moves = []
@@ -65,14 +69,20 @@ def legal_moves(position: Position, die: int, rules: HouseRules = DEFAULT) -> li
             if slot := _slot_reached(own, peg, target, rules):
                 moves.append(_make(Move, (route[peg], route[slot], None)))
         elif target not in own:
-            victim = None
+            victim, is_safe = None, False
             for rival, progress in rivals[target]:
                 if progress in seats[rival]:
-                    victim = COLOURS[rival]
-            moves.append(_make(Move, (route[peg], route[target], victim)))
+                    victim, is_safe = COLOURS[rival], progress == 0 and rules.safe_start
+            if not is_safe:
+                moves.append(_make(Move, (route[peg], route[target], victim)))
         if peg == AT_HOME:
             break
     return moves
+
+
+def is_third_six(position: Position, die: int, rules: HouseRules) -> bool:
+    """Whether this roll is lost, and the turn with it."""
+    return die == POP_AGAIN and position.sixes == 2 and rules.three_sixes == "pass"
 
 
 def _slot_reached(own: Pegs, peg: int, count: int, rules: HouseRules) -> int | None:
@@ -85,7 +95,7 @@ def _slot_reached(own: Pegs, peg: int, count: int, rules: HouseRules) -> int | N
         return None
     if rules.fill_in_order:
         deeper = DEEPEST_SLOT - slot
-        if slot < peg or own[:deeper] != ALL_FINISHED[:deeper]:
+        if slot < peg or own[:deeper] != _FULL_LANE[:deeper]:
             return None
     if not rules.lane_jumps:
         nearest = max(FIRST_SLOT, min(peg, slot))
@@ -94,10 +104,10 @@ def _slot_reached(own: Pegs, peg: int, count: int, rules: HouseRules) -> int | N
     return slot
 
 
-def after(position: Position, die: int, move: Move | None) -> Position:
+def after(position: Position, die: int, move: Move | None, rules: HouseRules = DEFAULT) -> Position:
     """The position after one of `legal_moves`, or after a pass (None). It checks nothing."""
+    _, colour, sixes, misses = position
     if move is not None:
-        colour = position.turn
         source, target, victim = move
         seats = list(position.pegs)
         progress, seat = PROGRESS[colour], SEAT[colour]
@@ -105,10 +115,19 @@ def after(position: Position, die: int, move: Move | None) -> Position:
         if victim:
             rival = SEAT[victim]
             seats[rival] = _shifted(seats[rival], PROGRESS[victim][target], AT_HOME)
-        position = _make(Position, (tuple(seats), colour))
-    if die == POP_AGAIN and not position.has_finished(position.turn):
-        return position
-    return _make(Position, (position.pegs, position.next_player()))
+        misses = 0
+        position = _make(Position, (tuple(seats), colour, sixes, misses))
+    if die == POP_AGAIN:
+        if not (position.has_finished(colour) or is_third_six(position, die, rules)):
+            sixes = sixes + 1 if rules.three_sixes == "pass" else 0
+            return _make(Position, (position.pegs, colour, sixes, misses))
+    elif move is None and misses + 1 < rules.tries and _may_try_again(position):
+        return _make(Position, (position.pegs, colour, 0, misses + 1))
+    return _make(Position, (position.pegs, position.next_player(), 0, 0))
+
+
+def _may_try_again(position: Position) -> bool:
+    return not (position.is_on_the_track(position.turn) or position.has_finished(position.turn))
 
 
 def play(position: Position, die: int, move: Move | None, rules: HouseRules = DEFAULT) -> Position:
@@ -118,7 +137,7 @@ def play(position: Position, die: int, move: Move | None, rules: HouseRules = DE
     if not is_legal:
         choices = ", ".join(map(str, moves)) or "only a pass"
         raise IllegalMoveError(f"{move or 'a pass'} is illegal; a {die} allows {choices}")
-    return after(position, die, move)
+    return after(position, die, move, rules)
 
 
 def counted_holes(colour: Colour, move: Move, die: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Final, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
 from troubleboard.errors import quoted
 from troubleboard.rules.errors import NotationError
@@ -17,13 +17,15 @@ from troubleboard.rules.holes import (
     ROUTE,
     Colour,
 )
-from troubleboard.rules.house_rules import DEFAULT, PRESETS, HouseRules
-from troubleboard.rules.position import Pegs, Position
+from troubleboard.rules.house_rules import CHOICES, DEFAULT, PRESETS, HouseRules, as_word
+from troubleboard.rules.position import TURN_COUNTS, Pegs, Position
+from troubleboard.rules.sides import check_colours
 
 LONGEST_LINE: Final = 4096
 YES_NO: Final = {"yes": True, "no": False, "true": True, "false": False}
 
-_POSITION_KEYS: Final = (*COLOURS, "turn")
+_POSITION_KEYS: Final = (*COLOURS, "turn", *TURN_COUNTS)
+_PRESET_NAMES: Final = PRESETS | {"standard": DEFAULT}  # as the page calls it
 _T = TypeVar("_T")
 
 
@@ -41,11 +43,19 @@ def parse_position(text: str) -> Position:
 def parse_rules(text: str, base: HouseRules = DEFAULT) -> HouseRules:
     """Read `overshoot=bounce enter_on=1,6`, which may follow a preset: `classic lane_jumps=no`."""
     first, *rest = text.lower().split(maxsplit=1) or [""]
-    if first in PRESETS:
-        base, text = PRESETS[first], "".join(rest)
-    elif first and "=" not in text and first not in HouseRules._fields:
-        raise NotationError.unknown("preset", first, PRESETS)
+    if first in _PRESET_NAMES or (first and "=" not in text and first not in HouseRules._fields):
+        base, text = parse_preset(first), "".join(rest)
     return _rules(_known_pairs(text, HouseRules._fields), base)
+
+
+def parse_preset(word: str) -> HouseRules:
+    return parse_choice("preset", word, _PRESET_NAMES)
+
+
+def rules_for(position: Position, rules: HouseRules) -> HouseRules:
+    """The rules of a game that begins here, for which the position says how many pegs there are."""
+    check_colours(position.colours, rules)
+    return rules._replace(pegs=position.pegs_each)
 
 
 def parse_roll(text: str, base: HouseRules = DEFAULT) -> Roll:
@@ -54,7 +64,13 @@ def parse_roll(text: str, base: HouseRules = DEFAULT) -> Roll:
     position = _position(pairs)
     if "die" not in pairs:
         raise NotationError("the roll is missing", "add one, such as die=3")
-    return Roll(position, parse_die(pairs["die"]), _rules(pairs, base))
+    die, rules = parse_die(pairs["die"]), _rules(pairs, base)
+    if "pegs" in pairs and rules.pegs != position.pegs_each:
+        raise NotationError(
+            f"the line says pegs={rules.pegs}, but each colour lists {position.pegs_each}",
+            "leave out pegs=, since the position says how many there are",
+        )
+    return Roll(position, die, rules_for(position, rules))
 
 
 def parse_die(word: str) -> int:
@@ -88,9 +104,9 @@ def parse_choice(kind: str, word: str, choices: Mapping[str, _T]) -> _T:
 
 def parse_pegs(colour: Colour, text: str) -> Pegs:
     names = text.upper().split(",")
-    if len(names) != PEGS_EACH:
+    if not text or len(names) > PEGS_EACH:
         raise NotationError(
-            f"{colour} needs 4 pegs, not {len(names) if text else 0}",
+            f"{colour} needs 1 to 4 pegs, not {len(names) if text else 0}",
             f"write H for each one at Home, as in {colour}=T5,H,H,H",
         )
     return tuple(sorted((_progress(colour, name) for name in names), reverse=True))
@@ -137,6 +153,7 @@ def _position(pairs: Mapping[str, str]) -> Position:
     playing = [colour for colour in COLOURS if colour in pairs]
     if len(playing) < 2:
         raise NotationError("a game needs two colours or more, as in red=H,H,H,H blue=T8,H,H,H")
+    _check_same_number(seats)
     if "turn" not in pairs:
         raise NotationError("the turn is missing", f"add one, such as turn={playing[0]}")
     turn = parse_colour(pairs["turn"])
@@ -146,21 +163,37 @@ def _position(pairs: Mapping[str, str]) -> Position:
     for hole in holes:
         if holes.count(hole) > 1:
             raise NotationError(f"two pegs stand on {hole}", "move one of them")
-    return Position(seats, turn)
+    counts = {str(count): count for count in range(3)}
+    so_far = (parse_choice(f"{key} value", pairs.get(key, "0"), counts) for key in TURN_COUNTS)
+    return Position(seats, turn, *so_far)
+
+
+def _check_same_number(seats: tuple[Pegs, ...]) -> None:
+    counts = {colour: len(pegs) for colour, pegs in zip(COLOURS, seats, strict=True) if pegs}
+    fewest, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
+    if counts[fewest] != counts[most]:
+        raise NotationError(
+            f"{fewest} needs {counts[most]} pegs, not {counts[fewest]}, to match {most}",
+            "give every colour the same number of pegs, with H for each one at Home",
+        )
 
 
 def _rules(pairs: Mapping[str, str], base: HouseRules) -> HouseRules:
-    words = base.as_words() | dict(pairs)
-    bounces = parse_choice("overshoot value", words["overshoot"], {"stay": False, "bounce": True})
+    return base._replace(**{key: _option(key, pairs[key]) for key in pairs if key in base._fields})
+
+
+def _option(option: str, word: str) -> Any:
+    if option == "enter_on":
+        return _faces(word)
+    values = CHOICES[option]
+    words = YES_NO if isinstance(values[0], bool) else {as_word(value): value for value in values}
+    return parse_choice(f"{option} value", word, words)
+
+
+def _faces(text: str) -> tuple[int, ...]:
     try:
-        enter_on = tuple(sorted({parse_die(word) for word in words["enter_on"].split(",")}))
+        return tuple(sorted({parse_die(word) for word in text.split(",")}))
     except NotationError as error:
         raise NotationError(
             f"enter_on: {error.cause}", f"{error.remedy}, as in enter_on=1,6"
         ) from None
-    return HouseRules(
-        fill_in_order=parse_choice("fill_in_order value", words["fill_in_order"], YES_NO),
-        overshoot="bounce" if bounces else "stay",
-        lane_jumps=parse_choice("lane_jumps value", words["lane_jumps"], YES_NO),
-        enter_on=enter_on,
-    )

@@ -16,6 +16,7 @@ from troubleboard.daemon.state import SimState, State, swapped_holes
 from troubleboard.game.game import replay
 from troubleboard.referee.moments import NEVER
 from troubleboard.rules import Colour, HouseRules, Position
+from troubleboard.rules.sides import check_colours
 from troubleboard.sim.emulated import SENSOR_PERIOD_MS
 from troubleboard.sim.errors import on_line
 from troubleboard.sim.expect import Expectation, check
@@ -24,6 +25,7 @@ from troubleboard.sim.pins import check_board
 from troubleboard.sim.rig import Rig
 from troubleboard.sim.script import Checkpoint, Line
 from troubleboard.table import commands
+from troubleboard.table.memory import in_force
 from troubleboard.table.table import Command
 
 POP_MS: Final = 80
@@ -70,6 +72,11 @@ class Stage(Rig):
             raise _PointlessError("a recording is being played")
         self.daemon.submit(command)
 
+    @property
+    def _next_rules(self) -> HouseRules:
+        """With whatever was chosen on the page."""
+        return in_force(self.config.for_the_table, self.daemon.table.preferences).rules
+
     # The verbs. Those that are not generators take no time.
 
     def do_caption(self, text: str) -> None:
@@ -90,13 +97,14 @@ class Stage(Rig):
             self._submit(commands.Prefer(settings))  # This overrides what the page chose earlier.
 
     def do_position(self, position: Position) -> _Waits:
+        check_colours(position.colours, self._next_rules)
         self.start_afresh(Pegs.standing(position))
         self._submit(commands.StartFrom(str(position)))
         self._pace = FIRST_PACE_MS
         yield self.config.times.settle + SENSOR_PERIOD_MS
 
     def do_setup(self, colours: Iterable[Colour]) -> _Waits:
-        self.start_afresh(Pegs.standing(Position.start(colours)))
+        self.start_afresh(Pegs.standing(Position.start(colours, self._next_rules.pegs)))
         yield SENSOR_PERIOD_MS
 
     def do_checkpoint(self, checkpoint: Checkpoint) -> None:

@@ -58,14 +58,13 @@ class StoredGame(NamedTuple):
         return "playing" if self.is_on_the_board else "abandoned"
 
     @property
-    def winner(self) -> Player | None:
+    def winners(self) -> list[Player]:
         """A seat that has finished keeps its player, and so does a game that is over."""
         last = self.games[-1]
-        colour = last.places[0] if last.places else last.won_by_walkover
-        return seating_after_each([last])[0][colour] if colour else None
+        return [seating_after_each([last])[0][colour] for colour in last.winners]
 
     def summary(self) -> dict[str, object]:
-        last, winner = self.games[-1], self.winner
+        last, winners = self.games[-1], [player._asdict() for player in self.winners]
         summary: dict[str, object] = {
             "game": self.number,
             "started": self.entries[0].at,
@@ -79,7 +78,8 @@ class StoredGame(NamedTuple):
             "unfinished": last.is_unfinished,
             "current": self.is_on_the_board,
             "outcome": self.outcome,
-            "winner": winner._asdict() if winner else None,
+            "winner": winners[0] if winners else None,
+            "winners": winners,
             "played_by": [player._asdict() for player in self.played_by],
         }
         return summary | ({"damaged_from": self.damaged_from} if self.damaged_from else {})

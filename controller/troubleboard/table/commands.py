@@ -13,7 +13,8 @@ from troubleboard.referee.faults import Faults
 from troubleboard.referee.presses import hold_button, release_button
 from troubleboard.referee.referee import RollDie
 from troubleboard.referee.senses import Hole
-from troubleboard.rules import Move
+from troubleboard.rules import Move, parse_position
+from troubleboard.rules.notation import rules_for
 from troubleboard.table.coaching import Advice
 from troubleboard.table.memory import Memory, preferences_for
 from troubleboard.table.notices import Refusal
@@ -176,7 +177,8 @@ class StartFrom(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         referee = table.referee
-        referee.record(events.Started(self.position, str(referee.settings.rules), rolloff=False))
+        rules = rules_for(parse_position(self.position), referee.settings.rules)
+        referee.record(events.Started(self.position, str(rules), rolloff=False))
         referee.take_up(referee.game)
         table.reseat(Seats())
 
@@ -232,8 +234,8 @@ class Reseat(Command, frozen=True):
 
     def refusal(self, table: Table) -> Refusal | None:
         game, seats = table.referee.game, Seats.named_in(self.settings)
-        playing = game.position.unfinished if game else ()
-        is_playing = len(playing) > 1 and {*seats.names, *seats.computers}.issubset(playing)
+        playing = game.position.unfinished if game and game.is_contested else ()
+        is_playing = playing and {*seats.names, *seats.computers}.issubset(playing)
         return None if is_playing else Refusal.SEAT_NOT_PLAYING
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:

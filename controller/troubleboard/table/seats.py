@@ -46,7 +46,8 @@ class Seats(Struct, frozen=True):
         """A seat that has finished keeps its player: a new name there is for the next game."""
 
         def source(colour: Colour, changing: tuple[Colour, ...]) -> Seated:
-            return wanted if colour in changing and colour not in game.places else game.seating
+            is_settled = colour in game.places or game.position.has_finished(colour)
+            return wanted if colour in changing and not is_settled else game.seating
 
         return Seated(
             {c: name for c in COLOURS if (name := source(c, self.names).names.get(c))},

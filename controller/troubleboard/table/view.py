@@ -36,6 +36,7 @@ class View(Struct, frozen=True):
     faults: tuple[Fault, ...]
     faulty_holes: frozenset[str]
     new_game: tuple[Colour, ...]
+    lacking: tuple[Colour, ...]  # the partners that a set-up waits for
     alarms: int
     refusals: int
     last_refusal: PopRefusal | None
@@ -88,6 +89,7 @@ def make_view(
         faults=faults.one_for_each_name + button + link + storage,
         faulty_holes=faults.suspected,
         new_game=judgement.new_game if may_judge else (),
+        lacking=judgement.lacking if may_judge else (),
         alarms=fixes.alarms,
         refusals=referee.button.refusals,
         last_refusal=referee.button.last_refusal,

@@ -9,7 +9,7 @@ import msgspec
 from troubleboard.layout.geometry import BOARD_SIZE, DIE_FACES, DOME_RADIUS, HOLE_PLACES, PIP_PLACES
 from troubleboard.lights import styles
 from troubleboard.rules.holes import COLOURS, HOME, HOME_HOLES, LANE, ROUTE, TRACK
-from troubleboard.rules.house_rules import PRESETS
+from troubleboard.rules.house_rules import CHOICES, PRESETS, USUAL_POPS, as_word
 
 _PAGE: Final = Path(__file__).with_name("page")
 
@@ -23,6 +23,7 @@ _CONTENT_TYPES: Final = {
 }
 
 _LEVELS_A_PERIOD: Final = 40
+_POPS_A_MINUTE: Final = 10  # a guess at a family's pace
 
 
 class Asset(NamedTuple):
@@ -73,6 +74,11 @@ def _board(simulator: bool) -> dict[str, object]:
             for colour in COLOURS
         ],
         "presets": {name: rules.as_words() for name, rules in PRESETS.items()},
+        "options": {option: list(map(as_word, values)) for option, values in CHOICES.items()},
+        "usualMinutes": {
+            name: {players: round(pops / _POPS_A_MINUTE) for players, pops in usual.items()}
+            for name, usual in USUAL_POPS.items()
+        },
         "holeLights": _legend([*styles.ROLE_STYLES.items(), *styles.EFFECT_STYLES.items()]),
         "dieLights": _legend(styles.DIE_STYLES.items()),
         "notBest": styles.NOT_BEST,

@@ -4,6 +4,7 @@ import copy
 import logging
 import time
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Final, Literal
@@ -95,12 +96,13 @@ class _Tally(Struct):
     def _add(self, saved: StoredGame) -> None:
         seatings = seating_after_each(saved.games)
         records = {player: self._record(player) for player in saved.played_by}
-        for record in {id(record): record for record in records.values()}.values():
+        for record in _distinct(records.values()):
             record.games += 1
         names = Counter(name.casefold() for name in {r.name for r in records.values()} if name)
         self.shared_names |= {name for name, spellings in names.items() if spellings > 1}
-        if saved.outcome == "won" and saved.winner:
-            self._record(saved.winner).wins += 1
+        if saved.outcome == "won":
+            for record in _distinct(map(self._record, saved.winners)):
+                record.wins += 1
         for before, move in turns_that_stood(saved.games[-1]):
             if move.captures:
                 seating = seatings[before.events]
@@ -179,6 +181,11 @@ class Statistics:
             self._file.write_bytes(msgspec.json.encode(tally))
         except OSError as error:
             _log.debug("Cannot keep the statistics: %s", error)
+
+
+def _distinct(records: Iterable[Record]) -> Iterable[Record]:
+    """One player may have two colours."""
+    return {id(record): record for record in records}.values()
 
 
 def _mark(stored: StoredGames, number: int) -> str:

@@ -22,6 +22,8 @@ class Step(Struct, omit_defaults=True):
     taken_back: bool = False
     place: int | None = None
     tied: tuple[Colour, ...] = ()
+    barred_by: str | None = None
+    finished: bool = False
     pegs: dict[Colour, list[str]] | None = None
 
 
@@ -54,7 +56,7 @@ def tell(history: Sequence[Event], games: Sequence[Game], *, pegs: bool) -> dict
             _, step.name, step.computer = seatings[index][step.colour]
         if step.kind == "moved":
             if index not in stood:
-                step.taken_back, step.place = True, None
+                step.taken_back, step.place, step.finished = True, None, False
             if steps[last := next(reversed(steps))].kind == "rolled":
                 del steps[last]
         if pegs:
@@ -67,10 +69,13 @@ def _step(event: Event, before: Game, game: Game) -> Step | None:
     match event:
         case events.Rolled(colour, die):
             kind = "rolloff" if before.phase == "rolloff" else "passed" if game.passed else "rolled"
-            return Step(kind, colour, die=die, tied=game.tied)
+            barred_by = game.barred[0].rule if game.passed and game.barred else None
+            return Step(kind, colour, die=die, tied=game.tied, barred_by=barred_by)
         case events.Moved(colour, move):
-            place = game.places.index(colour) + 1 if colour in game.places else None
-            return Step("moved", colour, die=before.die, move=move.as_json(), place=place)
+            step = Step("moved", colour, die=before.die, move=move.as_json())
+            step.place = game.place_of(colour)
+            step.finished = not step.place and game.position.has_finished(colour)
+            return step
         case events.Retracted() | events.Undone():
             return Step(type(event).__name__.lower(), game.turn, die=game.die)
         case events.Left(colour) | events.Joined(colour):

@@ -1,8 +1,8 @@
 // What to do now: one sentence for each state of the game, and notices of lesser troubles.
 
-import { colourName, holeName, moveName, pegName, playerName } from "./names.js";
+import { colourName, holeName, moveName, pegCount, pegName, playerName, seatName } from "./names.js";
 import { believedColour, hasLeft } from "./pegs.js";
-import { isFixing, outagesOf, seesItsHoles } from "./state.js";
+import { isFixing, outagesOf, partnerOf, seesItsHoles } from "./state.js";
 import { listed, say } from "./words.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -21,6 +21,7 @@ export function advise(state, board, { unseen }) {
   return (
     outage(state) ??
     tumble(state) ??
+    partnersLacking(state) ??
     newGame(state) ??
     fix(state, board) ??
     (unseen && unseenLanding(state, unseen)) ??
@@ -37,10 +38,12 @@ export function notices(state, board, { swapped }) {
   const unsaved = outagesOf(state).includes("storage") ? [say("now.storage")] : [];
   if (outage(state)) return unsaved;
   const sensors = faultySensors(state).map(holeName);
-  const wrong = state.ready.length ? 0 : state.lift.length + state.place.length;
+  const wrong = state.ready.length || state.lacking.length ? 0 : state.lift.length + state.place.length;
   return [
     wrong > 0 && (state.lift.length > 1 || state.place.length > 1) && say("notice.moreFixes"),
     wrong === 1 && say("notice.hold"),
+    needsOtherPegs(state) && say("notice.nextPegs", nextPegs(state)),
+    ...safePegs(state),
     isChoosing(state) && coachsMove(state) && say("notice.coach", { move: moveName(state.best) }),
     swapped.length > 0 && say("notice.swapped", { holes: listed(swapped.map(holeName)) }),
     mayBeSwapped(state, board) && say("notice.check"),
@@ -48,6 +51,31 @@ export function notices(state, board, { swapped }) {
     state.faults.includes("button") && say("notice.button"),
     ...unsaved,
   ].filter(Boolean);
+}
+
+/** @param {State} state */
+const nextPegs = ({ settings }) => ({ pegs: pegCount(settings["rules.pegs"]) });
+
+/**
+ * Whether somebody may be setting up with the number of pegs that they are used to.
+ * @param {State} state
+ */
+function needsOtherPegs(state) {
+  const usual = state.phase === "setup" ? "4" : state.rules.pegs;
+  const isTrackEmpty = !state.full.some((hole) => hole.startsWith("T"));
+  const maySetUp = state.phase === "over" || (isFixing(state) && isTrackEmpty);
+  return maySetUp && !state.ready.length && state.settings["rules.pegs"] !== usual;
+}
+
+/**
+ * Why a peg that the roll would reach cannot be captured. With no other move, the sentence says.
+ * @param {State} state
+ */
+function safePegs(state) {
+  if (state.phase !== "move" || state.rolling || isFixing(state)) return [];
+  return state.barred.flatMap(({ move }) =>
+    move?.captures ? [say("notice.safe", { colour: colourName(move.captures) })] : [],
+  );
 }
 
 /**
@@ -104,6 +132,12 @@ function tumble(state) {
   return state.rolling ? advice("rolling", state.roller) : null;
 }
 
+/** @param {State} state */
+function partnersLacking({ lacking }) {
+  const colours = listed(lacking.map(colourName));
+  return lacking.length ? advice("partnersLacking", lacking[0], { colours }) : null;
+}
+
 function newGame(state) {
   const { ready } = state;
   if (!ready.length) return null;
@@ -146,8 +180,8 @@ function unseenLanding(state, { to }) {
 }
 
 function setup(state, board) {
-  if (state.full.length) return advice("notSetUp");
-  return advice(board.simulator ? "emptySimulator" : "empty");
+  if (state.full.length) return advice("notSetUp", null, nextPegs(state));
+  return advice(board.simulator ? "emptySimulator" : "empty", null, nextPegs(state));
 }
 
 function rolloff(state) {
@@ -155,13 +189,31 @@ function rolloff(state) {
   return toPlayer(state.roller && state.die ? "rollOff" : "rollOffFirst", state);
 }
 
-function pop(state) {
-  const again = state.die === 6 && state.roller === state.turn;
-  if (state.passed) return toPlayer(again ? "sixPassed" : "passed", state);
+/** @param {any} state */
+function passed(state) {
+  const [barred] = state.barred;
+  const again = state.roller === state.turn;
+  if (again && state.die !== 6) return toPlayer("tryAgain", state, { count: state.tries_left });
+  if (!barred) return toPlayer(again ? "sixPassed" : "passed", state);
+  return toPlayer(again ? "barredAgain" : "barred", state, { why: say(`barred.${barred.rule}`) });
+}
+
+/**
+ * @param {any} state
+ * @param {Board} board
+ */
+function pop(state, board) {
+  if (state.passed) return passed(state);
+  const partner = state.finished.includes(state.roller) && partnerOf(state.roller, state, board);
+  if (partner) {
+    // By colour, since one person may play both.
+    const colours = { finished: seatName(state.roller), partner: seatName(partner) };
+    return toPlayer("halfway", state, colours);
+  }
   if (isComputer(state, state.turn)) return toPlayer("computerPops", state);
   const pegs = Object.values(state.pegs).flat();
   if (pegs.every((peg) => peg === "H")) return toPlayer("starts", state);
-  if (again) return toPlayer("six", state);
+  if (state.die === 6 && state.roller === state.turn) return toPlayer("six", state);
   if (!state.places.length) return toPlayer("pop", state);
   return toPlayer("playingOn", state, { place: say(`place.${state.places.length + 1}`) });
 }
@@ -207,12 +259,12 @@ function hintedMove(state, board) {
 }
 
 function over(state) {
-  const { places, celebrating, can_play_on: canPlayOn } = state;
-  const [winner] = places;
-  const [lastLeft] = Object.keys(state.pegs);
-  if (!winner) return advice("walkover", lastLeft, { winner: playerName(lastLeft, state) });
-  const values = { winner: playerName(winner, state), players: playerList(places, state) };
-  if (places.length > 1) return advice("over", winner, values);
+  const { places, winners, celebrating, can_play_on: canPlayOn } = state;
+  const [winner] = winners;
+  const names = [...new Set(winners.map((/** @type {string} */ each) => playerName(each, state)))];
+  const values = { winner: listed(names), count: names.length, players: playerList(places, state) };
+  if (!places.length) return advice("walkover", winner, values);
+  if (places.length > winners.length) return advice("over", winner, values);
   if (celebrating) return advice("win", winner, values);
   return advice(canPlayOn ? "winPlayOn" : "winOver", winner, values);
 }

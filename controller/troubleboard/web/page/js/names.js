@@ -19,6 +19,9 @@ export const colourName = (seat) => say(`colour.${paint(seat)}`);
 export const seatName = (seat) => say(`player.${paint(seat)}`);
 export const pegName = (seat) => say(`peg.${paint(seat)}`);
 
+/** @param {string} count */
+export const pegCount = (count) => say(`pegs.${count}`);
+
 // `seating` is anything with `names`: the state, or a past game.
 export const playerName = (seat, seating) => seating.names[seat] || seatName(seat);
 

@@ -3,7 +3,8 @@
 import { command, play, toast } from "./api.js";
 import { Choices, textButton, toggled } from "./choices.js";
 import { byId, setAttributes, setText } from "./dom.js";
-import { colourName } from "./names.js";
+import { HouseRulesPicker } from "./house-rules.js";
+import { colourName, pegCount } from "./names.js";
 import { pegButton, pegIcon } from "./pegs.js";
 import { Preferences } from "./preferences.js";
 import { confirmed } from "./question.js";
@@ -14,13 +15,13 @@ import { say } from "./words.js";
 
 // Two players sit opposite each other.
 const USUAL_SEATS = { 2: [0, 2], 3: [0, 1, 2], 4: [0, 1, 2, 3] };
-const FACES = ["1", "2", "3", "4", "5", "6"];
 
 export class NewGamePanel {
   #board;
   #preferences;
   #choices = new Choices();
   #rows = new Map();
+  #rules;
   #redraw;
   #afterSetUp;
   /** @type {string[]} The colours that the simulator will set up. */
@@ -28,7 +29,7 @@ export class NewGamePanel {
   #isPlaying = false;
 
   /**
-   * @param {import("./state.js").Board & {presets: object}} board
+   * @param {import("./state.js").Board} board
    * @param {() => void} redraw
    * @param {() => void} afterSetUp
    */
@@ -42,7 +43,9 @@ export class NewGamePanel {
     this.#players = earlier.length > 1 ? earlier : colours;
     if (board.simulator) this.#addCounts(colours);
     for (const colour of colours) this.#addSeat(colour, colours);
-    this.#addRules(board.presets);
+    this.#rules = new HouseRulesPicker(board, this.#preferences, ({ partners }) => {
+      if (partners === "yes") this.#seat(colours);
+    });
     byId("set-up").addEventListener("click", () => this.#startAfresh());
   }
 
@@ -59,9 +62,7 @@ export class NewGamePanel {
       setAttributes(row.node, { "data-unused": players.length > 0 && !players.includes(seat) });
       row.refresh();
     }
-    for (const box of byId("house-rules").querySelectorAll("input")) {
-      box.checked = this.#preferences.get(`rules.${box.name}`) === box.value;
-    }
+    this.#rules.show(players.length);
     this.#choices.refresh();
   }
 
@@ -106,41 +107,10 @@ export class NewGamePanel {
     }
     row.node.addEventListener("change", () => {
       const key = `setup.${simulator ? "simulator" : "board"}.unused`;
-      if (row.node.dataset.unused === "true") toast(say(key, { colour: colourName(seat) }));
+      const values = { colour: colourName(seat), pegs: pegCount(this.#preferences.get("rules.pegs")) };
+      if (row.node.dataset.unused === "true") toast(say(key, values));
     });
     this.#rows.set(seat, row);
     byId("seats").append(row.node);
-  }
-
-  #addRules(presets) {
-    for (const [name, rules] of Object.entries(presets)) {
-      this.#choices.add(byId("presets"), textButton(say(`rules.preset.${name}`)), {
-        isOn: () => this.#areChosen(rules),
-        choose: () => this.#choose(rules),
-      });
-    }
-    for (const box of byId("house-rules").querySelectorAll("input")) {
-      box.addEventListener("change", () =>
-        this.#choose({ [box.name]: box.checked ? box.value : box.dataset.off }),
-      );
-    }
-    const entering = () => this.#preferences.get("rules.enter_on").split(",");
-    for (const face of FACES) {
-      this.#choices.add(byId("enter-on"), textButton(face), {
-        isOn: () => entering().includes(face),
-        choose: () => this.#choose({ enter_on: toggled(FACES, entering(), face, 1).join(",") }),
-      });
-    }
-  }
-
-  #areChosen(rules) {
-    return Object.entries(rules).every(
-      ([option, word]) => this.#preferences.get(`rules.${option}`) === word,
-    );
-  }
-
-  #choose(rules) {
-    const words = Object.entries(rules).map(([option, word]) => [`rules.${option}`, word]);
-    this.#preferences.set(Object.fromEntries(words));
   }
 }

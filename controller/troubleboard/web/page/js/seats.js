@@ -87,7 +87,7 @@ export class SeatsPanel {
     for (const [seat, row] of this.#rows) {
       row.node.hidden = !goesOn(state) || !(seat in state.pegs);
       for (const field of row.node.querySelectorAll("input, select")) {
-        field.disabled = state.places.includes(seat);
+        field.disabled = [...state.places, ...state.finished].includes(seat);
       }
       row.refresh();
     }

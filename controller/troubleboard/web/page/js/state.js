@@ -18,7 +18,12 @@
  * @property {string[]} faults
  * @property {string[]} suspects
  * @property {string[]} places
+ * @property {string[]} finished
+ * @property {string[]} winners
  * @property {string[]} ready
+ * @property {string[]} lacking
+ * @property {{rule: string, move: Move | null}[]} barred
+ * @property {number} tries_left
  * @property {boolean} rolling
  * @property {boolean} can_play_on
  * @property {number} events
@@ -34,6 +39,9 @@
  * @typedef {object} Board What board.json has.
  * @property {boolean} simulator
  * @property {Seat[]} seats
+ * @property {Record<string, Words>} presets
+ * @property {Record<string, string[]>} options
+ * @property {Record<string, Record<number, number>>} usualMinutes By preset, then by players.
  * @property {Record<string, Style>} holeLights
  * @property {Record<string, Style>} dieLights
  * @property {number} notBest
@@ -50,6 +58,17 @@ export const isFixing = ({ lift, place }) => lift.length > 0 || place.length > 0
  * @param {State} state
  */
 export const goesOn = (state) => (isPlaying(state) || state.can_play_on) && !state.ready.length;
+
+/**
+ * The colour opposite, in a game of partners; otherwise, or if it has left, undefined.
+ * @param {string} colour
+ * @param {{rules: Words, pegs: object}} game
+ * @param {Board} board
+ */
+export function partnerOf(colour, { rules, pegs }, { seats }) {
+  const opposite = seats[(seats.findIndex((seat) => seat.colour === colour) + 2) % seats.length];
+  return rules.partners === "yes" && opposite.colour in pegs ? opposite.colour : undefined;
+}
 
 /**
  * What is wrong with the board as a whole, the gravest first.

@@ -1,9 +1,9 @@
 // The words beside the board: what to do now, and how each player stands.
 
 import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
-import { paint, playerName, shortName } from "./names.js";
+import { paint, playerName, seatName, shortName } from "./names.js";
 import { pegIcon } from "./pegs.js";
-import { isFixing } from "./state.js";
+import { isFixing, partnerOf } from "./state.js";
 import { listed, percent, say } from "./words.js";
 
 export function showAdvice({ key, colour, sentence }, notices = []) {
@@ -22,37 +22,51 @@ export function showCaption(caption) {
 
 export function showLivePlayers(state, board) {
   const isFresh = state.ready.length > 0 && !isFixing(state);
-  const atHome = board.seats[0].homeHoles.map(() => "H");
+  const atHome = Array(Number(state.settings["rules.pegs"])).fill("H");
+  const rules = { partners: state.settings["rules.partners"] };
   const pegs = Object.fromEntries(state.ready.map((colour) => [colour, atHome]));
-  const game = isFresh ? { ...state, pegs, places: [], turn: null, chances: {} } : state;
+  const game = isFresh ? { ...state, rules, pegs, places: [], turn: null, chances: {} } : state;
   const isCoached = Object.keys(game.chances).length > 0;
   setText(byId("players-heading"), say(isCoached ? "heading.chances" : "heading.players"));
   byId("players-card").hidden = !Object.keys(game.pegs).length;
-  showPlayers(byId("players"), game);
+  showPlayers(byId("players"), game, board);
 }
 
-export function showPlayers(list, game) {
-  const players = Object.entries(game.pegs).map(([colour, pegs]) => ({
-    colour,
-    pegs,
-    name: playerName(colour, game),
-    level: game.computers[colour],
-    place: game.places.indexOf(colour) + 1,
-    chance: game.chances?.[colour],
-    toPlay: colour === game.turn,
-  }));
+/**
+ * @param {Element} list
+ * @param {any} game
+ * @param {import("./state.js").Board} board
+ */
+export function showPlayers(list, game, board) {
+  const players = Object.entries(game.pegs).map(([colour, pegs]) => {
+    const [partner, level] = [partnerOf(colour, game, board), game.computers[colour]];
+    const notes = [
+      level && say(`computer.${level}`),
+      partner && say("players.partner", { partner: seatName(partner) }),
+    ];
+    const place = game.places.indexOf(colour) + 1;
+    return {
+      colour,
+      pegs,
+      name: playerName(colour, game),
+      note: notes.filter(Boolean).join(" · "),
+      place: place && partner ? 1 : place,
+      chance: game.chances?.[colour] ?? (partner && game.chances?.[partner]),
+      toPlay: colour === game.turn,
+    };
+  });
   setChildren(list, players, drawPlayer);
 }
 
 const zoneOf = (peg) => (peg === "H" ? "home" : peg.startsWith("T") ? "track" : "finish");
 
-function drawPlayer({ colour, pegs, name, level, place, chance, toPlay }) {
+function drawPlayer({ colour, pegs, name, note, place, chance, toPlay }) {
   const where = say("players.pegs", { pegs: listed(pegs.map(shortName)) });
   return html(
     "li",
     { class: `player ${paint(colour)}`, "aria-current": toPlay },
     pegIcon(colour),
-    html("span", { class: "name" }, name, level ? html("small", {}, say(`computer.${level}`)) : ""),
+    html("span", { class: "name" }, name, note ? html("small", {}, note) : ""),
     place ? html("span", { class: "place" }, say(`place.${place}`)) : drawChance(chance),
     html(
       "span",

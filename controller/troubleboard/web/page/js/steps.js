@@ -15,15 +15,20 @@ import { listed, say } from "./words.js";
  * @property {number} [place]
  * @property {string[]} [tied]
  * @property {boolean} [taken_back]
+ * @property {boolean} [finished]
+ * @property {string} [barred_by]
  */
 
 /** @param {Step} step */
-export function stepSentence({ kind, colour, name, die, move, place, tied, taken_back: isUndone }) {
+export function stepSentence(step) {
+  const { kind, colour, name, die, move, place, tied, taken_back: isUndone, barred_by: rule } = step;
   const values = { player: colour && (name ?? seatName(colour)), die, move: move && moveName(move) };
   if (tied) return say("step.tied", { ...values, colours: listed(tied.map(colourName)) });
   if (isUndone) return say("step.takenBack", values);
   if (place === 1) return say("step.won", values);
   if (place) return say("step.placed", { ...values, place: say(`place.${place}`) });
+  if (step.finished) return say("step.finished", values);
+  if (rule) return say("step.barred", { ...values, why: say(`barred.${rule}`) });
   if (move?.captures) return say("step.captured", { ...values, colour: colourName(move.captures) });
   return say(`step.${kind}`, values);
 }

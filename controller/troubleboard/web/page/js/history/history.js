@@ -103,7 +103,8 @@ export class HistoryView {
       html("small", {}, listed(game.played_by.map(recordName))),
       html("small", {}, details.join(" · ")),
     );
-    const link = html("a", { href: `#history/${game.game}` }, pegIcon(game.winner?.colour), words);
+    const peg = pegIcon(game.winners[0]?.colour);
+    const link = html("a", { href: `#history/${game.game}` }, peg, words);
     if (!canResume(game)) return html("li", {}, link);
     const label = say("games.resume", game);
     const button = html("button", { "aria-label": label }, say("action.resume"));

@@ -114,7 +114,8 @@ export class ReplayView {
     setText(byId("past-better"), mattered ? betterSentence(mattered) : "");
     const places = index === last ? game.places : [];
     const seating = seatingAt(game, index);
-    showPlayers(byId("past-players"), { ...seating, pegs: step.pegs, turn: step.colour, places });
+    const standing = { ...seating, rules: game.rules, pegs: step.pegs, turn: step.colour, places };
+    showPlayers(byId("past-players"), standing, this.#board);
     renameAddress(`#history/${game.game}/${index}`);
     const arrows = [step.move, mattered && { ...mattered.best, isBetter: true }].filter(Boolean);
     this.#view.show({

@@ -3,14 +3,14 @@
 import { command } from "../api.js";
 import { recordName } from "../names.js";
 import { confirmed } from "../question.js";
-import { say } from "../words.js";
+import { listed, say } from "../words.js";
 
 /**
  * @typedef {object} Summary See docs/http.md.
  * @property {number} game
  * @property {string} started
  * @property {string} outcome
- * @property {import("../state.js").Player | null} winner
+ * @property {import("../state.js").Player[]} winners
  * @property {import("../state.js").Player[]} played_by
  * @property {number} rolls
  * @property {boolean} unfinished
@@ -20,8 +20,9 @@ import { say } from "../words.js";
  */
 
 /** @param {Summary} game */
-export function headline({ game, outcome, winner }) {
-  const words = say(`games.${outcome}`, { winner: winner && recordName(winner) });
+export function headline({ game, outcome, winners }) {
+  const names = [...new Set(winners.map(recordName))];
+  const words = say(`games.${outcome}`, { winner: listed(names), count: names.length });
   return say("games.line", { game, outcome: words });
 }
 

@@ -6,9 +6,8 @@
 import { access } from "../access.js";
 import { play, toast } from "../api.js";
 import { believedColour, isTarget } from "../pegs.js";
+import { isPlaying } from "../state.js";
 import { say } from "../words.js";
-
-const PEGS_EACH = 4;
 
 export class Hand {
   /** @type {{pegs: import("../state.js").Words, hand: string[]}} */
@@ -65,12 +64,16 @@ export class Hand {
   }
 
   /**
-   * A resumed game may have a colour that the last one lacked.
+   * A resumed game may have a colour that the last one lacked, and a new one more pegs.
    * @param {string | undefined} colour
    */
   #isInTheBox(colour) {
     const out = [...Object.values(this.pegs), ...this.held].filter((peg) => peg === colour);
-    return colour !== undefined && out.length < PEGS_EACH && this.#state?.place.length;
+    const state = this.#state;
+    if (colour === undefined || !state) return false;
+    const next = Number(state.settings["rules.pegs"]);
+    if (state.lacking.length) return out.length < next;
+    return state.place.length > 0 && out.length < (isPlaying(state) ? Number(state.rules.pegs) : next);
   }
 
   // Redrawing offers the same state again, which must not undo what has been confirmed since.
