@@ -109,7 +109,8 @@ class UntidyFamily(People):
                 lines[1:1] = [line for hole in free for line in (f"place {hole}", f"lift {hole}")]
             elif not self.broken and self.sometimes("long thinks", 0.1):
                 lines.insert(1, "wait 20s")
-        neighbours = [hole for hole in self.board if hole not in (source, target)]
+        standing = (hole for hole in self.board if hole in self.pegs)
+        neighbours = [hole for hole in standing if hole not in (source, target)]
         if neighbours and self.sometimes("bumps", 0.15):
             hole, at = self.random.choice(neighbours), self.random.choice([0, 1, len(lines)])
             lines[at:at] = [f"lift {hole}", f"place {hole} {self.board[hole]}"]
