@@ -162,6 +162,18 @@ def own_figure(file, name):
     return int(Path(f"/proc/self/{file}").read_text().split(f"{name}:")[1].split()[0])
 
 
+def right_the_players(table, hole, players, seen):
+    """With one peg each, a single sensor can make up a player or hide one. See docs/playing.md."""
+    shown = table.play("wait 1s")["ready"]
+    if set(shown) - set(players):
+        table.play(f"ignore {hole}")
+    elif set(players) - set(shown) and hole in table.stage.pegs.on_board:
+        table.play(f"lift {hole}\nplace {hole[:2]}{int(hole[2]) % 4 + 1}")
+    else:
+        return
+    seen["players put right at set-up"] += 1
+
+
 def play_a_game(table, random, seen):
     """Raises MishapError, or AssertionError for a misread move or a stuck board."""
     players, rules = model.random_table(random)
@@ -177,6 +189,8 @@ def play_a_game(table, random, seen):
     else:
         seen["games with a stuck or chattering sensor"] += bool(failure)
         table.play(failure)
+        if failure and rules["pegs"] == 1:
+            right_the_players(table, hole, players, seen)
         family = UntidyFamily(table, random, players, rules, seen, broken=bool(failure))
     family.roll_off()
     state = family.play_to_a_win()  # Asserts the position, the roller and the die at every pop.
