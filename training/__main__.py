@@ -10,7 +10,7 @@ from training.learning import learn
 from training.network import as_file, new_weights
 
 PACKAGE: Final = Path(__file__).resolve().parents[1] / "controller/troubleboard/players"
-GAMES: Final = {"duel": 180_000, "crowd": 60_000}
+GAMES: Final = {"duel": 180_000, "crowd": 300_000}
 
 
 @click.command()
