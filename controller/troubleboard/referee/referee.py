@@ -134,6 +134,8 @@ class Referee(Struct, dict=True):
         )
         self.senses = self.senses.after_reading(full, now)
         from_nowhere = handled & full if self.colours.in_air < 0 else frozenset()
+        if from_nowhere:
+            self._recall_touched_victims()
         movable = _movable_holes(self.game)
         health.check_reading(self.senses, changed, movable, from_nowhere, self.settings.times)
         if was_blind:
@@ -218,6 +220,13 @@ class Referee(Struct, dict=True):
     def _hold_begins_at(self) -> int:
         held_since = self.button.held_since
         return FOREVER if held_since is None else held_since + HOLD_BEGINS_MS
+
+    def _recall_touched_victims(self) -> None:
+        """A lift went unseen, so a victim that seemed to be put back may be its attacker."""
+        senses, moves = self.senses, self.game.moves if self.game else ()
+        victims = (move.target for move in moves if move.captures)
+        touched = (hole for hole in victims if senses.changed_at(hole) > self.moments.rolled)
+        self.senses = replace(senses, seen_empty=senses.seen_empty.union(touched))
 
     def _count_missing_pegs(self) -> None:
         if game := self.game:
