@@ -26,6 +26,7 @@ from support.slips import (
     People,
 )
 from troubleboard.rules import HOLES, HouseRules
+from troubleboard.rules.holes import HOME_COLOUR
 from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS
 from troubleboard.store.store import Store
 
@@ -163,11 +164,12 @@ def own_figure(file, name):
 
 
 def right_the_players(table, hole, players, seen):
-    """With one peg each, a single sensor can make up a player or hide one. See docs/playing.md."""
-    shown = table.play("wait 1s")["ready"]
-    if set(shown) - set(players):
+    """With few pegs, a single sensor can make up a player or hide one. See docs/playing.md."""
+    lit = table.play("wait 1s")["roles"]
+    shown = {HOME_COLOUR[each] for each in lit if each in HOME_COLOUR}
+    if shown - set(players):
         table.play(f"ignore {hole}")
-    elif set(players) - set(shown) and hole in table.stage.pegs.on_board:
+    elif set(players) - shown and hole in table.stage.pegs.on_board:
         table.play(f"lift {hole}\nplace {hole[:2]}{int(hole[2]) % 4 + 1}")
     else:
         return
@@ -189,7 +191,7 @@ def play_a_game(table, random, seen):
     else:
         seen["games with a stuck or chattering sensor"] += bool(failure)
         table.play(failure)
-        if failure and rules["pegs"] == 1:
+        if failure and rules["pegs"] <= 2:
             right_the_players(table, hole, players, seen)
         family = UntidyFamily(table, random, players, rules, seen, broken=bool(failure))
     family.roll_off()
