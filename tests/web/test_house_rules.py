@@ -105,3 +105,20 @@ def test_the_page_says_why(browser, tmp_path, locale):
         for lines, words in zip(SCRIPTS, SAID[locale], strict=True):
             table.act(*lines, "wait 1s")
             board.expect_text("#now", words)
+
+
+def test_an_option_that_takes_the_focus_is_not_left_under_the_start_button(browser, tmp_path):
+    is_hidden = """(node) => {
+        node.focus();
+        const { x, y, width, height } = node.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2).id === "set-up";
+    }"""
+    with VirtualTable(tmp_path, simulator=False) as table, BoardPage(browser, table.url) as board:
+        table.act("position red=T5,H,H,H blue=T20,H,H,H turn=red")
+        expect(board.page.locator("#moves")).to_be_visible()
+        for panel in ("new-game", "single-options"):
+            board.open_panel(panel)
+            board.wait_out_the_tap()
+        options = board.page.locator("#options :is(input, button)").all()
+        assert options
+        assert [each.get_attribute("name") for each in options if each.evaluate(is_hidden)] == []
