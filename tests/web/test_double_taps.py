@@ -155,7 +155,7 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
 
         def go_to(place, lines=TWO_MOVES):
             is_panel = place in ("new-game", "break-things")
-            table.act(*lines)
+            table.act("rules default", *lines)  # A tap may have asked for partners.
             page.goto(f"{table.url}#{'game' if is_panel else place}")
             page.wait_for_timeout(300)
             if is_panel:
