@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 
+from troubleboard.layout.choices import SEAT_PLAYERS, TRACK_CHOICES
+from troubleboard.layout.marks import DRAWINGS
 from troubleboard.lights import styles
 from troubleboard.lights.styles import Style, Tint
+from troubleboard.rules.holes import COLOURS, SEAT_SPACING, TRACK
 
 DOCS = Path(__file__).parent
 
 # Millimetres. The card fits inside the margins of both A4 and Letter.
 WIDTH, HEIGHT, MARGIN = 184, 250, 7
-LINE, ALL_LIGHTS = 5.2, 108
+LINE, ALL_LIGHTS = 4.5, 86
 MOMENTS, SHOWN_MS = 16, 2000
 
 PALETTE = styles.PALETTES["standard"]
@@ -28,6 +31,8 @@ GAME = (
     ("Move", "Take a peg that breathes to a hole that blinks. Send a captured peg Home."),
     ("Again", "After a win, pop to play on for places. For a new game: pegs Home, and pop."),
 )
+CHOICE_NAMES = {"takeback": "take back", "quick": "quick game", "human": "a person plays"}
+MARKS_A_ROW = 4
 MISHAPS = (
     (
         "A slip or a spill",
@@ -55,13 +60,28 @@ def rgb(tint: Tint, level: float = 1) -> str:
 
 def film(style: Style, y: float, own: Tint) -> Iterator[str]:
     """One light over two seconds, from left to right."""
-    yield f'<rect x="{MARGIN}" y="{y - 4:.1f}" width="52" height="5.6" rx="2.8" fill="#15171c"/>'
+    yield f'<rect x="{MARGIN}" y="{y - 3.5:.1f}" width="52" height="4.6" rx="2.3" fill="#15171c"/>'
     for moment in range(MOMENTS):
         phase = moment * SHOWN_MS / MOMENTS / style.period_ms % 1
         level = style.low + (style.high - style.low) * style.rhythm(phase)
         colour = rgb(style.tint or own, 0.35 + 0.65 * level)
         place = f'cx="{MARGIN + 3.1 + 3.05 * moment:.2f}" cy="{y - 1.2:.1f}"'
         yield f'<circle {place} r="{0.35 + 1.1 * level:.2f}" fill="{colour}"/>'
+
+
+def mark(name: str, x: float, y: float, words: str, where: str) -> str:
+    drawing = f'<path d="{DRAWINGS[name]}" transform="translate({x + 3:g} {y + 0.6:.1f}) scale(.7)"'
+    labels = text(x + 7.5, y, words, "small name") + text(x + 7.5, y + 3.5, where, "small")
+    return f'{drawing} class="mark"/>{labels}'
+
+
+def marks() -> Iterator[tuple[str, str, str]]:
+    """Each with its name and its place, for a board whose face lacks them."""
+    for choice, hole in TRACK_CHOICES.items():
+        seat, steps = divmod(TRACK.index(hole), SEAT_SPACING)
+        yield choice, CHOICE_NAMES.get(choice, choice), f"{COLOURS[seat]} START + {steps}"
+    for slot, player in enumerate(SEAT_PLAYERS, start=1):
+        yield player, CHOICE_NAMES.get(player, f"{player} computer"), f"its Finish, slot {slot}"
 
 
 def body() -> Iterator[str]:
@@ -72,7 +92,7 @@ def body() -> Iterator[str]:
 
     def heading(words: str, aside: str = "") -> Iterator[str]:
         nonlocal y
-        y += 11
+        y += 9
         yield text(MARGIN, y, words, "heading")
         yield text(WIDTH - MARGIN, y, aside, "aside")
         yield f'<path d="M{MARGIN} {y + 1.8:.1f}H{WIDTH - MARGIN}" class="rule"/>'
@@ -98,6 +118,15 @@ def body() -> Iterator[str]:
         yield text(MARGIN + 55, y, light, "small") + text(MARGIN + 104, y, meaning, "small name")
     yield from heading("Holding the button", "When the lights object, it says: the pegs are right.")
     yield from pairs(((hold, f"with {when}: {then}") for hold, when, then in table("hold")), 17)
+    yield from heading("The chooser", "On a right board: hold, put any peg in a hole, and pop.")
+    for number, each in enumerate(marks()):
+        # The seats begin a row of their own.
+        place = (
+            number if number < len(TRACK_CHOICES) else number + -len(TRACK_CHOICES) % MARKS_A_ROW
+        )
+        row, column = divmod(place, MARKS_A_ROW)
+        yield mark(each[0], MARGIN + 43 * column, y + 4.6 + 8.4 * row, *each[1:])
+    y += 8.4 * (row + 1)
     yield from heading("Mishaps")
     yield from pairs(MISHAPS, 36)
     if y > HEIGHT - MARGIN:
@@ -112,6 +141,7 @@ def card() -> str:
         "<style>text { font: 3.5px Helvetica, Arial, sans-serif; fill: #15171c }",
         ".title { font-size: 7px } .heading { font-size: 4.6px } .small { font-size: 3px }",
         ".rule { stroke: #999; stroke-width: .2 }",
+        ".mark { fill: none; stroke: #066; stroke-width: .9; stroke-linecap: round }",
         ".title, .heading, .name { font-weight: bold }",
         ".aside { font-size: 3px; text-anchor: end; fill: #555 }</style>",
         f'<rect x=".3" y=".3" width="{WIDTH - 0.6}" height="{HEIGHT - 0.6}" rx="4" fill="#fff" '

@@ -27,6 +27,7 @@ name_paths_under() {
   current=$opt/current
   etc=$root/etc/troubleboard
   state=$root/var/lib/troubleboard
+  cache=$root/var/cache/troubleboard
   unit=$root/etc/systemd/system/trouble.service
   clock_unit=$root/etc/systemd/system/trouble-clock.service
   udev_rules=$root/etc/udev/rules.d/70-troubleboard.rules
@@ -141,7 +142,7 @@ is_configured() {
 
 install_system_packages() {
   extras=pi
-  wanted='python3-venv polkitd'
+  wanted='python3-venv polkitd alsa-utils espeak-ng'
   architecture=$(ask dpkg --print-architecture || echo arm64)
   if [ "$lights" = pwm ] || is_configured 'light_driver.*pwm'; then extras=$extras,pwm; fi
   if is_configured rpigpio; then extras=$extras,rpigpio; fi
@@ -149,6 +150,7 @@ install_system_packages() {
   if [ $extras != pi ] || [ "$architecture" != arm64 ]; then
     wanted="$wanted gcc libc6-dev python3-dev"
   fi
+  if is_configured 'piper_.*onnx'; then extras=$extras,piper; fi
   # From Python 3.13 that includes lgpio, whose bindings swig writes.
   if [ "$architecture" != arm64 ]; then wanted="$wanted swig"; fi
   set --
@@ -208,7 +210,7 @@ clean_up() {
 }
 
 install_user() {
-  for group in gpio spi dialout $user; do
+  for group in gpio spi dialout audio $user; do
     ask getent group "$group" >/dev/null || run groupadd --system "$group"
   done
   ask getent passwd $user >/dev/null ||
@@ -327,7 +329,7 @@ remove_everything() {
   if is_config_unedited; then remove "$etc/config.toml"; fi
   if [ -f "$clock_unit" ]; then run systemctl stop trouble-clock.service; fi
   remove "$unit" "$unit.d/pwm.conf" "$clock_unit" "$udev_rules" "$polkit_rules" "$no_audio" \
-    "$link" "$opt" "$etc/installer.toml" "$reboot_note"
+    "$link" "$opt" "$cache" "$etc/installer.toml" "$reboot_note"
   remove_if_empty "$unit.d"
   remove_if_empty "$etc"
   if grep -qsF "$begin" "$boot"; then

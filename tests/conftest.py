@@ -1,6 +1,7 @@
 import gc
 import logging
 import os
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -34,6 +35,17 @@ def _log_levels_as_at_start():
     """Commands that run in this process set them."""
     for name in ("troubleboard", "troubleboard.daemon"):
         logging.getLogger(name).setLevel(logging.NOTSET)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_sound_in_the_room(tmp_path_factory):
+    """ALSA knows no device, and nothing is cached among the developer's own files."""
+    folder = tmp_path_factory.mktemp("sound")
+    (folder / "alsa.conf").touch()
+    with patch.dict(
+        os.environ, ALSA_CONFIG_PATH=str(folder / "alsa.conf"), CACHE_DIRECTORY=str(folder)
+    ):
+        yield
 
 
 @pytest.fixture

@@ -20,8 +20,9 @@ from troubleboard.table.commands import PlayOn, Trust
 SCENARIOS = sorted((Path(__file__).parent.parent / "scenarios").glob("*.txt"))
 KEPT_REPORTS = sorted((Path(__file__).parent / "reports").glob("*.txt"))
 POSITION = "position red=T5,T9,T15,H blue=T20,T22,H,H turn=red"
-# A replay draws its lights at the report's own moment, and the board at its last frame's.
-LIGHTS = {"pixels": None, "glow": None, "pips": None}
+# A replay draws its lights at the report's own moment, and the board at its last frame's. What
+# the voice has said already is no part of a recording.
+LIGHTS = {"pixels": None, "glow": None, "pips": None, "said": None}
 
 
 def assert_the_report_replays(table):

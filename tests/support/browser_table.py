@@ -25,7 +25,11 @@ QUIET_SIMULATOR = {
     "powered": True,
     "caption": "",
 }
-EMPTY_BOARD = json.loads(json.dumps(Replay().play("wait 1s"))) | {"pixels": {}, "glow": {}}
+EMPTY_BOARD = json.loads(json.dumps(Replay().play("wait 1s"))) | {
+    "pixels": {},
+    "glow": {},
+    "cues": [],
+}
 NO_GAME = Replay().stage.daemon.table.view
 JSON = {"Content-Type": "application/json"}
 
@@ -188,7 +192,9 @@ class VirtualTable(_Served):
     def _look(self, view):
         stage = self._replay.stage
         sim = stage.sim_state() if self._is_simulator else None
-        return Sight(view, stage.config.wiring.lights, stage.board.strip(), sim)
+        return Sight(
+            view, stage.config.wiring.lights, stage.board.strip(), sim, lambda: stage.sound.heard
+        )
 
     def _daemon(self):
         if not self._replay.stage.is_powered:

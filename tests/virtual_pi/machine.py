@@ -59,6 +59,7 @@ class VirtualPi:
     def __init__(self, image, card, model="virt"):
         self.image, self.card, self.model = image, card, model
         self.port, self._process = free_port(), None
+        self.speakers_file = None  # Set before booting, it adds USB and keeps what is played.
         self._sockets = TemporaryDirectory()
         self.pico_socket = Path(self._sockets.name, "pico")
         self._monitor_socket = Path(self._sockets.name, "monitor")
@@ -88,6 +89,14 @@ class VirtualPi:
             monitor.sendall(b"stop\nsavevm saved\nquit\n")
             self.wait_until_off()
 
+    def plug_speaker(self, is_in):
+        command = "device_add usb-audio,id=speaker,audiodev=room" if is_in else "device_del speaker"
+        with socket.socket(socket.AF_UNIX) as monitor:
+            monitor.connect(str(self._monitor_socket))
+            monitor.sendall(f"{command}\n".encode())
+            self.run(f"until [ {'' if is_in else '!'} -e /dev/snd/pcmC0D0p ]; do sleep 0.2; done")
+        self.run("udevadm settle")
+
     def restore(self):
         self._start("-loadvm", "saved")
 
@@ -98,6 +107,13 @@ class VirtualPi:
         if self.model == "raspi3b":
             drive = ("-drive", f"file={card},format=qcow2,if=sd")
             return [*command, "-M", "raspi3b", *drive, "-append", f"{_KERNEL_WORDS} {_ON_RASPI3B}"]
+        if self.speakers_file:
+            command += [
+                "-device",
+                "qemu-xhci",
+                "-audiodev",
+                f"wav,id=room,path={self.speakers_file}",
+            ]
         return [
             *(*command, *VIRT, "-append", f"{_KERNEL_WORDS} card=/dev/vda"),
             *("-drive", f"file={card},format=qcow2,if=none,id=card"),

@@ -2,6 +2,7 @@
 
 import json
 import time
+from array import array
 
 import pytest
 
@@ -18,6 +19,7 @@ pytestmark = pytest.mark.virtual_pi
 def family(image, tmp_path, request):
     card = card_over(cards.installed(image), image.cards / f"{request.node.name}.qcow2")
     with VirtualPi(image, card) as pi, family_at(pi, tmp_path) as family:
+        pi.speakers_file = tmp_path / "room.wav" if "speaker" in request.node.name else None
         family.power_on()
         yield family
 
@@ -62,6 +64,48 @@ def test_a_day_in_the_service_s_life(family):
         family.expect_nothing_lost()
     family.move()
     uninstall(family)
+
+
+def test_a_usb_speaker_and_the_chooser_s_off(family):
+    pi, chips = family.pi, family.pico.chips
+    family.move()
+    assert pi.journal().count("Playing without sound") == 1
+    for _ in range(2):
+        before = loud_seconds(pi.speakers_file)
+        pi.plug_speaker(True)
+        while loud_seconds(pi.speakers_file) < before + 3:
+            family.move()
+            time.sleep(3)
+        pi.plug_speaker(False)
+        family.move()
+        family.expect_nothing_lost()
+    assert pi.run("ls /var/cache/troubleboard/speech").count(".wav") >= 2
+    assert "without a voice" not in pi.journal()
+
+    pi.plug_speaker(True)
+    report = json.loads(pi.run(as_the_maker("sudo trouble doctor --json 2>/dev/null")))
+    found = {check["name"]: (check["status"], check["detail"]) for check in report["checks"]}
+    assert (found["speaker"], found["voice"][0]) == (("ok", "plughw:0 takes sound"), "ok")
+
+    family.see()
+    time.sleep(2)
+    chips.press()
+    family.see(lambda state: state["choices"], "chooser")
+    chips.release()
+    chips.set_peg("T24", "T24" not in family.pegs)
+    eventually(lambda: family.ask("/api/state")["selected"] == "off", "selection")
+    print(pi.journal())
+    family.press()
+    pi.wait_until_off()
+    assert chips.lights() == {}
+
+
+def loud_seconds(path):
+    """QEMU writes 16-bit stereo at 44.1 kHz, and the header only at the end."""
+    data = path.read_bytes()[44:]
+    samples = array("h", data[: len(data) // 2 * 2])
+    tenths = (samples[at : at + 8820] for at in range(0, len(samples), 8820))
+    return sum(max(tenth) > 300 for tenth in tenths) / 10
 
 
 def replug(family):

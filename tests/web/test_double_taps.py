@@ -7,7 +7,7 @@ from support.browser import LAPTOP, PHONE, BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
 from troubleboard.boards import machine
-from troubleboard.web import power
+from troubleboard.daemon import power
 
 FACING = "position red=T5,T1,H,H blue=T20,H,H,H turn=red"
 TWO_MOVES = [
@@ -134,7 +134,7 @@ def test_a_second_tap_takes_back_no_win_and_does_nothing_twice(browser, tmp_path
 @pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["mouse", "finger"])
 def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
     monkeypatch.setattr(machine, "is_pi", lambda: True)
-    monkeypatch.setattr(power, "_power_off", lambda: None)
+    monkeypatch.setattr(power, "_run_poweroff", lambda: None)
     store_games(tmp_path, [random_game(1), random_game(2)[:30], *[random_game(1)] * 10])
     with (
         VirtualTable(tmp_path, simulator=simulator) as table,
@@ -158,6 +158,8 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
             table.act("rules default", *lines)  # A tap may have asked for partners.
             page.goto(f"{table.url}#{'game' if is_panel else place}")
             page.wait_for_timeout(300)
+            if place.startswith("history/"):  # Its controls come with the game, which is fetched.
+                expect(page.locator("#replay-title")).to_contain_text(f"Game {place[8]}")
             if is_panel:
                 board.open_panel(place)
                 board.wait_out_the_tap()

@@ -10,6 +10,7 @@ from troubleboard.service import unit
 from troubleboard.service.doctor.checks import Checks, check_board, check_pi, check_service
 from troubleboard.service.doctor.store_check import check_store
 from troubleboard.service.doctor.verdict import Verdict, needing, refused
+from troubleboard.service.sound_check import check_sound
 
 _COLOURS: Final = {"ok": "green", "warn": "yellow", "fail": "red", "skip": None}
 _NEEDED_TO_OPEN: Final = {"model", "packages", "gpiochip", "spi", "core clock", "permissions"}
@@ -49,6 +50,7 @@ def _checks(shop: _tool.Workshop) -> Checks:
 def _hardware(shop: _tool.Workshop, config: Config) -> Checks:
     if shop.is_emulated:
         yield from check_board(lambda: shop.board(config, config.wiring), config.wiring, shop.clock)
+        yield from check_sound(config, aloud=False).items()
         return
     verdicts = dict(check_pi(config.board)) if config.board.kind == "gpio" else {}
     yield from verdicts.items()
@@ -59,7 +61,7 @@ def _hardware(shop: _tool.Workshop, config: Config) -> Checks:
         return
     try:
         with unit.paused():
-            found = list(_real_board(shop, config))
+            found = [*_real_board(shop, config), *check_sound(config, aloud=False).items()]
     except unit.HeldError as error:
         found = [("wiring", refused(error, "warn"))]
     yield from found

@@ -1,28 +1,46 @@
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import click
 
 from troubleboard.cli import _tool
+from troubleboard.config.settings import Config
 from troubleboard.rules import HOLES
+from troubleboard.service import unit
 from troubleboard.service.selftest.selftest import Selftest
+from troubleboard.service.sound_check import check_sound
 
 
 @click.command()
 @_tool.tool_options
 def selftest(**options: Any) -> None:
-    """Try the button, every light and every sensor, with a peg in your hand."""
+    """Try the button, every light, every sensor and the speaker, with a peg in your hand."""
     status = _tool.STOPPED
     with _tool.workshop(options) as shop:
         config = shop.config()
         shop.emulate(config, config.wiring)
-        with shop.bench(config, config.wiring) as bench, suppress(KeyboardInterrupt):
-            test = Selftest(bench, config)
-            test.run()
-            status = 1 if test.findings else 0
+        with nullcontext() if shop.is_emulated else unit.paused():
+            with shop.bench(config, config.wiring) as bench, suppress(KeyboardInterrupt):
+                test = Selftest(bench, config)
+                test.run()
+                status = 1 if test.findings else 0
+            if status != _tool.STOPPED:
+                _play(config)
     _tool.echo_findings(test.findings)
     ending = {0: "The board is sound.", 1: "Mend the above, and test again."}.get(
         status, "Stopped."
     )
     click.echo(f"{len(test.passed)} of {len(HOLES)} sensors passed. {ending}")
     raise SystemExit(status)
+
+
+def _play(config: Config) -> None:
+    """Only ears can tell whether it was heard, so this never fails the test."""
+    verdicts = check_sound(config, aloud=True)
+    for name, verdict in verdicts.items():
+        click.echo(f"{name.title()}: {'; '.join(filter(None, verdict[1:]))}.")
+    if verdicts["speaker"].status == "ok":
+        sounds = "a fanfare and a sentence" if verdicts["voice"].status == "ok" else "a fanfare"
+        click.echo(
+            f"If you did not hear {sounds}, turn it up with `alsamixer` (F6 picks the card)."
+        )

@@ -153,7 +153,7 @@ def _all_keys() -> list[str]:
 
 def _misplaced(section: str | None, name: str) -> ConfigFileError:
     homes = [f"[{key.partition('.')[0]}]" for key in _all_keys() if key.endswith(f".{name}")]
-    if name in Config.__struct_fields__ and section is None:
+    if name in Config.__struct_fields__ and section is None and not homes:
         return ConfigFileError(f"{name} is a section", f"write [{name}], with its keys below it")
     if homes:
         return ConfigFileError(

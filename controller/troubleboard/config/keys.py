@@ -18,11 +18,15 @@ from troubleboard.rules.notation import YES_NO, parse_choice
 
 LONGEST_TIME: Final = 86_400_000
 
-Section = Literal["board", "lights", "times", "rules", "names", "computers", "web"]
+Section = Literal[
+    "board", "lights", "times", "rules", "names", "computers", "hints", "sound", "speaker", "web"
+]
 
 _UNITS: Final = {"ms": 1, "s": 1000, "min": 60_000, "m": 60_000, "h": 3_600_000}
 _UNPRINTABLE: Final = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _TIME: Final = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{0,9})?|\.[0-9]{1,9}) ?(ms|s|min|m|h)")
+_LONGEST_REMEDY: Final = 100
+_LOOK_UP: Final = "docs/configuration.md lists them all"
 _Settings = TypeVar("_Settings", bound=TableSettings)
 
 
@@ -102,7 +106,8 @@ def _full_key(key: str) -> str:
     if key.startswith("wiring."):
         raise SettingError("the wiring is set by `trouble calibrate`, or in the file's [wiring]")
     if not matches:
-        raise SettingError.unknown("setting", key, keys)
+        error = SettingError.unknown("setting", key, keys)
+        raise error if len(error.remedy) < _LONGEST_REMEDY else SettingError(error.cause, _LOOK_UP)
     return matches[0]
 
 

@@ -6,13 +6,15 @@ from msgspec import Meta, Struct
 
 from troubleboard.rules import COLOURS, Colour
 
+Hints = Literal["none", "legal", "coach"]
+
 
 class Look(Struct, frozen=True):
     brightness: Annotated[float, Meta(ge=0.02, le=1)] = 0.5
     gamma: Annotated[float, Meta(ge=1, le=3)] = 2.2
     budget_ma: Annotated[int, Meta(ge=150, le=5000)] = 900
     palette: Literal["standard", "colour-blind"] = "standard"
-    hints: Literal["none", "legal", "coach"] = "legal"
+    hints: Hints = "legal"
     # The paint at each seat, clockwise from the one whose START is T0.
     colours: tuple[Colour, Colour, Colour, Colour] = (
         COLOURS[0],

@@ -5,16 +5,18 @@ from typing import Annotated, Final, Literal
 from msgspec import Meta, Struct
 
 from troubleboard.config.errors import SettingError
-from troubleboard.config.look import Look
+from troubleboard.config.look import Hints, Look
+from troubleboard.config.sound import SoundSettings, SpeakerSettings
 from troubleboard.config.times import Times
 from troubleboard.game.events import Seated
 from troubleboard.layout.wiring import BUTTON_GPIO, LOAD_GPIO, PWM_LIGHTS_GPIO, REFERENCE, Wiring
-from troubleboard.rules import COLOURS, DEFAULT, HouseRules, parse_rules
+from troubleboard.rules import COLOURS, DEFAULT, Colour, HouseRules, parse_rules
 
 Gpio = Annotated[int, Meta(ge=0, le=27)]
 PixelOrder = Literal["GRB", "RGB", "GRBW", "RGBW"]
 Name = Annotated[str, Meta(max_length=24)]
 Player = Literal["human", "easy", "normal", "strong"]
+OwnHints = Literal["none", "legal", "coach", ""]
 
 _SPI_PINS: Final = range(7, 12)
 
@@ -64,6 +66,15 @@ class Computers(Struct, frozen=True):
     yellow: Player = "human"
 
 
+class SeatHints(Struct, frozen=True):
+    """An empty one follows `lights.hints`."""
+
+    red: OwnHints = ""
+    green: OwnHints = ""
+    blue: OwnHints = ""
+    yellow: OwnHints = ""
+
+
 class TableSettings(Struct, frozen=True):
     """The sections that bear on play, and that can change while a game goes on."""
 
@@ -72,9 +83,15 @@ class TableSettings(Struct, frozen=True):
     rules: HouseRules = DEFAULT
     names: Names = Names()
     computers: Computers = Computers()
+    hints: SeatHints = SeatHints()
+    sound: SoundSettings = SoundSettings()
 
     def __post_init__(self) -> None:
         parse_rules(str(self.rules))  # Types alone do not check house rules that came as JSON.
+
+    def hints_for(self, colour: Colour) -> Hints:
+        own: OwnHints = getattr(self.hints, colour)
+        return own or self.lights.hints
 
     @property
     def seating(self) -> Seated:
@@ -89,6 +106,7 @@ class Config(TableSettings, frozen=True):
     board: BoardSettings = BoardSettings()
     wiring: Wiring = REFERENCE
     web: WebSettings = WebSettings()
+    speaker: SpeakerSettings = SpeakerSettings()
 
     @property
     def for_the_table(self) -> TableSettings:

@@ -18,6 +18,8 @@ class Daemon:
         self.table, self.listeners, self.now = table, listeners, table.now
         self.inbox: deque[Command] = deque()
         self.recorder = Recorder(table)
+        # These see the view even at the steps that a virtual clock does not draw.
+        self.followers = Listeners(real_time=False)
         self._scanner, self._dice = scanner, dice
 
     @property
@@ -31,7 +33,9 @@ class Daemon:
     @property
     def deadline(self) -> int:
         """The next time at which a step has work, if the board stays as it is."""
-        return self.now if self.inbox or self._scanner.is_busy else self.table.deadline
+        if self.inbox or self._scanner.is_busy:
+            return self.now
+        return min(self.table.deadline, self.followers.next_show)
 
     def step(self, now: int, show: bool = True) -> None:
         self.now, table = now, self.table
@@ -41,12 +45,13 @@ class Daemon:
             self._empty_inbox()
         if now >= table.deadline:
             self.submit(Tick())
-        if show:
-            self.listeners.show(table.view, now)
+        self.show(show)
 
-    def show(self) -> None:
-        """Let the view's listeners catch up between two steps."""
-        self.listeners.show(self.table.view, self.now)
+    def show(self, draws: bool = True) -> None:
+        """Let the view's listeners catch up. The lights come first, as they are the most urgent."""
+        if draws:
+            self.listeners.show(self.table.view, self.now)
+        self.followers.show(self.table.view, self.now)
 
     def submit(self, command: Command) -> list[Notice | Request]:
         """Have a command handled now, and then any answers that listeners have ready."""

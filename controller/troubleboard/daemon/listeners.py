@@ -38,6 +38,10 @@ class Listeners:
         self._shown: View | None = None
         self._next_show = NEVER
 
+    @property
+    def next_show(self) -> int:
+        return self._next_show
+
     def add(self, listener: Listener) -> None:
         self._deliveries.append((ThreadedDelivery if self._real_time else DirectDelivery)(listener))
 

@@ -7,6 +7,7 @@ from troubleboard.daemon.delivery import Listener
 from troubleboard.game.words import in_words
 from troubleboard.referee.pops import PopRefusal
 from troubleboard.table.notices import (
+    ChoiceTaken,
     FaultAppeared,
     FaultCleared,
     Happened,
@@ -42,6 +43,8 @@ class LogListener(Listener):
                 # No fix shows what is wrong with a setting, so that has to be said.
                 level = logging.WARNING if reason is PopRefusal.PARTNER_LACKING else logging.INFO
                 _log.log(level, "pop refused: %s", _REFUSALS[reason])
+            case ChoiceTaken(choice):
+                _log.info("chosen at the board: %s", choice)
             case FaultAppeared(fault):
                 _log.warning("fault: %s", fault)
             case FaultCleared(fault):

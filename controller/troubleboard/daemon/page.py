@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from typing import Final, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.mailbox import Mailbox
@@ -14,6 +14,7 @@ from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.state import SimState, State, describe, swapped_holes
 from troubleboard.errors import ExplainedError
 from troubleboard.lights.frame import Pixel, lit_pixels
+from troubleboard.sound.output import SILENCE, Heard
 from troubleboard.table.notices import CommandRefused, Refusal
 from troubleboard.table.table import Command
 from troubleboard.table.view import View
@@ -53,9 +54,13 @@ class Sight(Struct, frozen=True):
     lights: Sequence[str]
     pixels: Iterable[Pixel]
     sim: SimState | None = None
+    # The newest, since the sound's listener comes after the page's.
+    heard: Callable[[], Heard] = lambda: SILENCE
 
     def state(self) -> State:
-        state = describe(self.view, lit_pixels(self.lights, self.pixels))
+        heard = self.heard()
+        state = describe(self.view, lit_pixels(self.lights, self.pixels), heard.said)
+        state["cues"] = to_builtins(list(heard.cues))
         if self.sim:
             state["sim"] = {**self.sim, "swapped": swapped_holes(self.sim["pegs"], self.view)}
         return state

@@ -1,13 +1,19 @@
 """A daemon on a real board, in real time."""
 
+from contextlib import ExitStack, closing
+
+from troubleboard.boards import machine
 from troubleboard.boards.board import Board
 from troubleboard.config.settings import Config
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.lights import LightsListener
 from troubleboard.daemon.mailbox import Mailbox
 from troubleboard.daemon.page import PageListener, Sight
+from troubleboard.daemon.power import PowerListener
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
+from troubleboard.daemon.sound import SoundListener
 from troubleboard.daemon.starting import start
+from troubleboard.sound.output import Output
 from troubleboard.store.store import Store
 
 
@@ -15,15 +21,29 @@ class Runner:
     def __init__(self, board: Board, store: Store, config: Config, now: int) -> None:
         names = config.wiring.lights
         lights = LightsListener(board, names)
+        self._config, self._opened = config, ExitStack()
+        sound = SoundListener(self._open_speaker)
         self.mailbox = Mailbox()
         self.page = PageListener(
-            lambda view: Sight(view, names, lights.frame), lambda: self.daemon, self.mailbox
+            lambda view: Sight(view, names, lights.frame, None, lambda: sound.heard),
+            lambda: self.daemon,
+            self.mailbox,
         )
         self.daemon = start(board, store, config, Dice(), [lights, self.page], now, real_time=True)
+        self.daemon.followers.add_for_view(sound)
+        if machine.is_pi():
+            self.daemon.listeners.add(PowerListener())
 
     def step(self, now: int) -> int:
         self.daemon.step(now)
         return ASLEEP_SCAN_MS if self.daemon.is_asleep else SCAN_MS
 
     def close(self) -> None:
+        self._opened.close()
         self.daemon.listeners.close()
+
+    def _open_speaker(self) -> Output:
+        from troubleboard.sound.speaker import Speaker
+        from troubleboard.sound.voices import cache_folder
+
+        return self._opened.enter_context(closing(Speaker(self._config.speaker, cache_folder())))

@@ -13,7 +13,7 @@ from troubleboard.rules import HOLES, Colour
 from troubleboard.rules.holes import HOME_COLOUR
 from troubleboard.table.view import View
 
-_SHOWN_SECTIONS: Final = ("lights.", "rules.", "names.", "computers.")
+_SHOWN_SECTIONS: Final = ("lights.", "rules.", "names.", "computers.", "hints.", "sound.")
 
 MoveState = dict[str, str | None]
 
@@ -68,7 +68,12 @@ class State(TypedDict):
     computers: dict[Colour, str]
     best: MoveState | None  # the coach's move
     chances: dict[Colour, float]  # each player's chance of winning, when the coach is on
-    settings: dict[str, str]  # those of the sections lights, rules, names and computers
+    settings: dict[str, str]  # those of _SHOWN_SECTIONS
+    choices: dict[str, str]  # the hole of each choice, while the chooser is open
+    selected: str | None  # the choice that a pop would take
+    off: bool  # the chooser has switched the board off
+    said: str | None  # the last sentence that the voice began
+    cues: NotRequired[list[dict[str, object]]]  # over HTTP: what a page should be playing
     sim: NotRequired[Mapping[str, object]]  # `swapped`, and in the simulator a SimState too
 
 
@@ -91,7 +96,7 @@ def swapped_holes(pegs: Mapping[str, Colour], view: View) -> list[str]:
     return [hole for hole in HOLES if hole in pegs and pegs[hole] != believed[hole]]
 
 
-def describe(view: View, lit: Mapping[str, Pixel]) -> State:
+def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> State:
     """`lit` has the holes and pips that are not black."""
     roles, settings, advice = assign_roles(view), view.settings, view.advice
     game, fix = view.game, view.fix
@@ -138,4 +143,8 @@ def describe(view: View, lit: Mapping[str, Pixel]) -> State:
         best=advice.best.as_json() if advice.best else None,
         chances={colour: round(chance, 4) for colour, chance in advice.chances.items()},
         settings=dict(_shown_settings(settings)),
+        choices=dict(view.menu.holes) if view.menu else {},
+        selected=view.menu.selected if view.menu else None,
+        off=view.is_off,
+        said=said,
     )

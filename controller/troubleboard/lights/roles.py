@@ -11,6 +11,8 @@ from troubleboard.referee.pictures import Difference
 from troubleboard.rules import COLOURS, HOLES, Colour, Move, side_of
 from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE, TRACK
 from troubleboard.rules.moves import counted_holes
+from troubleboard.table.choices import choices_in_force
+from troubleboard.table.chooser import Menu
 from troubleboard.table.view import View
 
 
@@ -29,6 +31,8 @@ _PEG = {colour: Light("peg", colour) for colour in (*COLOURS, None)}
 
 def assign_roles(view: View) -> Lights:
     game = view.game
+    if view.is_off:
+        return {}
     if game and view.celebrating:
         return _celebration(game)
     owners = view.owners
@@ -39,6 +43,8 @@ def assign_roles(view: View) -> Lights:
         lights[hole] = _light("fault")
     for hole in view.to_check:
         lights[hole] = _light("check", owners.get(hole) or HOME_COLOUR.get(hole))
+    choices = _choices(view, view.menu) if view.menu else {}
+    lights |= choices
     if view.fix:
         lights |= _fix(view, view.fix)
     elif view.lacking:
@@ -46,6 +52,7 @@ def assign_roles(view: View) -> Lights:
             lights |= _wanting(view, colour, view.settings.rules.pegs)
     elif game and _wants_hints(view, game) and Outage.LINK not in view.faults:
         lights |= _hints(view, game, view.advice.best)
+        lights |= {hole: light for hole, light in choices.items() if lights[hole].role == "path"}
     return lights
 
 
@@ -58,7 +65,13 @@ def next_to_pop(view: View) -> Colour | None:
 
 def _wants_hints(view: View, game: Game) -> bool:
     """Without its hints nobody could make a computer's move."""
-    return view.settings.lights.hints != "none" or game.is_computers_turn
+    roll = (game.open_roll if view.in_hand else None) or game
+    return view.settings.hints_for(roll.turn) != "none" or roll.is_computers_turn
+
+
+def _choices(view: View, menu: Menu) -> Lights:
+    bright = {menu.selected} if menu.selected else choices_in_force(view.settings, view.game)
+    return {hole: _light("choice", not_best=c not in bright) for c, hole in menu.holes.items()}
 
 
 def _in_order(role: Role, colour: Colour | None, holes: Iterable[str]) -> Lights:

@@ -9,12 +9,24 @@ from troubleboard.rules import Colour
 
 Tint = tuple[float, float, float]
 Role = Literal[
-    "win", "lift", "place", "capture", "target", "movable", "path", "check", "fault", "turn", "peg"
+    "win",
+    "lift",
+    "place",
+    "capture",
+    "target",
+    "movable",
+    "choice",
+    "path",
+    "check",
+    "fault",
+    "turn",
+    "peg",
 ]
 
 WHITE: Final[Tint] = (1, 1, 1)
 MAGENTA: Final[Tint] = (1, 0, 0.75)
 AMBER: Final[Tint] = (1, 0.55, 0)
+CYAN: Final[Tint] = (0, 1, 1)
 
 PALETTES: Final[Mapping[str, Mapping[Colour, Tint]]] = {
     "standard": {
@@ -84,6 +96,7 @@ ROLE_STYLES: Final[Mapping[Role, Style]] = {
     "capture": Style(heartbeat, 1100, 0.4, 1, tint=MAGENTA),
     "target": Style(blink, 800, 0.5, 1, tint=WHITE),
     "movable": Style(breathe, 1200, 0.55, 1),
+    "choice": Style(heartbeat, 2400, 0.7, 1, tint=CYAN),
     "path": Style(comet, 1200, 0.25, 0.6, tint=WHITE, stagger=1 / 8),
     "check": Style(breathe, 600, 0.3, 0.8),
     "fault": Style(blink, 3000, 0.2, 0.45, tint=AMBER),
@@ -91,13 +104,14 @@ ROLE_STYLES: Final[Mapping[Role, Style]] = {
     "peg": Style(steady, 1000, 0.3, 0.3),
 }
 
-# With the coach on, the moves that it would not make keep this much of their light.
+# With the coach on, the moves that it would not make keep this much of their light. So do the
+# choices that are neither selected nor in force.
 NOT_BEST: Final = 0.55
 
 DIE_TUMBLING: Final = Style(comet, 400, 0.2, 1, tint=WHITE, stagger=1 / 6)
 DIE_FRESH: Final = Style(steady, 1000, 1, 1)
 DIE_SPENT: Final = Style(steady, 1000, 0.5, 0.5)
-DIE_COUNTED_OUT: Final = Style(drain, 2400, 0.55, 1, tint=(0, 1, 1), stagger=1 / 8)
+DIE_COUNTED_OUT: Final = Style(drain, 2400, 0.55, 1, tint=CYAN, stagger=1 / 8)
 DIE_FRESH_MS: Final = 2500
 
 NO_MOVE: Final = Style(drain, 600, 0.2, 0.9, tint=AMBER)

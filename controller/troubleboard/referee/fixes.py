@@ -11,7 +11,7 @@ from troubleboard.referee.pictures import Difference
 
 # Someone who pops on a wrong board and then holds at once is pressing before the pop's refusal has
 # shown the fix. A fix that appears this soon after the press counts as shown before it.
-_HOLD_GRACE: Final = 400
+HOLD_GRACE_MS: Final = 400
 
 
 class Fixes(Struct):
@@ -21,7 +21,7 @@ class Fixes(Struct):
     is_checking: bool = False
 
     def was_shown_before(self, pressed_at: int) -> bool:
-        return self.shown_since is not None and self.shown_since <= pressed_at + _HOLD_GRACE
+        return self.shown_since is not None and self.shown_since <= pressed_at + HOLD_GRACE_MS
 
     def show(self, judgement: Judgement, now: int) -> None:
         """Show the fix at once, if the board needs one."""

@@ -46,6 +46,7 @@ class Judgement:
         pictures = allowed_pictures(game) if game else ()
         if game and game.phase == "over" and not game.can_play_on and self._winner_is_home(game):
             pictures = ()  # A rematch is being set up, so the last position no longer counts.
+        self.has_pictures = bool(pictures)
         self.hands = Hands(game, pictures, self._sensed, senses, faults)
         self._pictures = [p for p in pictures if p.move == claimed] if claimed else pictures
         self._fitting = self._sensed.fitting(self._pictures)

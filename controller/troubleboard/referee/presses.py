@@ -1,5 +1,7 @@
 """What a press of the button does to the referee: a hold, a pop, or nothing."""
 
+from enum import Enum, auto
+
 from troubleboard.config.times import STUCK_BUTTON_MS
 from troubleboard.referee.button import (
     BlameSensors,
@@ -9,12 +11,24 @@ from troubleboard.referee.button import (
     ShowFix,
     meaning_of_hold,
 )
+from troubleboard.referee.fixes import HOLD_GRACE_MS
 from troubleboard.referee.pops import PopRefusal
 from troubleboard.referee.referee import Referee, RollDie
 
 
-def hold_button(referee: Referee, length: int, sleeps_at: int, now: int) -> None:
-    """The button has been down this long. The lights were to go out at `sleeps_at`."""
+class Held(Enum):
+    """A hold is idle if it began on a right board, and had nothing to do."""
+
+    IDLE = auto()
+    BUSY = auto()
+
+
+def hold_button(referee: Referee, length: int, sleeps_at: int, now: int) -> Held | None:
+    """The button has been down this long. The lights were to go out at `sleeps_at`.
+
+    It gives None unless the press has just reached a hold.
+    """
+    held = None
     button, health, pressed_at = referee.button, referee.button_health, now - length
     if health.down_since is None:
         button.is_waking = pressed_at >= sleeps_at
@@ -24,14 +38,15 @@ def hold_button(referee: Referee, length: int, sleeps_at: int, now: int) -> None
         button.held_since = pressed_at
         for hold in button.reach_holds(length, referee.settings.times):
             if not button.is_waking:
-                _act_on_hold(referee, hold, pressed_at, now)
+                held = _act_on_hold(referee, hold, pressed_at, now)
+    return held
 
 
 def release_button(
     referee: Referee, length: int, roll_die: RollDie, sleeps_at: int, now: int
-) -> None:
+) -> Held | None:
     button, health = referee.button, referee.button_health
-    hold_button(referee, length, sleeps_at, now)
+    held = hold_button(referee, length, sleeps_at, now)
     health.note_press(length, referee.settings.times, now)
     if health.is_faulty:
         if not health.is_chattering:  # Answering chatter would flood the log.
@@ -41,10 +56,12 @@ def release_button(
     elif not button.hold:
         referee.pop(roll_die, now)
     referee.drop_press(now)
+    return held
 
 
-def _act_on_hold(referee: Referee, hold: Hold, pressed_at: int, now: int) -> None:
-    fixes = referee.fixes
+def _act_on_hold(referee: Referee, hold: Hold, pressed_at: int, now: int) -> Held:
+    fixes, game = referee.fixes, referee.game
+    was_right = referee.judgement.fix is None and referee.steady_since <= pressed_at + HOLD_GRACE_MS
     was_told_to_move = (
         referee.button.last_refusal is PopRefusal.MOVE_OWED
         and referee.moments.refused >= referee.steady_since
@@ -63,3 +80,5 @@ def _act_on_hold(referee: Referee, hold: Hold, pressed_at: int, now: int) -> Non
             referee.record(*changes)
     if picture := referee.judgement.vouched_for:
         referee.adopt(picture, now)
+    is_unchanged = referee.game is game and referee.claimed is None
+    return Held.IDLE if was_right and is_unchanged else Held.BUSY

@@ -201,7 +201,25 @@ class Referee(Struct, dict=True):
         self.health.faults, self.steady_since = faults, now
         self.colours = self.colours.forgotten()
 
+    def lead_back(self, now: int) -> None:
+        """Show the way to the position as it stands, as after a spill, and not to any move."""
+        self.button.waiting_pop = None
+        if self.game:
+            self.colours = replace(self.colours, is_spilt=True)
+        self.fixes.show(self.judgement, now)
+
     def decide(self, now: int) -> None:
+        self.check_health(now)
+        if self.senses.is_blind:
+            return
+        if self.button.waiting_pop:
+            self._answer_pop(self.button.waiting_pop, now)
+        self._follow_picture(now)
+        health = self.health
+        if health.faults.has_spilt and self.game:
+            health.faults = health.faults.agreeing_with(self.game.position, self.senses.full)
+
+    def check_health(self, now: int) -> None:
         if self.senses.is_blind:
             return
         health, times = self.health, self.settings.times
@@ -210,11 +228,6 @@ class Referee(Struct, dict=True):
             self.button.let_go()
         if health.faults.chattering and health.trust_calm_holes(self.senses, times, now):
             self.steady_since = now
-        if self.button.waiting_pop:
-            self._answer_pop(self.button.waiting_pop, now)
-        self._follow_picture(now)
-        if health.faults.has_spilt and self.game:
-            health.faults = health.faults.agreeing_with(self.game.position, self.senses.full)
 
     @property
     def _hold_begins_at(self) -> int:

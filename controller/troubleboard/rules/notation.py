@@ -98,7 +98,7 @@ def parse_hole_or_home(word: str) -> str:
 
 def parse_choice(kind: str, word: str, choices: Mapping[str, _T]) -> _T:
     if word.lower() not in choices:
-        raise NotationError.unknown(kind, word.lower(), choices)
+        raise NotationError.unknown(kind, word.lower(), filter(None, choices))
     return choices[word.lower()]
 
 

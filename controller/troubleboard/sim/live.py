@@ -97,9 +97,8 @@ class Simulator:
 
     def _look(self, view: View) -> Sight:
         stage = self._stage
-        return Sight(
-            view, stage.config.wiring.lights, stage.board.latched_pixels(), self._sim_state
-        )
+        lights, pixels = stage.config.wiring.lights, stage.board.latched_pixels()
+        return Sight(view, lights, pixels, self._sim_state, lambda: stage.sound.heard)
 
     def _live_daemon(self) -> Daemon:
         if not self._stage.is_powered:

@@ -10,6 +10,7 @@ from troubleboard.sim.emulated import SENSOR_PERIOD_MS, SensorPeriod
 from troubleboard.sim.hands import Pegs
 from troubleboard.sim.script import Line, parse_script
 from troubleboard.sim.stage import Stage
+from troubleboard.sound.output import Output
 from troubleboard.store.store import Store
 
 
@@ -25,12 +26,20 @@ class Replay:
         seed: int = 0,
         sensor_period: SensorPeriod = SENSOR_PERIOD_MS,
         open_store: Callable[[], Store] | None = None,
+        output: Callable[[], Output | None] = lambda: None,
     ) -> None:
         if open_store is None:
             scratch = Store(None)
             open_store = lambda: scratch  # noqa: E731
         self.stage = Stage(
-            config or Config(), open_store, Dice(seed), Pegs(), 0, seed, sensor_period
+            config or Config(),
+            open_store,
+            Dice(seed),
+            Pegs(),
+            0,
+            seed,
+            sensor_period,
+            output=output,
         )
         self.stage.show()
 

@@ -15,6 +15,7 @@ from troubleboard.daemon.lights import LightsListener
 from troubleboard.daemon.listeners import ViewListener
 from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.report import RecordingError
+from troubleboard.daemon.sound import SoundListener
 from troubleboard.daemon.starting import assemble, start
 from troubleboard.daemon.state import State, describe
 from troubleboard.game import events
@@ -25,6 +26,7 @@ from troubleboard.referee.moments import FOREVER
 from troubleboard.sim.emulated import SENSOR_PERIOD_MS, EmulatedBoard, SensorPeriod
 from troubleboard.sim.hands import Pegs
 from troubleboard.sim.playback import play_back
+from troubleboard.sound.output import Output
 from troubleboard.store.database import Entry
 from troubleboard.store.store import WRITE_ERRORS, Store
 from troubleboard.table.commands import TakeOver
@@ -46,10 +48,12 @@ class Rig:
         sensor_period: SensorPeriod = SENSOR_PERIOD_MS,
         real_time: bool = False,
         view_listeners: Sequence[ViewListener] = (),
+        output: Callable[[], Output | None] = lambda: None,
     ) -> None:
         self.now, self.config, self.dice, self.real_time = now, config, dice, real_time
         self.is_powered = self.is_playing_back = False
         self._open_store, self._view_listeners = open_store, view_listeners
+        self.sound = SoundListener(output)
         self._seed, self._sensor_period = seed, sensor_period
         self._new_board(pegs, sensor_period)
         self.power_on(alarms=0)
@@ -57,16 +61,17 @@ class Rig:
     @property
     def deadline(self) -> int:
         """The next time at which a step has work, if the board stays as it is."""
-        if not self.is_powered or self.is_playing_back:
+        if not self.is_powered:
             return FOREVER
-        return self.daemon.deadline - self._daemon_ahead_by
+        daemon = self.daemon
+        deadline = daemon.followers.next_show if self.is_playing_back else daemon.deadline
+        return deadline - self._daemon_ahead_by
 
     def step(self, now: int, show: bool = True) -> None:
         self.now = now
         if self.is_playing_back:
             self.daemon.now = now + self._daemon_ahead_by
-            if show:
-                self.daemon.show()
+            self.daemon.show(show)
         elif self.is_powered:
             self.daemon.step(now + self._daemon_ahead_by, show)
 
@@ -75,10 +80,14 @@ class Rig:
             self.daemon.show()
 
     def state(self) -> State:
-        return describe(self.daemon.table.view, self.board.lights())
+        return describe(self.daemon.table.view, self.board.lights(), self.sound.heard.said)
 
     def close(self, finish: bool = True) -> None:
         """Without `finish`, whatever is not yet saved is lost."""
+        self.sound.stop()
+        self._stop_daemon(finish)
+
+    def _stop_daemon(self, finish: bool) -> None:
         if self.is_powered:
             self.is_powered = self.is_playing_back = False
             self.board.power_off()
@@ -91,6 +100,7 @@ class Rig:
         self.daemon = start(
             board, store, self.config, self.dice, listeners, now, self.real_time, alarms
         )
+        self.daemon.followers.add_for_view(self.sound)
         self.is_powered = True
 
     def start_afresh(
@@ -127,7 +137,7 @@ class Rig:
         except RecordingError:
             self.start_afresh(Pegs())
             raise
-        self.close()
+        self._stop_daemon(finish=True)  # The voice goes on without a break.
         self.config = replace(self.config, **asdict(table.configured))
         self.board.stand(self.pegs.on_board)
         store = self._open_store()
@@ -158,6 +168,7 @@ class Rig:
         self.daemon = assemble(
             table, board, store, self.config, self.dice, listeners, self.real_time
         )
+        self.daemon.followers.add_for_view(self.sound)
         self.is_powered, self.is_playing_back = True, store is None
 
 

@@ -83,6 +83,12 @@ def _settings(text: str) -> tuple[Setting, ...]:
     return parse_settings(words)
 
 
+def _sentence(text: str) -> str:
+    if not text:
+        raise ScriptError("hear needs some words, as in: hear Red popped 3")
+    return text
+
+
 def _checkpoint(text: str) -> Checkpoint:
     try:
         checkpoint = msgspec.json.decode(text, type=Checkpoint)
@@ -113,6 +119,7 @@ VERBS: Final[dict[str, _Parser]] = {
     "heal": _words("heal T8", _part),
     "trust": _words("trust T8", parse_hole_or_home),
     "ignore": _words("ignore T8", parse_hole),
+    "hear": _whole(_sentence),
     "expect": _whole(parse_expectation),
 } | {
     verb: _words(verb)

@@ -13,6 +13,7 @@ from troubleboard.config.errors import SettingError
 from troubleboard.config.keys import Setting, with_settings
 from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.state import SimState, State, swapped_holes
+from troubleboard.errors import quoted
 from troubleboard.game.game import replay
 from troubleboard.referee.moments import NEVER
 from troubleboard.rules import Colour, HouseRules, Position
@@ -33,6 +34,8 @@ FIRST_PACE_MS: Final = 150
 
 # A finger cannot be back on the button sooner; without this two pops would be one press.
 _BETWEEN_PRESSES_MS: Final = 40
+_LISTENS_MS: Final = 15_000
+_GLANCE_MS: Final = 50
 
 _Waits = Iterator[int]
 _log = logging.getLogger(__name__)
@@ -216,6 +219,24 @@ class Stage(Rig):
 
     def do_expect(self, expectation: Expectation) -> None:
         check(expectation, self.state())
+
+    def do_hear(self, words: str) -> _Waits:
+        """Listen until a sentence with these words has been said, and to its end."""
+        others, gives_up_at = [], self.now + _LISTENS_MS
+        while words.casefold() not in (sentence := self._next_sentence() or "").casefold():
+            if sentence:
+                others.append(sentence)
+            elif self.now < gives_up_at:
+                yield _GLANCE_MS
+            else:
+                instead = " ".join(others[-3:]) or "nothing"
+                raise AssertionError(f"expected to hear {quoted(words, 150)}, but heard: {instead}")
+        while (narrator := self.sound.narrator) and narrator.speech and not narrator.sentences:
+            yield _GLANCE_MS
+
+    def _next_sentence(self) -> str | None:
+        narrator = self.sound.narrator
+        return narrator.sentences.popleft() if narrator and narrator.sentences else None
 
 
 class _PointlessError(Exception):

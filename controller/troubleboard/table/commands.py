@@ -16,7 +16,7 @@ from troubleboard.referee.senses import Hole
 from troubleboard.rules import Move, parse_position
 from troubleboard.rules.notation import rules_for
 from troubleboard.table.coaching import Advice
-from troubleboard.table.memory import Memory, preferences_for
+from troubleboard.table.memory import Memory
 from troubleboard.table.notices import Refusal
 from troubleboard.table.seats import Seats
 from troubleboard.table.table import Command, Table
@@ -50,7 +50,7 @@ class ButtonHeld(Command, frozen=True):
     length: _Count
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        hold_button(table.referee, self.length, table.view.sleeps_at, table.now)
+        table.note_hold(hold_button(table.referee, self.length, table.view.sleeps_at, table.now))
         _touch_by_button(table)
 
 
@@ -63,7 +63,9 @@ class ButtonReleased(Command, frozen=True):
         if self.length is None:
             table.referee.drop_press(table.now)
         else:
-            release_button(table.referee, self.length, roll_die, table.view.sleeps_at, table.now)
+            sleeps_at = table.view.sleeps_at
+            held = release_button(table.referee, self.length, roll_die, sleeps_at, table.now)
+            table.note_hold(held)
         _touch_by_button(table)
 
 
@@ -104,16 +106,12 @@ class Takeback(Command, frozen=True):
     """Reverse the last thing that a person did."""
 
     def refusal(self, table: Table) -> Refusal | None:
-        game = table.referee.game
-        can = table.set_aside or (game and game.taken_back())
-        return None if can else Refusal.NOTHING_TO_TAKE_BACK
+        return None if table.takeback() else Refusal.NOTHING_TO_TAKE_BACK
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        game = table.referee.game
-        is_in_this_game = game and game.taken_back()
-        change = events.TakenBack() if is_in_this_game else events.Reopened(table.set_aside)
-        table.referee.go_back(change)
+        if change := table.takeback():
+            table.referee.go_back(change)
 
 
 class Resume(Command, frozen=True):
@@ -219,12 +217,7 @@ class Prefer(Command, frozen=True):
     seats_now: bool = True  # Otherwise names and computers wait for the next game.
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        settings = [setting for setting in self.settings if setting.is_for_the_table]
-        chosen = with_settings(table.referee.settings, settings)
-        table.change_settings(table.configured, preferences_for(chosen, table.configured))
-        if self.seats_now:
-            # The game may have a seat that the settings lack, so one is set even if unchanged.
-            table.reseat(Seats.named_in(settings))
+        table.prefer([each for each in self.settings if each.is_for_the_table], self.seats_now)
 
 
 class Reseat(Command, frozen=True):

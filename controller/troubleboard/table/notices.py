@@ -37,6 +37,12 @@ class FixCleared(Notice, frozen=True):
     pass
 
 
+class ChoiceTaken(Notice, frozen=True):
+    """A pop has taken one of the chooser's choices, such as `off` or `blue=easy`."""
+
+    choice: str
+
+
 class FaultAppeared(Notice, frozen=True):
     fault: Fault
 

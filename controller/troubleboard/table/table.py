@@ -8,17 +8,23 @@ Whatever must be remembered is a field of the table or of one of its parts, and 
 So the table as JSON, with the commands, times and dice since, replays exactly.
 """
 
+from collections.abc import Sequence
+
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from troubleboard.config.keys import Setting, with_settings
 from troubleboard.config.settings import TableSettings
-from troubleboard.game.events import Change, Event, Seated
+from troubleboard.game.events import Change, Event, Reopened, Seated, TakenBack
 from troubleboard.referee.faults import Faults, SensorFault
 from troubleboard.referee.health import ButtonHealth
 from troubleboard.referee.moments import FOREVER
+from troubleboard.referee.presses import Held
 from troubleboard.referee.referee import Referee, RollDie
+from troubleboard.table.choices import settings_for
+from troubleboard.table.chooser import Chooser, Chosen, closes_at
 from troubleboard.table.coaching import Coaching
-from troubleboard.table.memory import Memory, Preference, in_force
+from troubleboard.table.memory import Memory, Preference, in_force, preferences_for
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
 from troubleboard.table.seats import ComputerTurns, Seats
 from troubleboard.table.set_aside import set_aside_after
@@ -50,6 +56,9 @@ class Table(Struct, dict=True):
     coaching: Coaching = field(default_factory=Coaching)
     set_aside: tuple[Event, ...] = ()
     configured_seats: Seated = Seated()
+    chooser: Chooser | None = None
+    chosen: Chosen | None = None
+    is_off: bool = False
 
     def __post_init__(self) -> None:
         self.referee.game = self.shown.whole_game
@@ -100,7 +109,11 @@ class Table(Struct, dict=True):
 
     @property
     def is_at_rest(self) -> bool:
-        return not self.shown.hidden and self.referee.is_at_rest(self.now)
+        return not self._is_busy and self.referee.is_at_rest(self.now)
+
+    @property
+    def _is_busy(self) -> bool:
+        return bool(self.shown.hidden or self.chooser or self.is_off)
 
     def handle(self, command: Command, now: int, roll_die: RollDie) -> list[Notice | Request]:
         """Afterwards `view` is new, and a Tick is due at `deadline` if nothing else has come."""
@@ -121,16 +134,42 @@ class Table(Struct, dict=True):
 
     def decide(self) -> None:
         """Let the referee draw its conclusions. This follows every command anyway."""
-        self.referee.decide(self.now)
+        if self.chooser is None:
+            self.referee.decide(self.now)
+        elif choice := self.chooser.decide(self.referee, self.touched_at, self.now):
+            self._take(choice)
+        elif not self.chooser.is_open:
+            self.chooser = None
         for change in self.referee.take_new_events():
             self.set_aside = set_aside_after(change, self.set_aside, self.shown)
             self.shown.add(change, self.now)
             self.revision += 1
             self._events_to_save += (change,)
+            self.chooser = None
 
     def touch(self) -> None:
         """Somebody is there, so the lights wake and stay bright."""
-        self.touched_at = self.now
+        self.touched_at, self.is_off = self.now, False
+
+    def note_hold(self, held: Held | None) -> None:
+        if held is Held.BUSY:
+            self.chooser = None
+        elif held is Held.IDLE and not self.chooser:
+            self.chooser = Chooser(self.now, self.referee.senses.full)
+
+    def takeback(self) -> Change | None:
+        """The change that would reverse the last thing that a person did."""
+        game = self.referee.game
+        if game and game.taken_back():
+            return TakenBack()
+        return Reopened(self.set_aside) if self.set_aside else None
+
+    def prefer(self, settings: Sequence[Setting], seats_now: bool = True) -> None:
+        chosen = with_settings(self.referee.settings, settings)
+        self.change_settings(self.configured, preferences_for(chosen, self.configured))
+        if seats_now:
+            # The game may have a seat that the settings lack, so one is set even if unchanged.
+            self.reseat(Seats.named_in(settings))
 
     def change_settings(
         self, configured: TableSettings, preferences: dict[str, Preference]
@@ -151,9 +190,18 @@ class Table(Struct, dict=True):
                 self.referee.record(seating)
 
     def next_computer_pop(self) -> int:
-        return FOREVER if self.shown.hidden else self.computers.next_pop(self.referee, self.now)
+        return FOREVER if self._is_busy else self.computers.next_pop(self.referee, self.now)
 
     # What follows every command.
+
+    def _take(self, choice: str) -> None:
+        change = self.takeback() if choice == "takeback" else None
+        if change:
+            self.referee.go_back(change)
+        self.prefer(settings_for(choice, self.referee.settings, self.configured))
+        self.referee.lead_back(self.now)
+        self.chooser, self.is_off = None, choice == "off"
+        self.chosen = Chosen(choice, self.now, worked=choice != "takeback" or change is not None)
 
     def _ask_to_save(self) -> None:
         remembered = self._remembered
@@ -163,14 +211,24 @@ class Table(Struct, dict=True):
             self.shown.await_store(self.now)
 
     def _ask_for_advice(self) -> None:
-        is_on = self.referee.settings.lights.hints == "coach"
+        game, hints_for = self.shown.game, self.referee.settings.hints_for
+        is_on = game is not None and "coach" in map(hints_for, game.position.colours)
         shown_revision = self.revision - len(self.shown.hidden)
-        if request := self.coaching.follow(self.shown.game, shown_revision, is_on):
+        if request := self.coaching.follow(game, shown_revision, is_on):
             self.requests.append(request)
 
     def _make_view(self) -> View:
-        advice, has_set_aside = self.coaching.advice, bool(self.set_aside)
-        return make_view(self.referee, self.shown, advice, has_set_aside, self.touched_at, self.now)
+        return make_view(
+            self.referee,
+            self.shown,
+            self.coaching.advice,
+            has_set_aside=bool(self.set_aside),
+            menu=self.chooser.menu(self.referee) if self.chooser else None,
+            chosen=self.chosen,
+            is_off=self.is_off,
+            touched_at=self.touched_at,
+            now=self.now,
+        )
 
     def _take_notices(self) -> list[Notice]:
         notices: list[Notice] = [*self.shown.take_newly_shown()]
@@ -187,4 +245,9 @@ class Table(Struct, dict=True):
     def _next_deadline(self) -> int:
         if self.computers.open_choice(self.referee.game, self.revision):
             return self.now
-        return min(self.referee.deadline(self.now), self._save_deadline(), self.next_computer_pop())
+        return min(
+            self.referee.deadline(self.now),
+            self._save_deadline(),
+            self.next_computer_pop(),
+            closes_at(self.referee, self.touched_at) if self.chooser else FOREVER,
+        )

@@ -14,6 +14,7 @@ from troubleboard.referee.pops import PopRefusal
 from troubleboard.referee.referee import REFUSAL_SHOWN_MS, Referee
 from troubleboard.rules import Colour, Move
 from troubleboard.table import notices
+from troubleboard.table.chooser import Chosen, Menu
 from troubleboard.table.coaching import Advice
 from troubleboard.table.notices import Notice
 from troubleboard.table.shown import ShownGame
@@ -25,6 +26,7 @@ class View(Struct, frozen=True):
     settings: TableSettings
     advice: Advice
     is_saving: bool  # events have happened that `game` does not show yet
+    is_settling: bool  # the pegs show a move, which will count once they have stood
     full: frozenset[str]
     owners: Mapping[str, Colour]
     fix: Difference | None
@@ -46,6 +48,9 @@ class View(Struct, frozen=True):
     celebrating: bool
     held_since: int | None
     moments: Moments
+    menu: Menu | None  # the chooser, while it is open
+    chosen: Chosen | None  # the last choice that was taken
+    is_off: bool
     dims_at: int
     sleeps_at: int
 
@@ -54,7 +59,11 @@ def make_view(
     referee: Referee,
     shown: ShownGame,
     advice: Advice,
+    *,
     has_set_aside: bool,
+    menu: Menu | None,
+    chosen: Chosen | None,
+    is_off: bool,
     touched_at: int,
     now: int,
 ) -> View:
@@ -72,12 +81,16 @@ def make_view(
     doubtful = referee.colours.doubtful if judgement.seen and not referee.colours.air else ()
     is_held = referee.button.held_since is not None
     idle_since = FOREVER if is_held else max(touched_at, referee.steady_since)
+    sleeps_at = idle_since + times.sleep if times.sleep else FOREVER
+    if game and advice.best and referee.settings.hints_for(game.turn) != "coach":
+        advice = Advice(None, advice.chances)
     return View(
         game=game,
         history=shown.history if game else (),
         settings=referee.settings,
         advice=advice,
         is_saving=bool(shown.hidden),
+        is_settling=bool(may_judge and judgement.seen and judgement.seen.events),
         full=senses.full,
         owners={**owners, **fix.picture.owners} if fix else owners,
         fix=fix,
@@ -99,8 +112,11 @@ def make_view(
         celebrating=not shown.hidden and referee.is_celebrating(now),
         held_since=referee.button.held_since,
         moments=referee.moments,
+        menu=menu,
+        chosen=chosen,
+        is_off=is_off,
         dims_at=idle_since + times.dim if times.dim else FOREVER,
-        sleeps_at=idle_since + times.sleep if times.sleep else FOREVER,
+        sleeps_at=chosen.at if is_off and chosen else sleeps_at,
     )
 
 
@@ -108,6 +124,8 @@ def notices_between(old: View, new: View) -> list[Notice]:
     found: list[Notice] = []
     if new.last_refusal:
         found += [notices.PopRefused(new.last_refusal)] * (new.refusals - old.refusals)
+    if new.chosen and new.chosen != old.chosen:
+        found.append(notices.ChoiceTaken(new.chosen.choice))
     if new.fix and (not old.fix or new.alarms != old.alarms):
         found.append(notices.FixShown(new.fix))
     elif old.fix and not new.fix:

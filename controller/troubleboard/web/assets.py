@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, get_args
 
 import msgspec
 
+from troubleboard.config.sound import Language
 from troubleboard.layout.geometry import BOARD_SIZE, DIE_FACES, DOME_RADIUS, HOLE_PLACES, PIP_PLACES
+from troubleboard.layout.marks import DRAWINGS, MARKS
 from troubleboard.lights import styles
 from troubleboard.rules.holes import COLOURS, HOME, HOME_HOLES, LANE, ROUTE, TRACK
 from troubleboard.rules.house_rules import CHOICES, PRESETS, USUAL_POPS, as_word
+from troubleboard.sound.effects import EFFECTS
 
 _PAGE: Final = Path(__file__).with_name("page")
 
@@ -82,6 +85,10 @@ def _board(simulator: bool) -> dict[str, object]:
         "holeLights": _legend([*styles.ROLE_STYLES.items(), *styles.EFFECT_STYLES.items()]),
         "dieLights": _legend(styles.DIE_STYLES.items()),
         "notBest": styles.NOT_BEST,
+        "marks": MARKS,
+        "drawings": DRAWINGS,
+        "effects": list(EFFECTS),
+        "spoken": get_args(Language),
     }
 
 

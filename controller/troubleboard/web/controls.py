@@ -26,7 +26,12 @@ LONGEST_SCRIPT: Final = 256 * 1024
 SEAT_SETTINGS: Final = tuple(f"{part}.{c}" for part in ("names", "computers") for c in COLOURS)
 GAME_SETTINGS: Final = (*(f"rules.{option}" for option in DEFAULT.as_words()), *SEAT_SETTINGS)
 # The rest describe the hardware, and a wrong one could overload the supply.
-FAMILY_SETTINGS: Final = ("lights.brightness", "lights.hints", "lights.palette", *GAME_SETTINGS)
+FAMILY_SETTINGS: Final = (
+    *("lights.brightness", "lights.hints", "lights.palette"),
+    *(f"hints.{colour}" for colour in COLOURS),
+    *("sound.volume", "sound.voice", "sound.language"),
+    *GAME_SETTINGS,
+)
 
 # It names the refusal in a word, for a page that must say it in another language.
 REFUSAL_HEADER: Final = "Trouble-Refusal"

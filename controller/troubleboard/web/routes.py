@@ -11,6 +11,7 @@ from troubleboard.web.access import Access
 from troubleboard.web.assets import load_assets
 from troubleboard.web.bodies import explain_errors
 from troubleboard.web.controls import Controls, Scripts
+from troubleboard.web.effects import EFFECT_PATHS, send_effect
 from troubleboard.web.guard import add_safety_headers, refuse_foreigners
 from troubleboard.web.limits import limit_rate
 from troubleboard.web.power import shut_down
@@ -40,6 +41,7 @@ def make_app(
 
     cheap = [
         *(web.get(path, send_asset) for path in assets),
+        *(web.get(path, send_effect) for path in EFFECT_PATHS),
         web.get("/api/access", access.describe),
         web.get("/api/state", watching.state),
         web.get("/api/watch", watching.watch),

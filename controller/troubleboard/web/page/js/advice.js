@@ -2,6 +2,7 @@
 
 import { colourName, holeName, moveName, pegCount, pegName, playerName, seatName } from "./names.js";
 import { believedColour, hasLeft } from "./pegs.js";
+import { hintsFor } from "./seat-hints.js";
 import { isFixing, outagesOf, partnerOf, seesItsHoles } from "./state.js";
 import { listed, say } from "./words.js";
 
@@ -20,6 +21,7 @@ const NOT_SENSORS = ["button", "link", "storage"];
 export function advise(state, board, { unseen }) {
   return (
     outage(state) ??
+    chooser(state) ??
     tumble(state) ??
     partnersLacking(state) ??
     newGame(state) ??
@@ -36,7 +38,7 @@ export function advise(state, board, { unseen }) {
  */
 export function notices(state, board, { swapped }) {
   const unsaved = outagesOf(state).includes("storage") ? [say("now.storage")] : [];
-  if (outage(state)) return unsaved;
+  if (outage(state) || chooser(state)) return unsaved;
   const sensors = faultySensors(state).map(holeName);
   const wrong = state.ready.length || state.lacking.length ? 0 : state.lift.length + state.place.length;
   return [
@@ -95,7 +97,7 @@ export function legalMoves(state) {
   return say("notice.legal", { moves: listed(state.moves.map(moveName), "disjunction") });
 }
 
-const hasHints = ({ settings }) => settings["lights.hints"] !== "none";
+const hasHints = (/** @type {State} */ { turn, settings }) => hintsFor(turn, settings) !== "none";
 const isComputer = ({ computers }, colour) => colour in computers;
 const coachsMove = ({ best, moves }) => (moves.length > 1 ? best : null);
 
@@ -126,6 +128,16 @@ const seatOfHome = (name, board) => board.seats.find((seat) => seat.home === nam
 
 function outage(state) {
   return seesItsHoles(state) ? null : advice(outagesOf(state)[0]);
+}
+
+/** @param {State} state */
+function chooser({ off, choices, selected }) {
+  if (off) return advice("off");
+  if (!selected) return Object.keys(choices).length ? advice("chooser") : null;
+  const [first, player] = selected.split("=");
+  const mark = say(`mark.${player ?? first}`);
+  const choice = player ? `${seatName(first)}: ${mark}` : mark;
+  return advice("selected", player ? first : null, { choice });
 }
 
 function tumble(state) {

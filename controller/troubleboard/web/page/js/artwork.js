@@ -23,8 +23,22 @@ export function drawArtwork(board, id) {
     ...track.map((point, index) => arrow(point, track[(index + 1) % track.length])),
     ...board.seats.map((seat) => home(board, seat)),
     ...board.seats.map((seat) => start(board, seat)),
-    label(say("board.pop"), [0, board.domeRadius + 17], 0, "pop-label"),
-    label(board.simulator ? say("board.spaceBar") : "", [0, board.domeRadius + 26], 0, "small"),
+    ...marks(board),
+    label(say("board.pop"), [0, board.domeRadius + 28], 0, "pop-label"),
+    label(board.simulator ? say("board.spaceBar") : "", [0, board.domeRadius + 37], 0, "small"),
+  );
+}
+
+/** @param {import("./state.js").Board} board */
+function marks(board) {
+  return Object.entries(board.marks).map(([choice, [drawing, point]]) =>
+    svg(
+      "g",
+      { class: "choice-mark", "data-choice": choice, transform: placed(point) },
+      svg("title", {}, say(`mark.${drawing}`)),
+      svg("circle", { r: 5 }),
+      svg("path", { d: board.drawings[drawing] }),
+    ),
   );
 }
 
@@ -83,7 +97,7 @@ function lane(board, seat) {
     "g",
     { class: paint(seat.colour) },
     band(curveThrough([board.holes[seat.lastTrackHole], ...slots]), "painted"),
-    label(say("board.finish"), stepped(middleOf(slots), inwards + 90, 17), inwards),
+    label(say("board.finish"), stepped(middleOf(slots), inwards - 90, 17), inwards),
   );
 }
 

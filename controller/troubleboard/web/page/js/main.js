@@ -12,6 +12,7 @@ import { Router } from "./router.js";
 import { RulesView } from "./rules.js";
 import { ServiceView } from "./service.js";
 import { SettingsView } from "./settings.js";
+import { Sound } from "./sound.js";
 import { outagesOf } from "./state.js";
 import { guardAgainstSecondTaps } from "./taps.js";
 import { loadWords, say } from "./words.js";
@@ -22,6 +23,7 @@ const board = await fetchBoard();
 await loadWords(Object.keys(board.languages));
 await checkAccess();
 const Simulator = board.simulator ? (await import("./sim/simulator.js")).Simulator : null;
+const sound = new Sound(board);
 const preferences = new Preferences("settings", draw);
 /** @type {Router | null} */
 let router = null;
@@ -39,7 +41,7 @@ function build(first) {
     history: new HistoryView(),
     replay: new ReplayView(board),
     rules: new RulesView(board),
-    settings: new SettingsView(board, preferences),
+    settings: new SettingsView(board, preferences, sound),
     service: new ServiceView(board),
   };
   router = new Router(views, draw);
@@ -68,6 +70,7 @@ function onState(latest) {
     preferences.update(latest);
     if (!router) build(latest);
   }
+  sound.update(latest);
   state = latest && withSeating(latest);
   draw();
 }

@@ -2,6 +2,7 @@
 
 import { byId, html, setChildren, setText } from "./dom.js";
 import { Legend } from "./legend.js";
+import { hintsFor } from "./seat-hints.js";
 import { goesOn } from "./state.js";
 import { keysUnder, listed, say } from "./words.js";
 
@@ -10,9 +11,11 @@ const item = (text) => html("li", {}, text);
 
 export class RulesView {
   #legend;
+  #seats;
 
   /** @param {import("./state.js").Board} board */
   constructor(board) {
+    this.#seats = board.seats.map((seat) => seat.colour);
     byId("the-rules").append(...keysUnder("rule.").map((key) => item(say(key))));
     byId("board-guide").append(...keysUnder("guide.").map((key) => item(say(key))));
     this.#legend = new Legend(board, byId("hole-lights"), byId("die-lights"));
@@ -29,8 +32,10 @@ export class RulesView {
     setChildren(byId("rules-in-force"), now, item);
     setChildren(byId("rules-to-come"), changes, item);
     byId("rule-changes").hidden = !changes.length;
-    this.#legend.show(state.settings["lights.hints"]);
-    byId("hints-are-off").hidden = state.settings["lights.hints"] !== "none";
+    const used = this.#seats.map((seat) => hintsFor(seat, state.settings));
+    const most = ["coach", "legal"].find((hints) => used.includes(hints)) ?? "none";
+    this.#legend.show(most);
+    byId("hints-are-off").hidden = most !== "none";
   }
 }
 

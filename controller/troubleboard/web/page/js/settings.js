@@ -1,22 +1,31 @@
-// The view of the lights' settings, the language, and shutting down.
+// The view of the settings of lights and sound, the language, and shutting down.
 
 import { command } from "./api.js";
 import { Choices, textButton } from "./choices.js";
 import { byId, html, setAttributes, setText, setValue } from "./dom.js";
 import { pegIcon } from "./pegs.js";
 import { confirmed } from "./question.js";
+import { HINTS, SeatHints } from "./seat-hints.js";
+import { SoundSettings } from "./sound-settings.js";
 import { chooseLanguage, chosenLanguage, percent, say } from "./words.js";
 
-const OPTIONS = { hints: ["none", "legal", "coach"], palette: ["standard", "colour-blind"] };
+const OPTIONS = { hints: HINTS, palette: ["standard", "colour-blind"] };
 
 export class SettingsView {
   #preferences;
   #choices = new Choices();
+  #parts;
   #isSaved = true;
   #wasGone = false;
 
-  constructor(board, preferences) {
+  /**
+   * @param {import("./state.js").Board} board
+   * @param {any} preferences
+   * @param {import("./sound.js").Sound} sound
+   */
+  constructor(board, preferences, sound) {
     this.#preferences = preferences;
+    this.#parts = [new SeatHints(board, preferences), new SoundSettings(board, preferences, sound)];
     for (const [setting, words] of Object.entries(OPTIONS)) {
       for (const word of words) {
         this.#choices.add(byId(setting), textButton(say(`${setting}.${word}`)), {
@@ -47,6 +56,7 @@ export class SettingsView {
     showBrightness();
     setText(byId("hints-meaning"), say(`hints.${this.#preferences.get("lights.hints")}.meaning`));
     this.#choices.refresh();
+    for (const part of this.#parts) part.show();
   }
 }
 

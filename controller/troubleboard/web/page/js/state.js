@@ -3,6 +3,7 @@
 /**
  * @typedef {{from: string, to: string, captures: string | null}} Move
  * @typedef {Record<string, string>} Words
+ * @typedef {{id: number, effect?: string, sentence?: string}} Cue
  * @typedef {{colour: string, name?: string | null, computer?: string | null}} Player
  *
  * @typedef {object} State
@@ -31,6 +32,10 @@
  * @property {Words} names
  * @property {Words} computers
  * @property {Words} settings
+ * @property {Words} choices
+ * @property {string | null} selected
+ * @property {boolean} off
+ * @property {Cue[]} cues
  * @property {{pegs: Words, hand: string[], swapped?: string[], powered: boolean}} [sim]
  *
  * @typedef {{colour: string, home: string, homeHoles: string[], lane: string[]}} Seat
@@ -45,6 +50,11 @@
  * @property {Record<string, Style>} holeLights
  * @property {Record<string, Style>} dieLights
  * @property {number} notBest
+ * @property {Words} languages Each catalogue's name for its language.
+ * @property {string[]} spoken The languages of the voice.
+ * @property {string[]} effects
+ * @property {Record<string, [string, [number, number]]>} marks By choice: its drawing, and where it is.
+ * @property {Words} drawings
  */
 
 /** @param {State} state */

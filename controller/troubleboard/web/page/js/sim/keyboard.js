@@ -5,12 +5,15 @@ import { holeName, pegName } from "../names.js";
 import { say } from "../words.js";
 
 const LIT_IF_FULL = ["lift", "capture", "movable"];
-const LIT_TO_ACT = [...LIT_IF_FULL, "place", "target"];
+const LIT_TO_ACT = [...LIT_IF_FULL, "place", "target", "choice"];
 
 export class Keyboard {
   #holes;
   #hand;
+  /** @type {import("../state.js").Words} */
   #roles = {};
+  /** @type {import("../state.js").Words} */
+  #choices = {};
 
   constructor(hand) {
     this.#hand = hand;
@@ -24,17 +27,28 @@ export class Keyboard {
     });
   }
 
-  show(roles) {
+  /** @param {import("../state.js").State} state */
+  show({ roles, choices }) {
     this.#roles = roles;
+    this.#choices = choices;
     const { pegs } = this.#hand;
     for (const node of this.#holes) {
       const { hole } = node.dataset;
       const words = [holeName(hole), pegs[hole] ? pegName(pegs[hole]) : say("service.empty")];
       const role = roles[hole];
-      const isStillTrue = LIT_IF_FULL.includes(role) === hole in pegs;
-      if (LIT_TO_ACT.includes(role) && isStillTrue) words.push(say(`role.${role}`));
+      const isStillTrue = LIT_IF_FULL.includes(role) === hole in pegs || role === "choice";
+      if (LIT_TO_ACT.includes(role) && isStillTrue) words.push(this.#meaning(hole, role));
       setAttributes(node, { "aria-label": words.join(", ") });
     }
+  }
+
+  /**
+   * @param {string} hole
+   * @param {string} role
+   */
+  #meaning(hole, role) {
+    const choice = Object.keys(this.#choices).find((each) => this.#choices[each] === hole);
+    return say(role === "choice" ? `mark.${choice?.split("=").at(-1)}` : `role.${role}`);
   }
 
   #onKey(event, index) {

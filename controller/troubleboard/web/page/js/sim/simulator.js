@@ -34,6 +34,6 @@ export class Simulator {
     this.#hand.update(state);
     showTray(this.#hand);
     this.#breakPanel.show(state.sim);
-    this.#keyboard.show(state.roles);
+    this.#keyboard.show(state);
   }
 }

@@ -1,0 +1,103 @@
+"""An ALSA device, through aplay. In a process of its own, a device that hangs holds nothing up."""
+
+import os
+import subprocess
+from contextlib import suppress
+from typing import Final
+
+from troubleboard.boards import machine
+from troubleboard.config.sound import SpeakerSettings
+from troubleboard.sound.clips import RATE, Clip, length_ms
+from troubleboard.sound.errors import SoundError, last_words
+
+# A device is taken to be stuck when this much, about 0.7 s, is waiting for it.
+_PIPE_BYTES: Final = 32_768
+_PATIENCE_SECONDS: Final = 5
+_REMEDY: Final = (
+    "plug in a USB speaker, set speaker.alsa_device to a name from `aplay -L`, "
+    "or set sound.volume to 0"
+)
+
+
+def device_name(settings: SpeakerSettings) -> str:
+    """A Pi's default is its HDMI or headphone socket, even with a USB speaker plugged in."""
+    if settings.alsa_device or not machine.is_pi():
+        return settings.alsa_device or "default"
+    cards = sorted(usb.parent for usb in (machine.ROOT / "proc/asound").glob("card[0-9]*/usbid"))
+    speakers = (card.name.removeprefix("card") for card in cards if (card / "pcm0p").exists())
+    return next((f"plughw:{number}" for number in speakers), "default")
+
+
+def _command(device: str) -> list[str]:
+    """It starts with the first 10 ms, and not as usual when its buffer is full."""
+    return [
+        *("aplay", "--quiet", f"--device={device}", "--file-type=raw", "--format=S16_LE"),
+        *("--channels=1", f"--rate={RATE}"),
+        *("--period-time=10000", "--buffer-time=160000", "--start-delay=1"),
+    ]
+
+
+def _cannot_run(error: OSError) -> SoundError:
+    return SoundError(f"aplay cannot be run ({error.strerror})", "on Linux, install alsa-utils")
+
+
+def _refused(device: str, stderr: bytes) -> SoundError:
+    reason = last_words(stderr).rpartition(": ")[2] or "aplay has ended"
+    return SoundError(f"the speaker {device!r} does not play ({reason})", _REMEDY)
+
+
+def _stuck(device: str) -> SoundError:
+    return SoundError(f"the speaker {device!r} has stopped taking sound", "plug it in again")
+
+
+def play_whole(device: str, clip: Clip) -> None:
+    """It waits until the clip has been played. Raises SoundError."""
+    patience = length_ms(clip) / 1000 + _PATIENCE_SECONDS
+    try:
+        done = subprocess.run(
+            _command(device), input=clip.tobytes(), capture_output=True, timeout=patience
+        )
+    except OSError as error:
+        raise _cannot_run(error) from None
+    except subprocess.TimeoutExpired:
+        raise _stuck(device) from None
+    if done.returncode:
+        raise _refused(device, done.stderr)
+
+
+class Stream:
+    """It stays open between sounds, since aplay takes too long to start. It never waits."""
+
+    def __init__(self, device: str) -> None:
+        """Raises SoundError."""
+        self._device, pipe = device, subprocess.PIPE
+        try:
+            self._player = subprocess.Popen(
+                _command(device), bufsize=0, stdin=pipe, stderr=pipe, pipesize=_PIPE_BYTES
+            )
+        except OSError as error:
+            raise _cannot_run(error) from None
+        assert self._player.stdin
+        assert self._player.stderr
+        self._samples, self._messages = self._player.stdin, self._player.stderr
+        self._last_message = b""
+        for each in (self._samples, self._messages):
+            os.set_blocking(each.fileno(), False)
+
+    def write(self, clip: Clip) -> None:
+        """Raises SoundError."""
+        # aplay reports each silence as an underrun, and would stop once that pipe was full.
+        self._last_message = self._messages.read() or self._last_message
+        try:
+            os.write(self._samples.fileno(), clip)
+        except BlockingIOError:
+            raise _stuck(self._device) from None
+        except OSError:
+            raise _refused(self._device, self._messages.read() or self._last_message) from None
+
+    def close(self) -> None:
+        self._player.kill()
+        with suppress(subprocess.TimeoutExpired):
+            self._player.wait(1)
+        self._samples.close()
+        self._messages.close()

@@ -1,0 +1,59 @@
+"""One thing that the voice might say, and the names that go into it."""
+
+from collections.abc import Mapping
+from enum import Flag, auto
+from typing import NamedTuple
+
+from troubleboard.rules import Colour
+from troubleboard.rules.holes import SEAT
+from troubleboard.sound.words import Words, words_in
+from troubleboard.table.view import View
+
+
+class Manner(Flag):
+    PLAIN = 0
+    HELP = auto()  # It is said under `voice = "help"` too.
+    URGENT = auto()  # It cuts into a lasting line.
+    LASTING = auto()  # Once begun it may finish, since it stays true when its moment has passed.
+    LESSON = auto()  # It is said once in a game.
+
+
+class Line(NamedTuple):
+    """A topic is spoken of once for each `about`, when its line has been true for `wait_ms`."""
+
+    topic: str
+    about: object
+    key: str
+    values: Mapping[str, object] = {}
+    manner: Manner = Manner.PLAIN
+    wait_ms: int = 0
+
+    def text(self, words: Words) -> str:
+        return words(f"say.{self.key}", **self.values)
+
+
+class Names:
+    """Whatever is heard goes by a seat's paint, which need not be the seat's own name."""
+
+    def __init__(self, view: View) -> None:
+        self.words = words_in(view.settings.sound.language)
+        self._paints = view.settings.lights.colours
+        seating = view.game.seating if view.game and not view.new_game else view.settings.seating
+        self._names = seating.names
+
+    def colour(self, seat: Colour) -> str:
+        return self.words(f"colour.{self._paints[SEAT[seat]]}")
+
+    def peg(self, seat: Colour) -> str:
+        return self.words(f"peg.{self._paints[SEAT[seat]]}")
+
+    def seat(self, seat: Colour) -> str:
+        return self.words(f"player.{self._paints[SEAT[seat]]}")
+
+    def player(self, seat: Colour) -> str:
+        """A name that is all emoji or punctuation cannot be called."""
+        name = self._names.get(seat, "")
+        return name if any(map(str.isalnum, name)) else self.seat(seat)
+
+    def players(self, seats: tuple[Colour, ...]) -> str:
+        return self.words.listed(dict.fromkeys(map(self.player, seats)))

@@ -1,0 +1,85 @@
+"""Each language's engine, and a cache on disk of what has been spoken."""
+
+import os
+import wave
+from contextlib import suppress
+from hashlib import blake2s
+from pathlib import Path
+from threading import Lock
+from typing import Final
+
+import platformdirs
+
+from troubleboard.config.sound import Language, SpeakerSettings
+from troubleboard.sound.clips import Clip, read_wav, write_wav
+from troubleboard.sound.engines import Engine, open_engine
+from troubleboard.sound.errors import Complaints, SoundError
+
+MOST_CACHED: Final = 1000  # sentences, of about 100 kB each
+
+
+def cache_folder() -> Path:
+    """systemd names the service's."""
+    users = platformdirs.user_cache_path("troubleboard", appauthor=False)
+    return Path(os.environ.get("CACHE_DIRECTORY") or users) / "speech"
+
+
+class Voices:
+    """A Piper voice that fails gives way to espeak-ng. A cache that fails is only slower."""
+
+    def __init__(self, settings: SpeakerSettings, folder: Path) -> None:
+        self._settings, self._folder = settings, folder
+        self._engines: dict[Language, Engine] = {}
+        self._complaints, self._opening = Complaints(), Lock()
+
+    def cached(self, text: str, language: Language) -> Clip | None:
+        path = self._path(text, language)
+        with suppress(OSError, wave.Error, EOFError, ValueError), path.open("rb") as file:
+            return read_wav(file)
+        return None
+
+    def spoken(self, text: str, language: Language) -> Clip | None:
+        """It waits for the engine. None if there is none."""
+        engine = self._engine(language)
+        try:
+            clip = engine.speak(text)
+        except SoundError as error:
+            fallback = open_engine(SpeakerSettings(), language)
+            if engine.name == fallback.name:
+                self._complaints.make("a voice", error)
+                return None
+            self._complaints.make("the Piper voice", error)
+            engine.close()
+            self._engines[language] = fallback
+            return self.spoken(text, language)
+        with suppress(OSError):
+            self._keep(self._path(text, language), clip)
+        return clip
+
+    def close(self) -> None:
+        for engine in list(self._engines.values()):
+            engine.close()
+
+    def _engine(self, language: Language) -> Engine:
+        with self._opening:
+            if language not in self._engines:
+                try:
+                    self._engines[language] = open_engine(self._settings, language)
+                except SoundError as error:
+                    self._complaints.make("the Piper voice", error)
+                    self._engines[language] = open_engine(SpeakerSettings(), language)
+            return self._engines[language]
+
+    def _path(self, text: str, language: Language) -> Path:
+        key = f"{self._engine(language).name}\n{text}"
+        return self._folder / f"{blake2s(key.encode(), digest_size=16).hexdigest()}.wav"
+
+    def _keep(self, path: Path, clip: Clip) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(f".{os.getpid()}")
+        with draft.open("wb") as file:
+            write_wav(file, clip)
+        draft.replace(path)
+        if len(kept := list(self._folder.iterdir())) > MOST_CACHED:
+            for old in sorted(kept, key=lambda each: each.stat().st_mtime)[: MOST_CACHED // 10]:
+                old.unlink()

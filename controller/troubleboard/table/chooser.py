@@ -1,0 +1,100 @@
+"""The chooser: a menu that is worked with a peg and the dome.
+
+The game goes on beneath it, so opening it by accident costs nothing. Every allowed picture is still
+the referee's, and so is every mistake but one: a single peg put into, or lifted from, a choice's
+hole. While the board differs only in that way, it is the chooser that answers a pop.
+"""
+
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from troubleboard.layout.choices import CHOICE_HOLES
+from troubleboard.referee.moments import FOREVER
+from troubleboard.referee.referee import Referee
+from troubleboard.referee.senses import Hole
+
+PATIENCE_MS: Final = 15_000
+
+
+class Menu(Struct, frozen=True):
+    """An open chooser, as it is shown. `holes` has the hole of each choice that can be taken."""
+
+    opened_at: int
+    holes: dict[str, str]
+    selected: str | None
+
+
+class Chosen(Struct, frozen=True):
+    """`worked` is false for a takeback with nothing to take back."""
+
+    choice: str
+    at: int
+    worked: bool = True
+
+
+class Chooser(Struct):
+    """`right` has the holes that were full when the board was last right."""
+
+    opened_at: int
+    right: frozenset[Hole]
+    is_open: bool = True
+
+    def menu(self, referee: Referee) -> Menu:
+        """A faulty hole cannot be read, and a colour that has finished may clear its lane."""
+        finished = referee.game.position.finished if referee.game else ()
+        if referee.judgement.set_up or not referee.judgement.has_pictures:
+            finished = ()
+        ignored = referee.health.faults.ignored
+        holes = {
+            choice: hole
+            for choice, hole in CHOICE_HOLES.items()
+            if hole not in ignored and choice.partition("=")[0] not in finished
+        }
+        touched = self._touched_hole(referee)
+        selected = next((choice for choice, hole in holes.items() if hole == touched), None)
+        return Menu(self.opened_at, holes, selected)
+
+    def decide(self, referee: Referee, touched_at: int, now: int) -> str | None:
+        """It takes the place of the referee's own `decide`, and gives any choice that is taken."""
+        is_blind, pop = referee.senses.is_blind, referee.button.waiting_pop
+        selected = None if is_blind else self.menu(referee).selected
+        self.is_open = not is_blind and now < closes_at(referee, touched_at)
+        if selected and self.is_open:
+            referee.fixes.hide()
+            referee.check_health(now)
+            return selected if _is_pop_due(referee, now) else None
+        if selected:
+            referee.lead_back(now)
+        referee.decide(now)
+        fix = referee.judgement.fix
+        if fix is None:
+            self.right = referee.senses.full
+        # A child may well carry a peg about for longer than it takes the referee to miss it.
+        elif referee.fixes.shown_since is not None and not (fix.only_missing and fix.wrong == 1):
+            self.is_open = False
+        if pop and not referee.button.waiting_pop:
+            self.is_open = False
+        return None
+
+    def _touched_hole(self, referee: Referee) -> str | None:
+        if referee.judgement.vouched_for or referee.judgement.set_up:
+            return None
+        full, ignored = referee.senses.full, referee.health.faults.ignored
+        placed, lifted = full - self.right - ignored, self.right - full - ignored
+        return min(placed or lifted, default=None) if max(len(placed), len(lifted)) == 1 else None
+
+
+def closes_at(referee: Referee, touched_at: int) -> int:
+    is_held = referee.button.held_since is not None
+    return FOREVER if is_held else max(touched_at, referee.steady_since) + PATIENCE_MS
+
+
+def _is_pop_due(referee: Referee, now: int) -> bool:
+    """A pop waits for late sensors, and for longer if the peg may be on its way to a legal hole."""
+    pop = referee.button.waiting_pop
+    if pop is None:
+        return False
+    referee.button.waiting_pop = pop = replace(pop, is_early=referee.judgement.hands.is_moving)
+    return now >= pop.shows_fix_at(referee.settings.times)

@@ -1,0 +1,42 @@
+// Hints for each seat, so that a child can have the coach and a parent none.
+
+import { byId, html, setValue } from "./dom.js";
+import { colourName, seatName } from "./names.js";
+import { say } from "./words.js";
+
+export const HINTS = ["none", "legal", "coach"];
+
+/**
+ * @param {string} seat
+ * @param {import("./state.js").Words} settings
+ */
+export const hintsFor = (seat, settings) => settings[`hints.${seat}`] || settings["lights.hints"];
+
+export class SeatHints {
+  #preferences;
+  /** @type {Map<string, HTMLSelectElement>} */
+  #fields = new Map();
+
+  /**
+   * @param {import("./state.js").Board} board
+   * @param {import("./preferences.js").Preferences} preferences
+   */
+  constructor(board, preferences) {
+    this.#preferences = preferences;
+    for (const { colour: seat } of board.seats) {
+      const field = html(
+        "select",
+        { "aria-label": say("hints.for", { colour: colourName(seat) }) },
+        html("option", { value: "" }, say("hints.same")),
+        ...HINTS.map((value) => html("option", { value }, say(`hints.${value}`))),
+      );
+      field.addEventListener("change", () => preferences.set({ [`hints.${seat}`]: field.value }));
+      this.#fields.set(`hints.${seat}`, field);
+      byId("seat-hints").append(html("label", { class: "row" }, html("span", {}, seatName(seat)), field));
+    }
+  }
+
+  show() {
+    for (const [key, field] of this.#fields) setValue(field, this.#preferences.get(key));
+  }
+}
