@@ -159,7 +159,7 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
             page.goto(f"{table.url}#{'game' if is_panel else place}")
             page.wait_for_timeout(300)
             if place.startswith("history/"):  # Its controls come with the game, which is fetched.
-                expect(page.locator("#replay-title")).to_contain_text(f"Game {place[8]}")
+                expect(page.locator("#past-title")).to_contain_text(f"Game {place[8]}")
             if is_panel:
                 board.open_panel(place)
                 board.wait_out_the_tap()

@@ -15,6 +15,7 @@ _FIXING: Final = Manner.HELP | Manner.URGENT
 # Time for the effect, and for a hand that is already putting things right.
 _STEP_STANDS_MS: Final = 400
 _STUCK_MS: Final = 8000
+_REFUSED_FOR_A_FIX: Final = (PopRefusal.WRONG_BOARD, PopRefusal.MOVE_UNFINISHED)
 
 
 def fix_lines(view: View, fix: Difference, lights: Lights, names: Names) -> Iterator[Line]:
@@ -36,7 +37,7 @@ def fix_lines(view: View, fix: Difference, lights: Lights, names: Names) -> Iter
     else:
         key = step = "fix.lift"
     yield Line("fix", (view.alarms, step), key, values, _FIXING, _STEP_STANDS_MS)
-    has_insisted = view.last_refusal is not None and view.moments.refused > view.moments.rolled
+    has_insisted = view.last_refusal in _REFUSED_FOR_A_FIX and view.moments.refused > view.moments.rolled
     if has_insisted and fix.wrong == 1:
         about = (view.alarms, view.full)
         yield Line("hold", about, "fix.hold", {}, Manner.HELP, _STUCK_MS)
