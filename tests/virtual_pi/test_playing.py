@@ -71,11 +71,13 @@ def test_a_usb_speaker_and_the_chooser_s_off(family):
     family.move()
     assert pi.journal().count("Playing without sound") == 1
     for _ in range(2):
-        before = loud_seconds(pi.speakers_file)
         pi.plug_speaker(True)
-        while loud_seconds(pi.speakers_file) < before + 3:
+        before = loud_seconds(pi.speakers_file)
+        for _ in range(3):
             family.move()
-            time.sleep(3)
+            time.sleep(8)
+        print(played := loud_seconds(pi.speakers_file) - before, "s of sound")
+        assert played > 4
         pi.plug_speaker(False)
         family.move()
         family.expect_nothing_lost()

@@ -1,6 +1,7 @@
 """The programs that turn a sentence into sound. A sentence reaches them only as standard input."""
 
 import io
+import os
 import subprocess
 import sys
 import wave
@@ -14,7 +15,10 @@ from troubleboard.sound.clips import Clip, read_wav
 from troubleboard.sound.errors import SoundError, last_words
 from troubleboard.sound.words import words_in
 
-_PATIENCE_SECONDS: Final = 10
+# Its first run after a boot reads hundreds of files, while all else is starting too.
+_PATIENCE_SECONDS: Final = 60
+# It looks for PulseAudio even when it plays nothing, which leaves files in the state folder.
+_NO_SOUND_SERVER: Final = {"PULSE_SERVER": "unix:/dev/null"}
 _WORDS_A_MINUTE: Final = 155
 
 
@@ -48,11 +52,14 @@ class Espeak:
                 capture_output=True,
                 timeout=_PATIENCE_SECONDS,
                 check=True,
+                env=os.environ | _NO_SOUND_SERVER,
             )
             return read_wav(io.BytesIO(done.stdout), is_streamed=True)
         except FileNotFoundError:
             cause, remedy = "espeak-ng is not installed", "run `sudo apt install espeak-ng`"
             raise SoundError(cause, remedy) from None
+        except subprocess.TimeoutExpired:
+            raise SoundError("espeak-ng does not answer", "is the computer overloaded?") from None
         except (OSError, subprocess.SubprocessError, wave.Error, EOFError) as error:
             reason = last_words(getattr(error, "stderr", None) or b"") or error
             raise SoundError(f"espeak-ng failed ({reason})", "install it again") from None

@@ -37,7 +37,9 @@ def fix_lines(view: View, fix: Difference, lights: Lights, names: Names) -> Iter
     else:
         key = step = "fix.lift"
     yield Line("fix", (view.alarms, step), key, values, _FIXING, _STEP_STANDS_MS)
-    has_insisted = view.last_refusal in _REFUSED_FOR_A_FIX and view.moments.refused > view.moments.rolled
+    has_insisted = (
+        view.last_refusal in _REFUSED_FOR_A_FIX and view.moments.refused > view.moments.rolled
+    )
     if has_insisted and fix.wrong == 1:
         about = (view.alarms, view.full)
         yield Line("hold", about, "fix.hold", {}, Manner.HELP, _STUCK_MS)
