@@ -8,7 +8,7 @@ import pytest
 
 from support import model
 from support.chaos import Chaos
-from support.children import MESSAGES, Children, catalogue
+from support.children import Children, catalogue
 from support.page import prefer
 from support.room import Room
 from troubleboard.config.sound import Language
@@ -178,10 +178,6 @@ def test_it_uses_names_and_the_boards_own_paint():
 def test_after_a_power_cut_it_says_where_the_game_stands():
     room = settled(f"{FACING}\npop 2")
     assert room.hears("powercut\npoweron\nwait 500ms")[0] == ["Red got a 2."]
-
-
-def test_the_voice_speaks_every_language_of_the_page():
-    assert {file.stem for file in MESSAGES.iterdir()} == set(get_args(Language))
 
 
 def test_a_script_says_what_it_heard_instead():

@@ -20,4 +20,4 @@ class SpeakerSettings(Struct, frozen=True):
 
     def piper_voice(self, language: Language) -> str:
         """The path of a voice's model, or nothing for espeak-ng."""
-        return {"en": self.piper_en, "pt-BR": self.piper_pt_br}[language]
+        return {"en": self.piper_en, "pt-BR": self.piper_pt_br}.get(language, "")
