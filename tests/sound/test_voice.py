@@ -183,3 +183,8 @@ def test_after_a_power_cut_it_says_where_the_game_stands():
 def test_a_script_says_what_it_heard_instead():
     with pytest.raises(AssertionError, match=r"hear 'Blue got', but heard: .*blink white"):
         Replay().play(f"{FACING}\npop 2\nhear Blue got")
+
+
+def test_a_tidied_spill_is_not_simply_called_a_new_game():
+    tidy = "lift T5\nplace RH4\nlift T8\nplace BH4\nwait 15s"
+    assert settled().hears(tidy)[0][-1].startswith("To go on with the game, follow the lights.")

@@ -21,7 +21,8 @@ class SoundListener:
 
     @property
     def heard(self) -> Heard:
-        return self.narrator.heard if self.narrator else SILENCE
+        narrator = self.narrator  # The web server's thread reads this too.
+        return narrator.heard if narrator else SILENCE
 
     def see(self, view: View, now: int) -> int:
         if not view.settings.sound.volume:

@@ -70,7 +70,7 @@ def meaning_of_hold(
 ) -> ShowFix | BlameSensors | ChangePlayers | ClaimMove | None:
     """`was_told_to_move`: a pop on this very board was refused because a move is owed."""
     fix = judgement.fix
-    if fix is None:
+    if fix is None or judgement.is_packed_away:
         move = judgement.likeliest_unseen_move if was_told_to_move else None
         if move and (hold is Hold.LONG or judgement.could_begin_unseen(move)):
             return ClaimMove(move)

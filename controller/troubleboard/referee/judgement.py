@@ -136,6 +136,11 @@ class Judgement:
         return self.in_progress and bool(game and self._leavers(game) == game.position.unfinished)
 
     @property
+    def is_packed_away(self) -> bool:
+        """Whether the board is bare, with no game under way. Nothing about that is wrong."""
+        return not self.in_progress and self._senses.full <= self._faults.ignored
+
+    @property
     def changes_of_players(self) -> tuple[Event, ...]:
         game, fix, homes = self.game, self.fix, self._sensed.homes
         if not game or not fix or fix.picture.new_game or not game.is_contested:

@@ -61,7 +61,8 @@ def release_button(
 
 def _act_on_hold(referee: Referee, hold: Hold, pressed_at: int, now: int) -> Held:
     fixes, game = referee.fixes, referee.game
-    was_right = referee.judgement.fix is None and referee.steady_since <= pressed_at + HOLD_GRACE_MS
+    is_right = referee.judgement.fix is None or referee.judgement.is_packed_away
+    was_right = is_right and referee.steady_since <= pressed_at + HOLD_GRACE_MS
     was_told_to_move = (
         referee.button.last_refusal is PopRefusal.MOVE_OWED
         and referee.moments.refused >= referee.steady_since

@@ -203,7 +203,6 @@ class Referee(Struct, dict=True):
 
     def lead_back(self, now: int) -> None:
         """Show the way to the position as it stands, as after a spill, and not to any move."""
-        self.button.waiting_pop = None
         if self.game:
             self.colours = replace(self.colours, is_spilt=True)
         self.fixes.show(self.judgement, now)

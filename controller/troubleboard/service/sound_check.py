@@ -2,7 +2,6 @@
 
 from array import array
 from contextlib import closing
-from pathlib import Path
 from typing import Final
 
 from troubleboard.config.settings import Config
@@ -11,7 +10,7 @@ from troubleboard.service.doctor.verdict import Verdict, refused
 from troubleboard.sound.alsa import device_name, play_whole
 from troubleboard.sound.clips import RATE, Clip
 from troubleboard.sound.effects import effect_clip
-from troubleboard.sound.engines import open_engine
+from troubleboard.sound.engines import model_path, open_engine
 from troubleboard.sound.errors import SoundError
 from troubleboard.sound.mixer import Mixer
 from troubleboard.sound.words import words_in
@@ -50,7 +49,7 @@ def _voice(config: Config) -> tuple[Verdict, Clip]:
         return refused(error, "warn"), array("h")
     model = config.speaker.piper_voice(language)
     if model and unit.is_installed():
-        path = Path(model).expanduser().resolve()
+        path = model_path(model).resolve()
         if any(map(path.is_relative_to, _HIDDEN_FROM_THE_SERVICE)):
             remedy = "move the voice's two files to /etc/troubleboard, and name it there"
             return Verdict("warn", f"the service cannot see {path}", remedy), sentence

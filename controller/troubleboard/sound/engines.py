@@ -32,10 +32,14 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
+def model_path(setting: str) -> Path:
+    return Path(os.path.expanduser(setting))  # noqa: PTH111  Path's own raises for an unknown user.
+
+
 def open_engine(settings: SpeakerSettings, language: Language) -> Engine:
     """Raises SoundError."""
     if voice := settings.piper_voice(language):
-        return Piper(Path(voice).expanduser())
+        return Piper(model_path(voice))
     return Espeak(words_in(language)("say.espeakVoice"))
 
 

@@ -37,12 +37,14 @@ def game_lines(view: View, names: Names) -> Iterator[Line]:
 
 def _setting_up(view: View, names: Names) -> Iterator[Line]:
     values = {"pegs": names.words(f"pegs.{view.settings.rules.pegs}")}
-    if view.new_game:
+    if view.new_game and view.fix:
+        key = "newOrOld"
+    elif view.new_game:
         key, values = "ready", {"players": names.players(view.new_game)}
     else:
         key = "partnersLacking" if view.lacking else "setUp"
     yield Line("turn", (key, *values.values(), view.alarms), key, values, wait_ms=_HANDS_AT_REST_MS)
-    if view.new_game and view.chosen is None:
+    if key == "ready" and view.chosen is None:
         yield Line("chooser.tip", None, "chooser.tip", wait_ms=_HANDS_AT_REST_MS)
 
 

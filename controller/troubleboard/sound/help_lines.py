@@ -15,12 +15,13 @@ _FIXING: Final = Manner.HELP | Manner.URGENT
 # Time for the effect, and for a hand that is already putting things right.
 _STEP_STANDS_MS: Final = 400
 _STUCK_MS: Final = 8000
+_GOING_BACK: Final = (events.Undone, events.TakenBack, events.Resumed)
 _REFUSED_FOR_A_FIX: Final = (PopRefusal.WRONG_BOARD, PopRefusal.MOVE_UNFINISHED)
 
 
 def fix_lines(view: View, fix: Difference, lights: Lights, names: Names) -> Iterator[Line]:
     """It speaks of the lights, and names no colour for a peg to lift, which no sensor can see."""
-    if view.history and isinstance(view.history[-1], events.Undone | events.TakenBack):
+    if view.history and isinstance(view.history[-1], _GOING_BACK):
         yield Line("back", len(view.history), "back", {}, _FIXING)
     wanted = {light.colour for light in lights.values() if light.role == "place" and light.colour}
     must_lift = any(light.role == "lift" for light in lights.values())

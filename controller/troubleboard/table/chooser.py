@@ -66,7 +66,7 @@ class Chooser(Struct):
             referee.check_health(now)
             return selected if _is_pop_due(referee, now) else None
         if selected:
-            referee.lead_back(now)
+            self.lead_back(referee, now)
         referee.decide(now)
         fix = referee.judgement.fix
         if fix is None:
@@ -77,6 +77,12 @@ class Chooser(Struct):
         if pop and not referee.button.waiting_pop:
             self.is_open = False
         return None
+
+    def lead_back(self, referee: Referee, now: int) -> None:
+        """On a bare board the peg came from the box, and a finished game is not to be rebuilt."""
+        referee.button.waiting_pop = None
+        if self.right - referee.health.faults.ignored:
+            referee.lead_back(now)
 
     def _touched_hole(self, referee: Referee) -> str | None:
         if referee.judgement.vouched_for or referee.judgement.set_up:

@@ -137,7 +137,7 @@ class Table(Struct, dict=True):
         if self.chooser is None:
             self.referee.decide(self.now)
         elif choice := self.chooser.decide(self.referee, self.touched_at, self.now):
-            self._take(choice)
+            self._take(choice, self.chooser)
         elif not self.chooser.is_open:
             self.chooser = None
         for change in self.referee.take_new_events():
@@ -155,6 +155,7 @@ class Table(Struct, dict=True):
         if held is Held.BUSY:
             self.chooser = None
         elif held is Held.IDLE and not self.chooser:
+            self.referee.fixes.hide()
             self.chooser = Chooser(self.now, self.referee.senses.full)
 
     def takeback(self) -> Change | None:
@@ -194,12 +195,12 @@ class Table(Struct, dict=True):
 
     # What follows every command.
 
-    def _take(self, choice: str) -> None:
+    def _take(self, choice: str, chooser: Chooser) -> None:
         change = self.takeback() if choice == "takeback" else None
         if change:
             self.referee.go_back(change)
         self.prefer(settings_for(choice, self.referee.settings, self.configured))
-        self.referee.lead_back(self.now)
+        chooser.lead_back(self.referee, self.now)
         self.chooser, self.is_off = None, choice == "off"
         self.chosen = Chosen(choice, self.now, worked=choice != "takeback" or change is not None)
 
