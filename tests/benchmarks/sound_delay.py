@@ -66,7 +66,7 @@ class TimedSpeaker(Speaker):
         super().play(effect, volume if self.loud == "effects" else QUIET)
 
     def say(self, utterance):
-        is_loud = self.loud == "sentences" and " got " in utterance.text
+        is_loud = self.loud == "sentences" and " has rolled " in utterance.text
         self.asked += [self.step_began] * is_loud
         utterance.volume = utterance.volume if is_loud else QUIET
         super().say(utterance)

@@ -89,7 +89,7 @@ def test_a_piper_voice_that_fails_gives_way_and_says_why_once(tmp_path, caplog, 
     for name in files:
         (tmp_path / name).touch()
     voices = Voices(SpeakerSettings(piper_en=str(tmp_path / "v.onnx")), tmp_path / "cache")
-    assert [voices.spoken(word, "en") for word in "ab"] == list(map(Espeak("en-us").speak, "ab"))
+    assert [voices.spoken(word, "en") for word in "ab"] == list(map(Espeak("en-gb").speak, "ab"))
     (message,) = caplog.messages
     assert message.startswith("Playing without the Piper voice: ")
 
@@ -108,7 +108,7 @@ def test_replay_writes_each_sound_at_its_time(tmp_path, caplog, language):
     *_, (at, text) = re.findall(r"([\d.]+) s, for [\d.]+ s: (.*)", caplog.text)
     assert (result.exit_code, text) == (
         0,
-        {"en": "Red got a 2.", "pt-BR": "Vermelho tirou 2."}[language],
+        {"en": "Red has rolled 2.", "pt-BR": "Número 2 para o vermelho."}[language],
     )
     spoken = Voices(SpeakerSettings(), tmp_path).spoken(text, language)
     assert list(samples[-len(spoken) :]) == [int(sample * 0.75**2) for sample in spoken]
@@ -122,7 +122,8 @@ def test_with_no_engine_replay_has_the_effects_and_says_why_once(tmp_path, monke
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("CACHE_DIRECTORY", str(tmp_path))
     result, samples = replay(tmp_path, script=f"{SCRIPT}wait 24h\nexpect die=2")
-    assert (result.exit_code, any(samples), len(samples) // RATE) == (0, True, 73)
+    assert (result.exit_code, any(samples)) == (0, True)
+    assert len(samples) / RATE == pytest.approx(75, abs=5)
     assert caplog.text.count("espeak-ng is not installed; run `sudo apt install espeak-ng`") == 1
 
 

@@ -91,7 +91,7 @@ def test_every_choice_is_named_and_answered(language):
 def test_it_says_why_there_is_no_move(script, why):
     position, pop = script.rsplit("\n", 1)
     report, turn = settled(f"{position} turn=red").hears(f"{pop}\nwait 8s")[0]
-    assert report.startswith(f"Red got a {script[-1]}. ")
+    assert report.startswith(f"Red has rolled {script[-1]}. ")
     assert report.endswith(why)
     assert turn == "Blue, your turn."
 
@@ -100,8 +100,8 @@ def test_a_new_roll_cuts_off_the_last_and_its_turn_is_never_called():
     room = settled("position red=H,H blue=H,H green=H,H turn=red")
     sentences, _ = room.hears("pop 3\nwait 800ms\npop 2\nwait 8s")
     assert [sentence[:13] for sentence in sentences] == [
-        "Red got a 3. ",
-        "Green got a 2",
+        "Red has rolle",
+        "Green has rol",
         "Blue, your tu",
     ]
     assert room.sentences[-3][1] == room.sentences[-2][0]
@@ -172,17 +172,18 @@ def test_it_uses_names_and_the_boards_own_paint():
     room = settled(f"set colours=yellow,red,green,blue\n{FACING}")
     prefer(room.table, {"names.blue": "Zé {die}", "names.red": "🎲"})
     sentences, _ = room.hears("pop 3\nwait 1s\nlift T8\nplace BH4\nlift T5\nplace T8\nwait 5s")
-    assert {"Yellow got a 3.", "Yellow sends Zé {die} Home!"} <= set(sentences)
+    assert {"Yellow has rolled 3.", "Yellow has sent Zé {die} Home!"} <= set(sentences)
 
 
 def test_after_a_power_cut_it_says_where_the_game_stands():
     room = settled(f"{FACING}\npop 2")
-    assert room.hears("powercut\npoweron\nwait 500ms")[0] == ["Red got a 2."]
+    assert room.hears("powercut\npoweron\nwait 500ms")[0] == ["Red has rolled 2."]
 
 
-def test_a_script_says_what_it_heard_instead():
-    with pytest.raises(AssertionError, match=r"hear 'Blue got', but heard: .*blink white"):
-        Replay().play(f"{FACING}\npop 2\nhear Blue got")
+def test_a_script_hears_accents_however_they_are_saved_and_says_what_it_heard_instead():
+    Replay().play(f"set language=pt-BR\n{FACING}\npop 2\nhear NU\u0301MERO 2")
+    with pytest.raises(AssertionError, match=r"hear 'Blue has', but heard: .*blink white"):
+        Replay().play(f"{FACING}\npop 2\nhear Blue has")
 
 
 def test_a_tidied_spill_is_not_simply_called_a_new_game():

@@ -47,9 +47,10 @@ class Ear:
 
     def understand(self, sentence):
         for key, pattern in self._patterns.items():
-            if found := re.fullmatch(pattern, sentence):
+            if found := re.fullmatch(pattern, sentence, re.IGNORECASE):
                 return key, {
-                    k: self.colours.get(v.lower(), v) for k, v in found.groupdict().items()
+                    k: self.colours.get(v.lower().split()[-1], v)
+                    for k, v in found.groupdict().items()
                 }
         raise AssertionError(f"no catalogue has {sentence!r}")
 

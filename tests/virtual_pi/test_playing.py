@@ -72,12 +72,13 @@ def test_a_usb_speaker_and_the_chooser_s_off(family):
     assert pi.journal().count("Playing without sound") == 1
     for _ in range(2):
         pi.plug_speaker(True)
+        time.sleep(10)
         before = loud_seconds(pi.speakers_file)
-        for _ in range(3):
-            family.move()
-            time.sleep(8)
+        open_the_chooser(family)
+        time.sleep(10)
         print(played := loud_seconds(pi.speakers_file) - before, "s of sound")
-        assert played > 4
+        assert played > 1.5, "the effect alone lasts 0.3 s"
+        family.move()
         pi.plug_speaker(False)
         family.move()
         family.expect_nothing_lost()
@@ -89,17 +90,21 @@ def test_a_usb_speaker_and_the_chooser_s_off(family):
     found = {check["name"]: (check["status"], check["detail"]) for check in report["checks"]}
     assert (found["speaker"], found["voice"][0]) == (("ok", "plughw:0 takes sound"), "ok")
 
-    family.see()
-    time.sleep(2)
-    chips.press()
-    family.see(lambda state: state["choices"], "chooser")
-    chips.release()
+    open_the_chooser(family)
     chips.set_peg("T24", "T24" not in family.pegs)
     eventually(lambda: family.ask("/api/state")["selected"] == "off", "selection")
     print(pi.journal())
     family.press()
     pi.wait_until_off()
     assert chips.lights() == {}
+
+
+def open_the_chooser(family):
+    family.see()
+    time.sleep(2)
+    family.pico.chips.press()
+    family.see(lambda state: state["choices"], "chooser")
+    family.pico.chips.release()
 
 
 def loud_seconds(path):

@@ -39,7 +39,7 @@ def test_the_simulator_plays_what_a_speaker_would(browser, tmp_path):
         hears(board, "en: Red, your turn.")
         # This voice is slow, so the lessons wait, and are dropped with the turn.
         table.act("wait 9s", "pop 2", "wait 500ms")
-        hears(board, "cut", "pop", "en: Red got a 2.")
+        hears(board, "cut", "pop", "en: Red has rolled 2.")
         table.act("wait 1.3s")
         board.page.evaluate("finish()")
         hears(board, "en: A glowing peg can move.")
@@ -59,7 +59,7 @@ def test_a_phone_is_silent_until_it_is_turned_on(browser, tmp_path):
         board.expect_text("#volume-shown", "50%")
         assert board.page.evaluate("heard") == []
         board.page.locator("#sound-here").get_by_text("Yes").click()
-        hears(board, "pt-BR: Vermelho tirou 2.")
+        hears(board, "pt-BR: Número 2 para o vermelho.")
         board.page.reload()
         expect(board.page.locator("#sound-here [aria-pressed=true]")).to_have_text("Yes")
 

@@ -85,7 +85,7 @@ def _settings(text: str) -> tuple[Setting, ...]:
 
 def _sentence(text: str) -> str:
     if not text:
-        raise ScriptError("hear needs some words, as in: hear Red popped 3")
+        raise ScriptError("hear needs some words, as in: hear Red has rolled 3")
     return text
 
 

@@ -5,6 +5,7 @@ runs on a virtual clock and in real time.
 """
 
 import logging
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
@@ -223,7 +224,7 @@ class Stage(Rig):
     def do_hear(self, words: str) -> _Waits:
         """Listen until a sentence with these words has been said, and to its end."""
         others, gives_up_at = [], self.now + _LISTENS_MS
-        while words.casefold() not in (sentence := self._next_sentence() or "").casefold():
+        while _folded(words) not in _folded(sentence := self._next_sentence() or ""):
             if sentence:
                 others.append(sentence)
             elif self.now < gives_up_at:
@@ -237,6 +238,10 @@ class Stage(Rig):
     def _next_sentence(self) -> str | None:
         narrator = self.sound.narrator
         return narrator.sentences.popleft() if narrator and narrator.sentences else None
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
 
 
 class _PointlessError(Exception):

@@ -9,6 +9,7 @@ from array import array
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Final, Protocol
+from zlib import crc32
 
 from troubleboard.config.sound import Language, SpeakerSettings
 from troubleboard.sound.clips import Clip, read_wav
@@ -19,7 +20,8 @@ from troubleboard.sound.words import words_in
 _PATIENCE_SECONDS: Final = 60
 # It looks for PulseAudio even when it plays nothing, which leaves files in the state folder.
 _NO_SOUND_SERVER: Final = {"PULSE_SERVER": "unix:/dev/null"}
-_WORDS_A_MINUTE: Final = 155
+_WORDS_A_MINUTE: Final = 150
+_OWN_VOICES: Final = Path(__file__).with_name("espeak")
 
 
 class Engine(Protocol):
@@ -47,6 +49,9 @@ class Espeak:
     def __init__(self, voice: str) -> None:
         self._command = ["espeak-ng", "-v", voice, "-s", str(_WORDS_A_MINUTE)]
         self.name = " ".join(self._command)
+        if (file := _OWN_VOICES / voice).is_file():
+            self._command.append("--load")
+            self.name += f" ({crc32(file.read_bytes()):x})"
 
     def speak(self, text: str) -> Clip:
         try:
@@ -56,6 +61,7 @@ class Espeak:
                 capture_output=True,
                 timeout=_PATIENCE_SECONDS,
                 check=True,
+                cwd=_OWN_VOICES,  # It would cut a voice's whole path short.
                 env=os.environ | _NO_SOUND_SERVER,
             )
             return read_wav(io.BytesIO(done.stdout), is_streamed=True)

@@ -29,7 +29,8 @@ class Line(NamedTuple):
     wait_ms: int = 0
 
     def text(self, words: Words) -> str:
-        return words(f"say.{self.key}", **self.values)
+        text = words(f"say.{self.key}", **self.values)
+        return text[:1].upper() + text[1:]
 
 
 class Names:
@@ -48,7 +49,7 @@ class Names:
         return self.words(f"peg.{self._paints[SEAT[seat]]}")
 
     def seat(self, seat: Colour) -> str:
-        return self.words(f"player.{self._paints[SEAT[seat]]}")
+        return self.words(f"say.seat.{self._paints[SEAT[seat]]}")
 
     def player(self, seat: Colour) -> str:
         """A name that is all emoji or punctuation cannot be called."""

@@ -10,7 +10,7 @@ import msgspec
 import troubleboard
 
 _FOLDER: Final = Path(troubleboard.__file__).with_name("web") / "page/messages"
-_SPOKEN: Final = ("say.", "player.", "colour.", "peg.", "pegs.", "barred.")
+_SPOKEN: Final = ("say.", "colour.", "peg.", "pegs.", "barred.")
 
 
 class Words:
