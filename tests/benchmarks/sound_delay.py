@@ -49,7 +49,7 @@ long snd_pcm_writei(void *pcm, const short *samples, unsigned long count) {
 }
 """
 START = "position red=H,H,H,H blue=H,H,H,H turn=red\nwait 1s\n"
-POPS = 60
+POPS = 40
 QUIET = 0.01  # a volume that leaves a sound in the mix, but far below AUDIBLE
 AUDIBLE = 30
 

@@ -73,7 +73,7 @@ class Truth(NamedTuple):
                 return is_the_roll and (self.is_owed or not self.moves)
             case ["noMove", _]:
                 return is_the_roll and not self.moves
-            case ["turn" | "again" | "starts" | "rollOff" | "tie" | "playOn"]:
+            case ["turn" | "computersTurn" | "again" | "starts" | "rollOff" | "tie" | "playOn"]:
                 return player == self.to_pop and not self.is_owed
             case ["enter"]:
                 return self.is_owed and all(move[0][1] == "H" for move in self.moves)
