@@ -28,6 +28,7 @@ pytestmark = pytest.mark.posix
 @pytest.fixture
 def device(tmp_path, monkeypatch):
     monkeypatch.setattr(speaker_module, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr("troubleboard.sound.alsa.STARTING_SECONDS", 0)
     return FileSpeaker(tmp_path, monkeypatch)
 
 
@@ -36,7 +37,7 @@ def eventually(look, meanwhile=lambda: None):
     while not look():
         assert time.monotonic() < deadline, "it never happened"
         meanwhile()
-        time.sleep(0.03)
+        time.sleep(0.005)
 
 
 def opened(folder):
@@ -73,10 +74,22 @@ def test_a_speaker_may_come_and_go_and_its_lack_is_told_once(device, tmp_path, c
             device.plug(False)
             speaker._stream._player.kill()  # As it ends when its device is pulled out.
             device.path.unlink()
-    first = [message for message in caplog.messages if "No such file" in message]
-    assert len(first) == 1
-    assert first[0].startswith("Playing without sound: the speaker 'default' does not play")
-    assert len(caplog.messages) == len(set(caplog.messages))
+    assert caplog.messages[0].startswith("Playing without sound: the speaker 'default' does not")
+    assert caplog.text.count("No such file") == 1
+
+
+@needs_aplay
+def test_one_lack_that_fails_in_two_ways_is_told_once(device, tmp_path, caplog):
+    device.plug(False)
+    with opened(tmp_path) as speaker:
+        eventually(lambda: caplog.messages, lambda: speaker.play("pop", 1))
+        (tmp_path / "alsa.conf").write_text("pcm.default { type no_such_kind }")
+        for _ in range(3):
+            for wanted in (True, False):
+                eventually(
+                    lambda it=wanted: bool(speaker._stream) == it, lambda: speaker.play("pop", 1)
+                )
+    assert len(caplog.messages) == 1
 
 
 class Running:

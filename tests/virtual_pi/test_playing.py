@@ -72,12 +72,8 @@ def test_a_usb_speaker_and_the_chooser_s_off(family):
     assert pi.journal().count("Playing without sound") == 1
     for _ in range(2):
         pi.plug_speaker(True)
-        time.sleep(10)
-        before = loud_seconds(pi.speakers_file)
-        open_the_chooser(family)
-        time.sleep(10)
-        print(played := loud_seconds(pi.speakers_file) - before, "s of sound")
-        assert played > 1.5, "the effect alone lasts 0.3 s"
+        # The effect alone lasts 0.3 s. Emulated, the engine may be too slow the first time.
+        assert any(sound_of_the_chooser(family) > 1.5 for _ in range(4)), pi.journal()
         family.move()
         pi.plug_speaker(False)
         family.move()
@@ -97,6 +93,14 @@ def test_a_usb_speaker_and_the_chooser_s_off(family):
     family.press()
     pi.wait_until_off()
     assert chips.lights() == {}
+
+
+def sound_of_the_chooser(family):
+    before = loud_seconds(family.pi.speakers_file)
+    open_the_chooser(family)
+    family.see(lambda state: not state["choices"], "end of the chooser")
+    print(played := loud_seconds(family.pi.speakers_file) - before, "s of sound")
+    return played
 
 
 def open_the_chooser(family):

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from contextlib import suppress
 from typing import Final
 
@@ -13,6 +14,8 @@ from troubleboard.sound.errors import SoundError, last_words
 # A device is taken to be stuck when this much, about 0.7 s, is waiting for it.
 _PIPE_BYTES: Final = 32_768
 _PATIENCE_SECONDS: Final = 5
+# While a small Pi boots, aplay may take this long to begin reading.
+STARTING_SECONDS: Final = 5.0
 _REMEDY: Final = (
     "plug in a USB speaker, set speaker.alsa_device to a name from `aplay -L`, "
     "or set sound.volume to 0"
@@ -80,18 +83,24 @@ class Stream:
         assert self._player.stdin
         assert self._player.stderr
         self._samples, self._messages = self._player.stdin, self._player.stderr
-        self._last_message = b""
+        self._last_message, self._written = b"", 0
+        self._started_by = time.monotonic() + STARTING_SECONDS
         for each in (self._samples, self._messages):
             os.set_blocking(each.fileno(), False)
+
+    @property
+    def has_played(self) -> bool:
+        return self._written > 2 * _PIPE_BYTES
 
     def write(self, clip: Clip) -> None:
         """Raises SoundError."""
         # aplay reports each silence as an underrun, and would stop once that pipe was full.
         self._last_message = self._messages.read() or self._last_message
         try:
-            os.write(self._samples.fileno(), clip)
+            self._written += os.write(self._samples.fileno(), clip)
         except BlockingIOError:
-            raise _stuck(self._device) from None
+            if self.has_played or time.monotonic() > self._started_by:
+                raise _stuck(self._device) from None
         except OSError:
             raise _refused(self._device, self._messages.read() or self._last_message) from None
 

@@ -44,6 +44,7 @@ class Speaker:
         # These are the mixing thread's own.
         self._mixer, self._complaints = Mixer(), Complaints()
         self._stream: Stream | None = None
+        self._has_failed = False
         self._retry_at = self._written_until = 0.0
         self._mixing = Thread(target=self._mix, name="sound", daemon=True)
         self._mixing.start()
@@ -109,7 +110,10 @@ class Speaker:
         return self._stream is not None
 
     def _give_up(self, error: SoundError) -> None:
-        self._complaints.make("sound", error)
+        """One lack of a speaker can fail in several ways, and only the first is told."""
+        if not self._has_failed or (self._stream and self._stream.has_played):
+            self._complaints.make("sound", error)
+        self._has_failed = True
         if self._stream:
             self._stream.close()
         self._stream, self._mixer = None, Mixer()
