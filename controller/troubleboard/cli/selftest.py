@@ -24,9 +24,10 @@ def selftest(**options: Any) -> None:
                 test = Selftest(bench, config)
                 test.run()
                 status = 1 if test.findings else 0
+            _tool.echo_findings(test.findings)
             if status != _tool.STOPPED:
-                _play(config)
-    _tool.echo_findings(test.findings)
+                with suppress(KeyboardInterrupt):
+                    _play(config)
     ending = {0: "The board is sound.", 1: "Mend the above, and test again."}.get(
         status, "Stopped."
     )
