@@ -220,6 +220,7 @@ def main(games, seed):
             recorded = max(recorded, len(table.stage.daemon.recorder))
             memory.append(own_figure("status", "VmRSS") / 1024)
         table.flickering = None
+        table.play("rules default")  # The last game may have had partners.
         table.play("position red=T5,H,H,H blue=T8,H,H,H turn=red\npop 3\nchatter T12\nwait 5s")
         written, lines = own_figure("io", "wchar"), log.lines
         table.play("wait 20min")

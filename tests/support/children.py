@@ -119,8 +119,8 @@ class Children:
         self.script += lines
         return self.table.play("\n".join(lines))
 
-    def know(self, **facts):
-        self.truths.append((self.table.stage.now, self.truths[-1][1]._replace(**facts)))
+    def know(self, since=None, **facts):
+        self.truths.append((since or self.table.stage.now, self.truths[-1][1]._replace(**facts)))
 
     def pause(self, least=150):
         is_hasty = self.random.random() < self.haste
@@ -160,23 +160,32 @@ class Children:
         if beyond and beyond not in self.pegs and self.random.random() < 0.3:
             self.slips += 1
             self.do(*(line.replace(f"place {move[1]} ", f"place {beyond} ") for line in lines))
-            self.know(out_of_place=frozenset([colour]))
-            lines = self.obey_the_voice()
-        self.do(*lines[:-1])
+            self.know(out_of_place=frozenset([colour, move[2]]))
+            made_at = self.obey_the_voice()
+        else:
+            self.do(*lines[:-1])
+            made_at = self.table.stage.now
+            self.do(lines[-1])
         winners = tuple(model.winners(board, colour, self.rules))
-        self.know(is_owed=False, victim=move[2], out_of_place=frozenset(), winners=winners)
-        self.do(lines[-1])
+        self.know(made_at, is_owed=False, victim=move[2], out_of_place=frozenset(), winners=winners)
         homes = {hole: c for c in self.players for hole in home_holes(c)}
         assert self.pegs.items() <= (board | homes).items()
 
     def obey_the_voice(self):
-        """The lines that it asks for."""
+        """One peg at a time, until the lights are content. It gives when the last one landed."""
         state = self.do("wait 2.5s")
         assert state.get("said"), "the board says nothing"
         key, blanks = self.ear.understand(state["said"])
-        assert key == "fix.move", state["said"]
+        assert key in ("fix.move", "fix.many"), state["said"]
         self.pause()
-        (orange,) = (hole for hole, role in state["roles"].items() if role == "lift")
-        (lit,) = (hole for hole, colour in state["wanted"].items() if colour == blanks["colour"])
-        assert self.pegs[orange] == blanks["colour"]
-        return [f"lift {orange}", f"place {lit} {blanks['colour']}"]
+        for _ in range(10):
+            held = {colour for colour, _ in self.table.stage.pegs.hand}
+            assert key == "fix.many" or held <= {blanks["colour"]}
+            lit = [hole for hole, role in state["roles"].items() if role == "place"]
+            orange = [hole for hole, role in state["roles"].items() if role == "lift"]
+            steps = [f"place {h} {state['wanted'][h]}" for h in lit if state["wanted"][h] in held]
+            acted_at = self.table.stage.now
+            state = self.do([*steps, *(f"lift {hole}" for hole in orange)][0])
+            if not state["lift"] and not state["place"]:
+                return acted_at
+        raise AssertionError(f"the fix does not end: {state}")
