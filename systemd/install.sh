@@ -33,6 +33,7 @@ name_paths_under() {
   udev_rules=$root/etc/udev/rules.d/70-troubleboard.rules
   polkit_rules=$root/etc/polkit-1/rules.d/50-troubleboard.rules
   no_audio=$root/etc/modprobe.d/troubleboard.conf
+  i2c_module=$root/etc/modules-load.d/troubleboard.conf
   link=$root/usr/local/bin/trouble
   boot=$root/boot/firmware/config.txt
   tree=$root/proc/device-tree/compatible
@@ -151,6 +152,8 @@ install_system_packages() {
     wanted="$wanted gcc libc6-dev python3-dev"
   fi
   if is_configured 'piper_.*onnx'; then extras=$extras,piper; fi
+  if is_configured mcp23017; then extras=$extras,mcp23017; fi
+  if is_configured "broker *= *[\"'][^\"']"; then extras=$extras,mqtt; fi
   # From Python 3.13 that includes lgpio, whose bindings swig writes.
   if [ "$architecture" != arm64 ]; then wanted="$wanted swig"; fi
   set --
@@ -172,8 +175,10 @@ build_environment() {
   run "$root/usr/bin/python3" -m venv "$opt/$new" ||
     die "Python could not make $opt/$new; check that the card has room, and run this again"
   # The Pi's packages are chosen by the markers in pyproject.toml, for this Python and processor.
+  set -- "$(dirname "$here")[$extras]"
+  if [ -f "$etc/requirements.txt" ]; then set -- "$@" --requirement "$etc/requirements.txt"; fi
   run "$opt/$new/bin/python" -m pip install --quiet --disable-pip-version-check --prefer-binary \
-    "$(dirname "$here")[$extras]" || die "pip failed; check the network, and run this again"
+    "$@" || die "pip failed; check the network, and run this again"
   run "$opt/$new/bin/trouble" --version
   run sync -f "$opt/$new"
 }
@@ -210,7 +215,7 @@ clean_up() {
 }
 
 install_user() {
-  for group in gpio spi dialout audio $user; do
+  for group in gpio spi i2c dialout audio $user; do
     ask getent group "$group" >/dev/null || run groupadd --system "$group"
   done
   ask getent passwd $user >/dev/null ||
@@ -259,7 +264,9 @@ boot_with() {
 # The filters keep the card right in whichever Pi it is put. A Pi 5's SPI has a clock of its own.
 # The clock is fixed for pwm lights too, since config.toml may change the driver at any time.
 boot_block() {
-  printf '%s\n' "$begin" '[all]' dtparam=spi=on \
+  printf '%s\n' "$begin" '[all]' dtparam=spi=on
+  if is_configured mcp23017; then printf '%s\n' dtparam=i2c_arm=on dtparam=i2c_arm_baudrate=400000; fi
+  printf '%s\n' \
     '[pi3]' core_freq=250 core_freq_min=250 '[pi02]' core_freq=250 core_freq_min=250 \
     '[pi4]' core_freq=500 core_freq_min=500 '[all]' "$end"
 }
@@ -271,6 +278,12 @@ require_reboot() {
 }
 
 install_boot_settings() {
+  if is_configured mcp23017; then
+    echo i2c-dev >"$scratch/module"
+    put "$scratch/module" "$i2c_module"
+  else
+    remove "$i2c_module"
+  fi
   if [ ! -e "$boot.before-troubleboard" ]; then put "$boot" "$boot.before-troubleboard"; fi
   boot_with "$(boot_block)" >"$scratch/boot"
   if [ -e "$reboot_note" ] || [ ! -e "$root/dev/spidev0.1" ]; then needs_reboot=yes; fi
@@ -297,7 +310,8 @@ install_light_privileges() {
 
 start_service() {
   run udevadm control --reload
-  run udevadm trigger --subsystem-match=spidev --subsystem-match=gpio --subsystem-match='*-pio'
+  run udevadm trigger --subsystem-match=spidev --subsystem-match=i2c-dev \
+    --subsystem-match=gpio --subsystem-match='*-pio'
   run systemctl daemon-reload
   run systemctl --quiet enable trouble.service
   if [ $needs_reboot = no ]; then run systemctl restart --no-block trouble.service; fi
@@ -329,7 +343,7 @@ remove_everything() {
   if is_config_unedited; then remove "$etc/config.toml"; fi
   if [ -f "$clock_unit" ]; then run systemctl stop trouble-clock.service; fi
   remove "$unit" "$unit.d/pwm.conf" "$clock_unit" "$udev_rules" "$polkit_rules" "$no_audio" \
-    "$link" "$opt" "$cache" "$etc/installer.toml" "$reboot_note"
+    "$i2c_module" "$link" "$opt" "$cache" "$etc/installer.toml" "$reboot_note"
   remove_if_empty "$unit.d"
   remove_if_empty "$etc"
   if grep -qsF "$begin" "$boot"; then

@@ -38,3 +38,8 @@ class InputError(ExplainedError, ValueError):
 def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:
     """A user's text, fit for a one-line message."""
     return repr(text if len(text) <= longest else text[:longest] + "...")
+
+
+def reason(error: BaseException) -> str:
+    """A library's own words for a failure, kept to one line."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__

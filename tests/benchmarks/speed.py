@@ -22,8 +22,8 @@ from support.process import Sim  # noqa: E402
 from troubleboard.boards.gpio.board import GpioBoard  # noqa: E402
 from troubleboard.layout.wiring import REFERENCE  # noqa: E402
 from troubleboard.rules import COLOURS, Position, after, legal_moves  # noqa: E402
+from troubleboard.sim.buses import CableSpi  # noqa: E402
 from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS, EmulatedBoard  # noqa: E402
-from troubleboard.sim.pins import CableBus  # noqa: E402
 from troubleboard.sim.replay import Replay  # noqa: E402
 
 PEERS = str(Path(__file__).with_name("peers.py"))
@@ -50,7 +50,7 @@ def in_ms(latencies):
 @contextmanager
 def timed_bus():
     """Yields when the last scan returned, and when the last frame reached the bus."""
-    moments, scan, write = {}, GpioBoard.scan, CableBus.write
+    moments, scan, write = {}, GpioBoard.scan, CableSpi.write
 
     def timed_scan(board, now):
         reading = scan(board, now)
@@ -61,7 +61,7 @@ def timed_bus():
         moments["written"] = time.perf_counter()
         write(bus, *arguments, **options)
 
-    with patch.object(GpioBoard, "scan", timed_scan), patch.object(CableBus, "write", timed_write):
+    with patch.object(GpioBoard, "scan", timed_scan), patch.object(CableSpi, "write", timed_write):
         yield moments
 
 

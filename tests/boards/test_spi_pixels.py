@@ -5,7 +5,7 @@ import pytest
 
 from troubleboard.boards.gpio.spi_pixels import NeoPixel_SPI, SpiPixels
 from troubleboard.config.settings import BoardSettings
-from troubleboard.sim.pins import CableBus
+from troubleboard.sim.buses import CableSpi
 
 
 class Recorder:
@@ -19,10 +19,10 @@ def test_the_table_gives_the_same_bytes_as_the_stock_class(order, bit0, bit1):
     ours, stock = Recorder(), Recorder()
     for pixels in (
         SpiPixels(
-            CableBus(ours), 256, BoardSettings(pixel_order=order, spi_bit0=bit0, spi_bit1=bit1)
+            CableSpi(ours), 256, BoardSettings(pixel_order=order, spi_bit0=bit0, spi_bit1=bit1)
         ),
         NeoPixel_SPI(
-            CableBus(stock), 256, pixel_order=order, bit0=bit0, bit1=bit1, auto_write=False
+            CableSpi(stock), 256, pixel_order=order, bit0=bit0, bit1=bit1, auto_write=False
         ),
     ):
         pixels[:] = [(level, 255 - level, level ^ 0x55) for level in range(256)]

@@ -231,16 +231,10 @@ def test_a_strip_too_long_for_one_spi_transfer_is_refused(tmp_path, order, most)
         only(troubles(), "wiring", f"at most {most} pixels")
 
 
-def test_the_emulator_refuses_the_strip_that_a_pi_would(tmp_path):
-    config, strip = tmp_path / "config.toml", "- " * 180
-    config.write_text(f"wiring.lights = '{strip}'")
-    options = ("--sim", "--config", config)
-    only(troubles(*options), "wiring", "at most 150 pixels")
-    for command in (["selftest", "--sim"], ["sim", "--no-browser", "--port=0"]):
-        result = trouble(*command, "--config", config, "--state-dir", tmp_path)
-        assert (result.exit_code, "at most 150 pixels" in result.output) == (1, True)
-    assert troubles(*options, "--set=light_driver=pwm") == {}
-    assert troubles(*options, "--board=pico") == {}
+def test_the_emulator_takes_any_strip_that_some_pi_would(tmp_path):
+    config = tmp_path / "config.toml"
+    config.write_text(f"wiring.lights = '{'- ' * 180}'")
+    assert troubles("--sim", "--config", config) == {}
 
 
 @pytest.mark.parametrize("name", ["Dr. Who", "one; two"])

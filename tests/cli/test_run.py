@@ -58,11 +58,19 @@ class Table:
 
 
 @needs_pi_drivers
-@pytest.mark.parametrize("light_driver", ["spi", "pwm"])
-@pytest.mark.parametrize("gpio", ["lgpio", "rpigpio"])
-def test_a_turn_is_played(tmp_path, gpio, light_driver):
-    pi = FakePi(root=light_driver == "pwm", wired_as=BoardSettings(light_driver=light_driver))
-    settings = (f"board.gpio={gpio}", f"board.light_driver={light_driver}", *QUICK)
+@pytest.mark.parametrize(
+    ("gpio", "light_driver", "sensors"),
+    [
+        ("lgpio", "spi", "74hc165"),
+        ("rpigpio", "pwm", "74hc165"),
+        ("lgpio", "pwm", "mcp23017"),
+        ("rpigpio", "spi", "matrix"),
+    ],
+)
+def test_a_turn_is_played(tmp_path, gpio, light_driver, sensors):
+    wired_as = BoardSettings(light_driver=light_driver, sensor_kind=sensors)
+    pi = FakePi(root=light_driver == "pwm", wired_as=wired_as)
+    settings = (f"gpio={gpio}", f"light_driver={light_driver}", f"sensor_kind={sensors}", *QUICK)
     options = [f"--set={setting}" for setting in (*settings, "rules.enter_on=1,2,3,4,5,6")]
     command = ("run", "--port=0", f"--state-dir={tmp_path / 'state'}", *options)
     with trouble_on(pi, tmp_path, *command) as (process, hands):
@@ -140,6 +148,7 @@ def test_it_plays_by_the_calibration_and_the_file(tmp_path):
         ("--computer=blue", "blue=strong"),
         ("--computer=pink=easy", "unknown colour"),
         ("--set=button_pin=10", "GPIO10 is taken by SPI"),
+        ("--set=matrix_rows=4,5", "length >= 8"),
         ("--set=wiring.full_level=1", "trouble calibrate"),
     ],
 )

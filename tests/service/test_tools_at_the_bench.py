@@ -38,7 +38,7 @@ class Workbench:
         return Bench(board, len(wiring.lights), builder(self.chips, self.clock), self.clock)
 
     def calibrate(self, builder=Builder):
-        bench = self._bench(probe_wiring(BoardSettings()), builder)
+        bench = self._bench(probe_wiring(150), builder)
         calibration = Calibration(bench, Config(), self.notebook, lambda notebook: None)
         return calibration.run(), named(calibration.findings)
 

@@ -2,7 +2,9 @@ from random import Random
 
 import pytest
 
-from troubleboard.sim.chips import LONGEST_BOUNCE, Button, ShiftRegisters
+from troubleboard.config.settings import BoardSettings
+from troubleboard.sim.chips import LONGEST_BOUNCE, Button
+from troubleboard.sim.sensor_chips import ShiftRegisterChips
 from troubleboard.sim.strip import Strip
 
 HERTZ = 6_400_000
@@ -37,18 +39,18 @@ def pulses(*levels):
 def test_the_chain_follows_the_function_table():
     random = Random(165)
     model = OneBitAtATime([0] * 24)
-    chain = ShiftRegisters(lambda: number(model.inputs).to_bytes(3))
+    chain = ShiftRegisterChips(lambda: number(model.inputs).to_bytes(3), BoardSettings(load_pin=5))
     for _ in range(3000):
         match random.choice(["inputs", "shift_load", "clock"]):
             case "inputs":
                 model.inputs = random.choices((0, 1), k=24)
             case "shift_load":
                 model.shift_load = not model.shift_load
-                chain.set_shift_load(model.shift_load)
+                chain.write_pin(5, model.shift_load)
             case "clock":
                 count = random.randint(1, 5)
                 expected = number([model.clock() for _ in range(count * 8)])
-                assert chain.clock_out(count) == expected.to_bytes(count, "big")
+                assert chain.spi_read(count) == expected.to_bytes(count, "big")
         model.settle()
 
 

@@ -94,6 +94,7 @@ class FakePi:
     clock: Callable[[], int] = _monotonic_ms
     wiring: Wiring = REFERENCE
     pwm_failure: str = ""
+    spi_buffer: int = 4096
     clock_note: str = "core_freq=500\ncore_freq_min=500\n"
 
     @contextmanager
@@ -102,7 +103,7 @@ class FakePi:
         self.files = directory
         self.chips = model.chips
         self.header_chip = next(n for n, label in self.chips.items() if "pinctrl" in label)
-        self.handles = []
+        self.handles, self._written_at = [], 0
         self.lock = threading.Lock()
         self.emulated = EmulatedBoard(self.clock, self.wiring, self.wired_as)
         self._cut_frame, self._queued_seconds = b"", 0
@@ -113,14 +114,14 @@ class FakePi:
             yield self
 
     def write_pin(self, pin, level):
-        if pin == self.wired_as.load_pin:
-            with self.lock:
-                self.emulated.cable.set_shift_load(bool(level))
+        with self.lock:
+            self.emulated.cable.write_pin(pin, bool(level))
+            self._written_at = time.perf_counter_ns()
 
     def read_pin(self, pin, pulled_up):
         with self.lock:
-            grounded = self.emulated.cable.is_button_grounded()
-        return int(pulled_up and not (pin == self.wired_as.button_pin and grounded))
+            self.emulated.cable.pause((time.perf_counter_ns() - self._written_at) // 1000)
+            return int(pulled_up and not self.emulated.cable.is_grounded(pin))
 
     def transfer(self, data, device, hertz, mode):
         if device in self.broken:
@@ -166,9 +167,11 @@ class FakePi:
         (tree / "compatible").write_bytes(model.compatible)
         (self.files / "run/troubleboard").mkdir(parents=True)
         (self.files / CLOCK_NOTE).write_text(self.clock_note)
+        (spidev := self.files / "sys/module/spidev/parameters").mkdir(parents=True)
+        (spidev / "bufsiz").write_text(f"{self.spi_buffer}\n")
         (self.files / "dev").mkdir()
         gpiochips = (f"gpiochip{number}" for number in self.chips)
-        for name in ("spidev0.0", "spidev0.1", *gpiochips, *model.devices):
+        for name in ("spidev0.0", "spidev0.1", "i2c-1", *gpiochips, *model.devices):
             if name not in self.absent:
                 (self.files / "dev" / name).touch()
 
@@ -192,6 +195,8 @@ class FakePi:
             yield patch("time.sleep", self._sleep)
         kernel = fakes.SpiKernel(self)
         yield patch.multiple("Adafruit_PureIO.spi", os=kernel, ioctl=kernel.ioctl)
+        self.i2c = i2c = fakes.I2cKernel(self)
+        yield patch.multiple("Adafruit_PureIO.smbus", open=i2c.open, ioctl=i2c.ioctl, create=True)
         if "gpiod" not in self.absent:
             yield patch(
                 "adafruit_blinka.microcontroller.generic_linux.raspberry_pi_pin._chip_paths",

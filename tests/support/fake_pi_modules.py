@@ -12,6 +12,7 @@ from unittest.mock import MagicMock
 
 _LGPIO_OUTPUT = 2
 _SPI_MESSAGE, _SPI_MODE, _SPI_SPEED = 0, 1, 4
+_I2C_SLAVE, _I2C_RDWR, _I2C_READ = 0x703, 0x707, 1
 
 
 class Lgpio:
@@ -151,7 +152,7 @@ def spidev(pi):
 class SpiKernel:
     """The `os` and `ioctl` that Adafruit_PureIO.spi sees. A device's name is its descriptor."""
 
-    O_RDWR = os.O_RDWR
+    O_RDWR, environ = os.O_RDWR, os.environ
 
     def __init__(self, pi):
         self._pi = pi
@@ -168,13 +169,68 @@ class SpiKernel:
         number = request & 0xFF
         if number == _SPI_MESSAGE:
             address, _, length, hertz = struct.unpack_from("QQII", argument)
+            if length > self._pi.spi_buffer:
+                raise OSError(errno.EMSGSIZE, os.strerror(errno.EMSGSIZE))
             hertz = hertz or self._settings[_SPI_SPEED]
             data = ctypes.string_at(address, length)
             self._pi.transfer(data, name, hertz, self._settings[_SPI_MODE])
+            self._pi.transfer(bytes(240), name, hertz, self._settings[_SPI_MODE])  # the gap
         elif is_read:
             argument[0] = self._settings.get(number, 0)
         else:
             self._settings[number] = int.from_bytes(argument, "little")
+
+
+class I2cKernel:
+    """The `open` and `ioctl` that Adafruit_PureIO.smbus sees. `bits` counts clocks on the wire."""
+
+    def __init__(self, pi):
+        self._pi, self._address, self.bits = pi, None, 0
+
+    def open(self, path, mode, buffering):
+        (self._pi.files / path.lstrip("/")).stat()
+        self._pi.handles.append("i2c-1")
+        return self
+
+    def close(self):
+        self._pi.handles.remove("i2c-1")
+
+    def fileno(self):
+        return self
+
+    def write(self, data):
+        self._send(self._address, bytes(data))
+        self.bits += 1
+
+    def read(self, count):
+        self.bits += 1
+        return self._receive(self._address, count)
+
+    def ioctl(self, device, request, argument):
+        if request == _I2C_SLAVE:
+            self._address = argument
+            return
+        assert request == _I2C_RDWR
+        for message in argument.msgs[: argument.nmsgs]:
+            if message.flags & _I2C_READ:
+                ctypes.memmove(message.buf, self._receive(message.addr, message.len), message.len)
+            else:
+                self._send(message.addr, bytes(message.buf[: message.len]))
+        self.bits += 1
+
+    def _send(self, address, data):
+        self._count_message(len(data))
+        with self._pi.lock:
+            self._pi.emulated.cable.i2c_write(address, data)
+
+    def _receive(self, address, count):
+        self._count_message(count)
+        with self._pi.lock:
+            return self._pi.emulated.cable.i2c_read(address, count)
+
+    def _count_message(self, length):
+        """A start, and nine clocks for the address and for each byte. The stop is the caller's."""
+        self.bits += 1 + 9 * (1 + length)
 
 
 def neopixel_write(pi):

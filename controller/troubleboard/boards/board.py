@@ -29,6 +29,8 @@ class Scan(NamedTuple):
 class Board(Protocol):
     """Once open, a board neither blocks nor raises: trouble shows as a scan with no chain."""
 
+    problem: BoardError | None  # why there is no chain, once that is known
+
     def scan(self, now: int) -> Scan: ...
 
     def show(self, pixels: Sequence[Pixel]) -> None:

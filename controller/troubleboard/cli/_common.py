@@ -95,8 +95,7 @@ def configured(
         words[f"computers.{parse_colour(colour)}"] = level
     words |= dict(_pair(setting, "--set needs KEY=VALUE") for setting in settings)
     config = with_owners_words(config, words)
-    if config.board.kind == "gpio":
-        config.board.check_pins()
+    config.board.check()
     return config
 
 

@@ -5,16 +5,17 @@ from typing import Any
 
 import click
 
+from troubleboard.boards.sensors.kinds import sensor_kind
+from troubleboard.boards.strip_length import most_pixels
 from troubleboard.cli import _common, _tool
 from troubleboard.config import calibration as saved
 from troubleboard.config.errors import NewerFormatError
 from troubleboard.config.saving import save
 from troubleboard.config.settings import Config
-from troubleboard.config.wiring import WIRING_KEYS
+from troubleboard.config.wiring import MOST_PIXELS, WIRING_KEYS
 from troubleboard.errors import InputError
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import UNUSED, Wiring
-from troubleboard.service.bench.signature import has_signature
 from troubleboard.service.calibrate import notebook
 from troubleboard.service.calibrate.calibration import Calibration, probe_wiring
 from troubleboard.service.calibrate.notebook import Notebook
@@ -24,13 +25,22 @@ from troubleboard.service.rehearsal.boards import shuffled_wiring
 @click.command()
 @click.option("--afresh", is_flag=True, help="Forget an unfinished calibration.")
 @click.option("--seed", type=int, default=0, help="With --sim: shuffle the wiring another way.")
+@click.option(
+    "--pixels-per-hole",
+    "pixels_each",
+    type=click.IntRange(1, 8),
+    default=1,
+    help="The most pixels that one hole has.",
+)
 @_tool.tool_options
-def calibrate(afresh: bool, seed: int, **options: Any) -> None:
+def calibrate(afresh: bool, seed: int, pixels_each: int, **options: Any) -> None:
     """Learn a hand-wired board's order of sensors and lights, and save it."""
     is_kept = options["state_dir"] is not None or not options["simulator"]
     with _tool.workshop(options) as shop:
         config = _unwired_config(shop)
-        shop.emulate(config, shuffled_wiring(seed))
+        is_chain = config.board.sensor_kind == "74hc165"
+        shop.emulate(config, shuffled_wiring(seed, is_chain, pixels_each))
+        pixels = MOST_PIXELS if shop.is_emulated else most_pixels(config.board)
         path, notes_path = shop.folder / saved.FILE_NAME, shop.folder / notebook.FILE_NAME
 
         def keep(notes: Notebook) -> None:
@@ -38,10 +48,10 @@ def calibrate(afresh: bool, seed: int, **options: Any) -> None:
                 save(notes_path, notes.encoded())
 
         try:
-            with shop.bench(config, probe_wiring(config.board)) as bench:
+            with shop.bench(config, probe_wiring(pixels)) as bench:
                 notes = Notebook() if afresh else Notebook.kept_in(shop.folder)
                 keep(notes)  # A folder that takes no files must say so before the work is done.
-                calibration = Calibration(bench, config, notes, keep)
+                calibration = Calibration(bench, config, notes, keep, pixels_each)
                 if wiring := calibration.run():
                     with _saving(path):
                         save(path, saved.encoded(wiring))
@@ -54,7 +64,7 @@ def calibrate(afresh: bool, seed: int, **options: Any) -> None:
         raise click.ClickException(
             "the calibration is unfinished; mend the above, and run it again"
         )
-    click.echo(_summary(wiring))
+    click.echo(_summary(wiring, config))
     if is_kept:
         click.echo(f"Saved in {path}. Check it with: trouble selftest")
     else:
@@ -88,15 +98,16 @@ def _saving(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _summary(wiring: Wiring) -> str:
+def _summary(wiring: Wiring, config: Config) -> str:
     lit = len(wiring.lights) - wiring.lights.count(UNUSED)
     lines = [
         f"60 sensors, which read {'high' if wiring.full_level else 'low'} under a peg.",
         f"{lit} lights, on a strip of {len(wiring.lights)} pixels.",
-        "The wiring signature is learnt."
-        if has_signature(wiring)
-        else "There is no wiring signature, so a loose cable will look like moving pegs.",
     ]
+    if not sensor_kind(config.board.sensor_kind).can_tell_a_loose_cable(wiring):
+        lines.append("There is no wiring signature, so a loose cable will look like moving pegs.")
+    elif wiring.has_signature:
+        lines.append("The wiring signature is learnt.")
     if not set(PIPS) <= set(wiring.lights):
         lines.append("Without all seven die lights, each roll is counted out on the track.")
     return "\n".join(lines)

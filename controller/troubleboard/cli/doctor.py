@@ -3,6 +3,7 @@ from typing import Any, Final
 
 import click
 
+from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.cli import _common, _tool
 from troubleboard.config.settings import Config
 from troubleboard.errors import InputError
@@ -13,7 +14,15 @@ from troubleboard.service.doctor.verdict import Verdict, needing, refused
 from troubleboard.service.sound_check import check_sound
 
 _COLOURS: Final = {"ok": "green", "warn": "yellow", "fail": "red", "skip": None}
-_NEEDED_TO_OPEN: Final = {"model", "packages", "gpiochip", "spi", "core clock", "permissions"}
+_NEEDED_TO_OPEN: Final = {
+    "model",
+    "packages",
+    "gpiochip",
+    "spi",
+    "i2c",
+    "core clock",
+    "permissions",
+}
 
 
 @click.command()
@@ -36,6 +45,7 @@ def doctor(as_json: bool, **options: Any) -> None:
 def _checks(shop: _tool.Workshop) -> Checks:
     try:
         config = shop.config()
+        sensor_kind(config.board.sensor_kind)
     except InputError as error:
         yield "configuration", refused(error)
         yield "wiring", needing("configuration")
@@ -49,7 +59,7 @@ def _checks(shop: _tool.Workshop) -> Checks:
 
 def _hardware(shop: _tool.Workshop, config: Config) -> Checks:
     if shop.is_emulated:
-        yield from check_board(lambda: shop.board(config, config.wiring), config.wiring, shop.clock)
+        yield from check_board(lambda: shop.board(config, config.wiring), config, shop.clock)
         yield from check_sound(config, aloud=False).items()
         return
     verdicts = dict(check_pi(config.board)) if config.board.kind == "gpio" else {}
@@ -76,7 +86,7 @@ def _real_board(shop: _tool.Workshop, config: Config) -> Checks:
             yield "wiring", needing("pico")
             return
         yield "pico", Verdict("ok", "it answers, with matching firmware")
-    yield from check_board(lambda: shop.board(config, config.wiring), config.wiring, shop.clock)
+    yield from check_board(lambda: shop.board(config, config.wiring), config, shop.clock)
 
 
 def _echo(name: str, verdict: Verdict) -> None:

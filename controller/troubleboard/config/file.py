@@ -13,7 +13,7 @@ from troubleboard.config.errors import ConfigFileError
 from troubleboard.config.keys import setting_keys, with_words
 from troubleboard.config.names import without_controls
 from troubleboard.config.settings import Config
-from troubleboard.config.wiring import WIRING_KEYS, with_wiring
+from troubleboard.config.wiring import WIRING_KEYS, doubt_about, with_wiring
 from troubleboard.errors import InputError, quoted
 from troubleboard.rules.notation import parse_preset
 from troubleboard.text import as_text, without_marks
@@ -77,6 +77,8 @@ def with_toml(config: Config, data: bytes) -> Config:
                 raise _misplaced(section, name)
         if section == "wiring":
             config = replace(config, wiring=with_wiring(config.wiring, values))
+            if "lights" in values and (doubt := doubt_about(config.wiring.lights)):
+                _log.warning("%s", doubt)
         else:
             keyed = {f"{section}.{name}": value for name, value in values.items()}
             config = with_owners_words(config, {key: _word(key, keyed[key]) for key in keyed})

@@ -95,7 +95,7 @@ def parse_time(word: str) -> int:
 def _word(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return ",".join(value) if isinstance(value, tuple) else str(value)
+    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
 def _full_key(key: str) -> str:
@@ -145,7 +145,7 @@ def _value(section: Section, name: str, word: str) -> object:
         return parse_choice("value", word, {str(choice).lower(): choice for choice in kind.values})
     if isinstance(kind, msgspec.inspect.BoolType):
         return parse_choice("value", word, YES_NO)
-    if isinstance(kind, msgspec.inspect.TupleType):
+    if isinstance(kind, msgspec.inspect.TupleType | msgspec.inspect.VarTupleType):
         return word.lower().replace(",", " ").split()
     return word
 

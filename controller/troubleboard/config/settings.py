@@ -3,22 +3,33 @@
 from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from troubleboard.config.errors import SettingError
 from troubleboard.config.look import Hints, Look
 from troubleboard.config.sound import SoundSettings, SpeakerSettings
 from troubleboard.config.times import Times
 from troubleboard.game.events import Seated
-from troubleboard.layout.wiring import BUTTON_GPIO, LOAD_GPIO, PWM_LIGHTS_GPIO, REFERENCE, Wiring
+from troubleboard.layout.wiring import (
+    BUTTON_GPIO,
+    LOAD_GPIO,
+    MATRIX_COLUMN_GPIOS,
+    MATRIX_ROW_GPIOS,
+    PWM_LIGHTS_GPIO,
+    REFERENCE,
+    Wiring,
+)
 from troubleboard.rules import COLOURS, DEFAULT, Colour, HouseRules, parse_rules
 
 Gpio = Annotated[int, Meta(ge=0, le=27)]
+EightGpios = Annotated[tuple[Gpio, ...], Meta(min_length=8, max_length=8)]
 PixelOrder = Literal["GRB", "RGB", "GRBW", "RGBW"]
 Name = Annotated[str, Meta(max_length=24)]
 Player = Literal["human", "easy", "normal", "strong"]
 OwnHints = Literal["none", "legal", "coach", ""]
 
 _SPI_PINS: Final = range(7, 12)
+_I2C_PINS: Final = (2, 3)
 
 
 class BoardSettings(Struct, frozen=True):
@@ -32,19 +43,41 @@ class BoardSettings(Struct, frozen=True):
     pixel_order: PixelOrder = "GRB"
     spi_bit0: Literal[0x80, 0xC0, 0xE0] = 0xC0
     spi_bit1: Literal[0xF0, 0xF8, 0xFC] = 0xF0
+    sensor_kind: str = "74hc165"
+    mcp_chips: Annotated[int, Meta(ge=5, le=8)] = 5
+    matrix_rows: EightGpios = MATRIX_ROW_GPIOS
+    matrix_columns: EightGpios = MATRIX_COLUMN_GPIOS
+    sensor_options: str = ""  # for a kind from another package
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "sensor_kind", self.sensor_kind.lower())
+
+    def check(self) -> None:
+        """Raise SettingError for settings that cannot go together."""
+        if self.kind == "gpio":
+            self.check_pins()
+        elif self.sensor_kind != "74hc165":
+            raise SettingError("a Pico reads only 74HC165s", "remove board.sensor_kind")
 
     def check_pins(self) -> None:
         """Raise SettingError if two jobs are given the same pin."""
-        wanted = {"load_pin": self.load_pin, "button_pin": self.button_pin}
-        if self.light_driver == "pwm":
-            wanted["pwm_pin"] = self.pwm_pin
+        wanted: dict[str, tuple[int, ...]] = {}
         users = dict.fromkeys(_SPI_PINS, "SPI")
-        for setting, pin in wanted.items():
-            if pin in users:
-                raise SettingError(
-                    f"GPIO{pin} is taken by {users[pin]}", f"set board.{setting} to another pin"
-                )
-            users[pin] = f"board.{setting}"
+        if self.sensor_kind == "74hc165":
+            wanted["load_pin"] = (self.load_pin,)
+        elif self.sensor_kind == "mcp23017":
+            users |= dict.fromkeys(_I2C_PINS, "I2C")
+        elif self.sensor_kind == "matrix":
+            wanted |= {"matrix_rows": self.matrix_rows, "matrix_columns": self.matrix_columns}
+        wanted["button_pin"] = (self.button_pin,)
+        if self.light_driver == "pwm":
+            wanted["pwm_pin"] = (self.pwm_pin,)
+        for setting, pins in wanted.items():
+            for pin in pins:
+                if pin in users:
+                    remedy = f"set board.{setting} to another pin"
+                    raise SettingError(f"GPIO{pin} is taken by {users[pin]}", remedy)
+                users[pin] = f"board.{setting}"
 
 
 class WebSettings(Struct, frozen=True):

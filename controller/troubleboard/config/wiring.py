@@ -1,6 +1,6 @@
 """Checking a wiring table, whether somebody typed it or `trouble calibrate` saved it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Final
 
@@ -11,7 +11,7 @@ from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, UNUSED, Wiring
 from troubleboard.rules import HOLES
 
 MOST_INPUTS: Final = 128
-MOST_PIXELS: Final = 256
+MOST_PIXELS: Final = 512
 WIRING_KEYS: Final = ("sensors", "lights", "full_level")
 
 _SPARE: Final = (UNUSED, TIED_LOW, TIED_HIGH)
@@ -31,6 +31,17 @@ def with_wiring(wiring: Wiring, table: Mapping[str, object]) -> Wiring:
                 "setting", f"wiring.{key}", (f"wiring.{name}" for name in WIRING_KEYS)
             )
     return wiring
+
+
+def doubt_about(lights: Sequence[str]) -> str | None:
+    """A hole may have several pixels, or none. One of each is more likely a slip of the pen."""
+    counts = {hole: lights.count(hole) for hole in HOLES}
+    usual = sorted(counts.values())[len(HOLES) // 2]
+    dark = [hole for hole in HOLES if not counts[hole]]
+    doubled = [hole for hole in HOLES if counts[hole] > max(usual, 1)]
+    if dark and doubled:
+        return f"wiring.lights repeats {_some(doubled)}, and lacks {_some(dark)}; is that meant?"
+    return None
 
 
 def _sensors(value: object) -> tuple[str, ...]:
@@ -74,7 +85,7 @@ def _names(
         mend = f"did you mean {_some(missing, 'or')}?" if missing else f"write {UNUSED} for a spare"
         if name not in parts:
             raise SettingError(f"wiring.{key} has {quoted(name)}, which names no hole", mend)
-        if name in names[:index]:
+        if key == "sensors" and name in names[:index]:
             places = f"entries {names.index(name) + 1} and {index + 1}"
             raise SettingError(f"wiring.{key} has {name} twice, as {places}", mend)
     return names

@@ -2,10 +2,10 @@
 
 import logging
 
+from troubleboard.boards.sensors.kinds import sensor_kind
+from troubleboard.config.settings import Config
 from troubleboard.daemon.delivery import Listener
 from troubleboard.daemon.scanner import Scanner
-from troubleboard.layout.chain import explain_bad_scan
-from troubleboard.layout.wiring import Wiring
 from troubleboard.referee.faults import Outage
 from troubleboard.table.notices import FaultAppeared, Notice, Request
 from troubleboard.table.view import View
@@ -18,11 +18,12 @@ class LinkAdviceListener(Listener):
 
     hears = (FaultAppeared,)
 
-    def __init__(self, scanner: Scanner, wiring: Wiring) -> None:
-        self._scanner, self._wiring = scanner, wiring
+    def __init__(self, scanner: Scanner, config: Config) -> None:
+        self._scanner, self._config = scanner, config
 
     def hear(self, notice: Notice | Request, view: View) -> None:
         is_link = isinstance(notice, FaultAppeared) and notice.fault is Outage.LINK
         if is_link and (chain := self._scanner.chain_at_link_loss):
-            cause, remedy = explain_bad_scan(chain, self._wiring)
+            kind = sensor_kind(self._config.board.sensor_kind)
+            cause, remedy = kind.explain_bad_scan(chain, self._config.wiring)
             _log.warning("The sensors do not answer, and %s: %s", cause, remedy)

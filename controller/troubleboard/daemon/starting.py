@@ -51,7 +51,7 @@ def assemble(
     for listener in view_listeners:
         listeners.add_for_view(listener)
     listeners.add(LogListener())
-    listeners.add(LinkAdviceListener(scanner, config.wiring))
+    listeners.add(LinkAdviceListener(scanner, config))
     if store:
         listeners.add(StoreListener(store, daemon.inbox.append))
         listeners.add(ThinkingListener(daemon.inbox.append))

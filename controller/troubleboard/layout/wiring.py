@@ -24,6 +24,8 @@ TIED_HIGH: Final = "1"
 BUTTON_GPIO: Final = 17
 LOAD_GPIO: Final = 25
 PWM_LIGHTS_GPIO: Final = 18
+MATRIX_ROW_GPIOS: Final = (4, 5, 6, 12, 13, 16, 18, 19)
+MATRIX_COLUMN_GPIOS: Final = (20, 21, 22, 23, 24, 25, 26, 27)
 
 _NONE: Final[frozenset[str]] = frozenset()
 _SIGNATURE: Final = (TIED_HIGH, TIED_LOW, TIED_HIGH, TIED_LOW)
@@ -34,7 +36,7 @@ class Wiring:
     """`sensors` names each bit in the order that it is shifted in, and `lights` each pixel.
 
     A bit is a hole, UNUSED, or part of the signature (TIED_LOW, TIED_HIGH). A pixel is a hole, a
-    pip or UNUSED. `full_level` is what a sensor reads under a peg.
+    pip or UNUSED, and several may have one name. `full_level` is what a sensor reads under a peg.
     """
 
     sensors: tuple[str, ...]
@@ -44,6 +46,15 @@ class Wiring:
     @property
     def scan_bytes(self) -> int:
         return (len(self.sensors) + 7) // 8
+
+    @property
+    def has_signature(self) -> bool:
+        return TIED_HIGH in self.sensors or TIED_LOW in self.sensors
+
+    @cached_property
+    def hole_bytes(self) -> int:
+        """How much of a scan it takes to read every hole."""
+        return max((at // 8 + 1 for at, bit in enumerate(self.sensors) if bit in HOLES), default=0)
 
     def read(self, scan: bytes) -> frozenset[str] | None:
         """The full holes, or None for a scan that lacks the signature."""

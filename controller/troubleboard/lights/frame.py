@@ -52,7 +52,9 @@ class Painter:
     def __init__(self, lights: Sequence[str], look: Look, dimmed: float = 1) -> None:
         self.look, self.dimmed = look, dimmed
         self._length = len(lights)
-        self._places = {name: place for place, name in enumerate(lights)}
+        self._places: dict[str, list[int]] = {}
+        for place, name in enumerate(lights):
+            self._places.setdefault(name, []).append(place)
         self._spare = max(look.budget_ma - IDLE_MA * len(lights), 0) * 255 / CHANNEL_MA
         self._cycle_of = lru_cache(_MOST_CYCLES)(partial(_Cycle, look, dimmed))
         self._scene: Mapping[str, Glow] | None = None
@@ -84,15 +86,14 @@ class Painter:
         self._scene, self._still_levels = scene, 0
         self._still, self._moving, self._hues = [BLACK] * self._length, [], {}
         for name, glow in scene.items():
-            if (place := self._places.get(name)) is None:
-                continue
             cycle, style = self._cycle_of(glow), glow.style
-            self._hues[place] = cycle.hue
-            if style.low == style.high:
-                self._still[place] = red, green, blue = cycle[0]
-                self._still_levels += red + green + blue
-            else:
-                self._moving.append((place, cycle, glow.since, style.period_ms))
+            for place in self._places.get(name, ()):
+                self._hues[place] = cycle.hue
+                if style.low == style.high:
+                    self._still[place] = red, green, blue = cycle[0]
+                    self._still_levels += red + green + blue
+                else:
+                    self._moving.append((place, cycle, glow.since, style.period_ms))
 
 
 def lit_pixels(lights: Sequence[str], frame: Iterable[Pixel]) -> dict[str, Pixel]:

@@ -1,21 +1,30 @@
 """The wires between a computer's header and the emulated chips."""
 
-from troubleboard.sim.chips import Button, ShiftRegisters
+from troubleboard.boards.sensors import Chips
+from troubleboard.sim.chips import Button
 from troubleboard.sim.strip import Strip
 
 
 class Cable:
-    """The chain and the strip share one SPI bus, so every transfer reaches both."""
+    """The sensors and the strip share one SPI bus, so every transfer reaches both."""
 
-    def __init__(self, chain: ShiftRegisters, button: Button, strip: Strip) -> None:
-        self._chain = chain
-        self._button = button
+    def __init__(self, chips: Chips, button: Button, strip: Strip) -> None:
+        self._chips = chips
+        self._button, self._button_pin = button, chips.settings.button_pin
         self._strip = strip
         self.plugged = True
 
-    def set_shift_load(self, level: bool) -> None:
+    def write_pin(self, gpio: int, level: bool) -> None:
         if self.plugged:
-            self._chain.set_shift_load(level)
+            self._chips.write_pin(gpio, level)
+
+    def is_grounded(self, gpio: int) -> bool:
+        if gpio == self._button_pin:
+            return self.is_button_grounded()
+        return self.plugged and self._chips.is_grounded(gpio)
+
+    def set_shift_load(self, level: bool) -> None:
+        self.write_pin(self._chips.settings.load_pin, level)
 
     def is_button_grounded(self) -> bool:
         return self.plugged and self._button.is_closed()
@@ -25,4 +34,17 @@ class Cable:
         if not self.plugged:
             return bytes(len(mosi))
         self._strip.hear(mosi, hertz)
-        return self._chain.clock_out(len(mosi))
+        return self._chips.spi_read(len(mosi))
+
+    def i2c_write(self, address: int, data: bytes) -> None:
+        if not self.plugged:
+            raise Chips.no_answer()
+        self._chips.i2c_write(address, data)
+
+    def i2c_read(self, address: int, count: int) -> bytes:
+        if not self.plugged:
+            raise Chips.no_answer()
+        return self._chips.i2c_read(address, count)
+
+    def pause(self, microseconds: int) -> None:
+        self._chips.pause(microseconds)

@@ -1,4 +1,4 @@
-"""The board's inputs: Hall sensors, the 74HC165 chain and the button.
+"""The board's inputs: a sensor under each hole, and the button.
 
 Nothing here ticks. Each chip works out its output from the clock when it is asked.
 """
@@ -146,31 +146,6 @@ class HallSensors:
         self._sample(now)
         self._levels = None
         return now
-
-
-class ShiftRegisters:
-    """74HC165s in a row, with CLK INH tied low and the far end's serial input pulled up.
-
-    While SH/LD is low the registers follow their inputs and ignore the clock. They keep what they
-    held when it rises, and from then each clock shifts one bit out and a 1 in.
-    """
-
-    def __init__(self, inputs: Callable[[], bytes]) -> None:
-        self._inputs = inputs
-        self._held = b""  # What has yet to be shifted out. Ones follow it.
-        self._loading = False
-
-    def set_shift_load(self, level: bool) -> None:
-        if self._loading and level:
-            self._held = self._inputs()
-        self._loading = not level
-
-    def clock_out(self, count: int) -> bytes:
-        """What QH shows just before each of `count` bytes' worth of rising clock edges."""
-        if self._loading:
-            return (b"\xff" if self._inputs()[0] & 0x80 else b"\x00") * count
-        held, self._held = self._held, self._held[count:]
-        return held[:count].ljust(count, b"\xff")
 
 
 class Button:

@@ -7,11 +7,12 @@ from typing import Final
 from troubleboard.boards.board import Board
 from troubleboard.boards.gpio.button import STEADY
 from troubleboard.config.settings import BoardSettings
-from troubleboard.layout.wiring import REFERENCE, Wiring
+from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
 from troubleboard.lights.frame import Pixel, lit_pixels
 from troubleboard.sim.cable import Cable
-from troubleboard.sim.chips import Button, Clock, HallSensors, ShiftRegisters
+from troubleboard.sim.chips import Button, Clock, HallSensors
 from troubleboard.sim.pins import board_on
+from troubleboard.sim.sensor_chips import chips_for
 from troubleboard.sim.strip import Strip
 
 # One period for every sensor, or the (shortest, longest) from which each draws its own.
@@ -43,10 +44,10 @@ class EmulatedBoard:
         self._settings = settings
         shortest, longest = [sensor_period] * 2 if isinstance(sensor_period, int) else sensor_period
         self._sensors = HallSensors(clock, wiring, random, shortest, longest)
-        self._chain = ShiftRegisters(self._sensors.levels)
+        self.chips = chips_for(settings)(self._sensors.levels, settings)
         self._button = Button(clock, random)
         self._strip = Strip(clock, len(wiring.lights), settings.pixel_order)
-        self._cable = Cable(self._chain, self._button, self._strip)
+        self._cable = Cable(self.chips, self._button, self._strip)
 
     @property
     def cable(self) -> Cable:
@@ -59,8 +60,9 @@ class EmulatedBoard:
 
     def power_off(self) -> None:
         """Cut the opened board off for good, with no shutdown. The strip goes dark."""
-        dead, self._cable = self._cable, Cable(self._chain, self._button, self._strip)
+        dead, self._cable = self._cable, Cable(self.chips, self._button, self._strip)
         self._cable.plugged, dead.plugged = dead.plugged, False
+        self.chips.lose_power()
         self._strip.lose_power()
 
     @property
@@ -108,8 +110,9 @@ class EmulatedBoard:
             self._sensors.heal(hole)
 
     def unplug(self) -> None:
-        """Pull the cable: scans read zeros, the button reads up and the strip goes dark."""
+        """Pull the cable: no sensor answers, the button reads up and the strip goes dark."""
         self._cable.plugged = False
+        self.chips.lose_power()
         self._strip.lose_power()
 
     def replug(self) -> None:
@@ -127,6 +130,11 @@ class EmulatedBoard:
     def lights(self) -> dict[str, Pixel]:
         """The holes and pips that are not black."""
         return lit_pixels(self._wiring.lights, self.strip())
+
+    def visible_pixels(self) -> int:
+        """How many of the pixels under holes and pips are lit."""
+        named = zip(self._wiring.lights, self.strip(), strict=True)
+        return sum(any(pixel) for name, pixel in named if name != UNUSED)
 
     def is_quiet(self) -> bool:
         """Whether a clock may jump: no output is about to change, and the button is debounced."""

@@ -1,4 +1,4 @@
-"""A header for gpiozero and an SPI bus for Adafruit's classes, both wired to a Cable."""
+"""A header for gpiozero, and buses for Adafruit's classes, all wired to a Cable."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,52 +8,66 @@ from gpiozero.pins.mock import MockFactory, MockPin
 
 from troubleboard.boards.board import Board
 from troubleboard.boards.gpio.board import GpioBoard, check_pins
-from troubleboard.boards.gpio.spi_pixels import SpiPixels, check_strip
+from troubleboard.boards.gpio.header import GpioHeader
+from troubleboard.boards.gpio.spi_pixels import SpiPixels
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import Wiring
+from troubleboard.sim.buses import CableI2c, CableSpi
 from troubleboard.sim.cable import Cable
+from troubleboard.sim.sensor_chips import chips_for
 
 
-def check_board(settings: BoardSettings, wiring: Wiring) -> None:
-    """Raise BoardError for what every Pi would refuse."""
+def check_board(settings: BoardSettings) -> None:
+    """Raise BoardError for what every Pi would refuse, or what cannot be emulated."""
     check_pins(settings)
-    check_strip(settings, wiring)
+    chips_for(settings)
 
 
 def board_on(cable: Cable, settings: BoardSettings, wiring: Wiring) -> Board:
     """The Pi's own board class. It may be set up otherwise than the chips are wired."""
-    check_board(settings, wiring)
-    pixels = SpiPixels(CableBus(cable), len(wiring.lights), settings)
-    return GpioBoard(CablePins(cable, settings), pixels, settings, wiring)
+    check_board(settings)
+    pixels = SpiPixels(CableSpi(cable), len(wiring.lights), settings)
+    return GpioBoard(_CableHeader(cable, settings, wiring.scan_bytes), pixels, wiring)
+
+
+class _CableHeader(GpioHeader):
+    def __init__(self, cable: Cable, settings: BoardSettings, scan_bytes: int) -> None:
+        super().__init__(CablePins(cable), lambda: CableI2c(cable), settings, scan_bytes)
+        self._cable = cable
+
+    def pause(self, microseconds: int) -> None:
+        self._cable.pause(microseconds)
 
 
 class CablePins(MockFactory):  # type: ignore[misc]
     """Each factory has pins and reservations of its own, and none becomes gpiozero's default."""
 
-    def __init__(self, cable: Cable, settings: BoardSettings) -> None:
+    def __init__(self, cable: Cable) -> None:
         # Both are given so that GPIOZERO_MOCK_* in the environment change nothing.
-        super().__init__(revision="c03111", pin_class=MockPin)
+        super().__init__(revision="c03111", pin_class=_WiredPin)
         self.cable = cable
-        self.pin(settings.load_pin, pin_class=_LoadPin)
-        self.pin(settings.button_pin, pin_class=_ButtonPin)
 
     def _get_spi_class(self, shared: bool, hardware: bool) -> type[SPI]:
         return _ByteSpi
 
 
-class _LoadPin(MockPin):  # type: ignore[misc]
+class _WiredPin(MockPin):  # type: ignore[misc]
     """Unlike a stock MockPin, it keeps no list of its states, which would grow with every scan."""
+
+    def __init__(self, factory: CablePins, info: Any) -> None:
+        self._cable, self._gpio = factory.cable, int(info.name.removeprefix("GPIO"))
+        super().__init__(factory, info)
+
+    def _get_state(self) -> bool:
+        if self._function == "output":
+            return self._state
+        return self._pull == "up" and not self._cable.is_grounded(self._gpio)
 
     def _set_state(self, value: bool) -> None:
         if self._function != "output":
             raise PinSetInput(f"cannot set the state of {self!r}")
         self._state = value
-        self._factory.cable.set_shift_load(value)
-
-
-class _ButtonPin(MockPin):  # type: ignore[misc]
-    def _get_state(self) -> bool:
-        return self._pull == "up" and not self._factory.cable.is_button_grounded()
+        self._cable.write_pin(self._gpio, value)
 
 
 class _ByteSpi(SPI):  # type: ignore[misc]
@@ -88,23 +102,3 @@ class _ByteSpi(SPI):  # type: ignore[misc]
 
     def _set_rate(self, value: int) -> None:
         self._hertz = value
-
-
-class CableBus:
-    """The part of Blinka's `busio.SPI` that `NeoPixel_SPI` uses."""
-
-    def __init__(self, cable: Cable) -> None:
-        self._cable = cable
-        self.frequency = 100_000
-
-    def try_lock(self) -> bool:
-        return True
-
-    def unlock(self) -> None:
-        """There is one user, so nothing is locked."""
-
-    def configure(self, baudrate: int, **mode: Any) -> None:
-        self.frequency = baudrate
-
-    def write(self, data: bytes) -> None:
-        self._cable.transfer(bytes(data), self.frequency)

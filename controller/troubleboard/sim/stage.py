@@ -92,7 +92,7 @@ class Stage(Rig):
     def do_set(self, settings: tuple[Setting, ...]) -> None:
         config = with_settings(self.config, settings)
         try:
-            check_board(config.board, config.wiring)
+            check_board(config.board)
         except BoardError as error:
             raise SettingError(error.cause, error.remedy) from None
         self.config = config

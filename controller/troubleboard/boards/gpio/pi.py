@@ -19,21 +19,20 @@ from gpiozero import Factory
 from troubleboard.boards import machine
 from troubleboard.boards.board import Board, BoardError
 from troubleboard.boards.gpio import core_clock
-from troubleboard.boards.gpio.board import (
-    CHAIN_DEVICE,
-    CHECK_SPI,
-    GpioBoard,
-    NeoPixels,
-    check_pins,
-    reason,
-)
-from troubleboard.boards.gpio.spi_pixels import SpiPixels, check_strip
+from troubleboard.boards.gpio.board import GpioBoard, NeoPixels, check_pins
+from troubleboard.boards.gpio.header import CHAIN_DEVICE, CHECK_SPI, GpioHeader
+from troubleboard.boards.gpio.spi_pixels import SpiPixels
+from troubleboard.boards.sensors.kinds import sensor_kind
+from troubleboard.boards.strip_length import check_strip, spi_transfer_bytes
 from troubleboard.config.settings import BoardSettings
+from troubleboard.errors import reason
 from troubleboard.layout.wiring import Wiring
 
 _HEADER_LABELS: Final = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 _PWM_PINS_BEFORE_PI_5: Final = (12, 13, 18, 19, 21)
 TURN_SPI_ON: Final = "turn SPI on with `sudo raspi-config nonint do_spi 0`, then reboot"
+I2C_DEVICE: Final = "i2c-1"
+TURN_I2C_ON: Final = "turn I2C on with `sudo raspi-config nonint do_i2c 0`, then reboot"
 _UPDATE_THE_OS: Final = "use an up-to-date Raspberry Pi OS"
 _OR_USE_SPI: Final = "or set board.light_driver=spi"
 _GET_PIO: Final = "run `sudo apt full-upgrade` and `sudo rpi-eeprom-update -a`, then reboot"
@@ -46,8 +45,9 @@ def open_pi_board(settings: BoardSettings, wiring: Wiring) -> Board:
     machine.require_pi()
     check_pins(settings)
     check_strip(settings, wiring)
-    machine.require_device(f"spidev0.{CHAIN_DEVICE}", "spi", TURN_SPI_ON)
     _keep_blinka_from_asking()
+    if "spi" in sensor_kind(settings.sensor_kind).buses:
+        machine.require_device(f"spidev0.{CHAIN_DEVICE}", "spi", TURN_SPI_ON)
     open_pins = _lgpio_pins if settings.gpio == "lgpio" else _rpigpio_pins
     open_pixels = _spi_pixels if settings.light_driver == "spi" else _pwm_pixels
     with ExitStack() as on_failure:
@@ -56,7 +56,7 @@ def open_pi_board(settings: BoardSettings, wiring: Wiring) -> Board:
         on_failure.callback(pins.close)
         pixels = open_pixels(settings, len(wiring.lights))
         on_failure.pop_all()
-    return GpioBoard(pins, pixels, settings, wiring)
+    return GpioBoard(GpioHeader(pins, _i2c_bus, settings, wiring.scan_bytes), pixels, wiring)
 
 
 def import_drivers(settings: BoardSettings) -> list[str]:
@@ -153,9 +153,19 @@ def _rpigpio_pins() -> Factory:
     return RPiGPIOFactory()
 
 
+def _i2c_bus() -> object:
+    machine.require_device(I2C_DEVICE, "i2c", TURN_I2C_ON)
+    with _explained("the I2C driver does not load", _install("pi")):
+        blinka_board = import_module("board")
+    with _explained(f"/dev/{I2C_DEVICE} does not open", TURN_I2C_ON):
+        return blinka_board.I2C()
+
+
 def _spi_pixels(settings: BoardSettings, count: int) -> NeoPixels:
     machine.require_device("spidev0.0", "spi", TURN_SPI_ON)
     _require_a_safe_clock()
+    # Otherwise Blinka cuts every write at 4,096 bytes, whatever the kernel could take.
+    os.environ["SPI_BUFSIZE"] = str(spi_transfer_bytes())
     with _explained("the spi light driver does not load", _install("pi")):
         blinka_board = import_module("board")
     with _explained("the spi light driver does not start", CHECK_SPI):

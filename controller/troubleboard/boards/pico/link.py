@@ -14,11 +14,11 @@ from typing import Final
 
 from troubleboard.boards.board import BoardError, Scan
 from troubleboard.boards.pico.lines import SEQUENCES, Line, LineReader, is_after
+from troubleboard.boards.strip_length import MOST_PICO_PIXELS
 from troubleboard.lights.frame import Pixel
 
 VERSION: Final = 1
 MOST_CHAIN_BYTES: Final = 32
-MOST_PIXELS: Final = 256
 HEARTBEAT_MS: Final = 40
 
 # With the daemon's own patience this is less than the 300 ms after which a steady picture is a
@@ -38,10 +38,10 @@ class Link:
     """`version` and `serial_number` are from the last greeting; `rate` is scans a second, or 0."""
 
     def __init__(self, chain_bytes: int, pixels: int, order: str) -> None:
-        if not 0 < chain_bytes <= MOST_CHAIN_BYTES or pixels > MOST_PIXELS:
+        if not 0 < chain_bytes <= MOST_CHAIN_BYTES or pixels > MOST_PICO_PIXELS:
             raise BoardError(
                 f"a Pico reads 1 to {MOST_CHAIN_BYTES * 8} sensor bits and drives up to "
-                f"{MOST_PIXELS} lights",
+                f"{MOST_PICO_PIXELS} lights",
                 "shorten the wiring, or set board.kind=gpio",
             )
         self.version: int | None = None

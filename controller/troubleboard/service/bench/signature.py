@@ -1,18 +1,18 @@
-"""Whether the sensor chain answers, and what a bad answer says about the wiring."""
+"""Whether the sensors answer, and what a bad answer says about the wiring."""
 
 from typing import Final
 
 from troubleboard.boards.board import Board
+from troubleboard.boards.sensors.kinds import sensor_kind
+from troubleboard.config.settings import Config
 from troubleboard.daemon.scanner import SCAN_MS
-from troubleboard.layout.chain import explain_bad_scan
-from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, Wiring
 from troubleboard.service.bench.bench import Clock
 from troubleboard.service.bench.prompt import Finding
 
 _SCANS: Final = 60
 _PATIENCE_MS: Final = 4000
 
-SILENT: Final = Finding(
+_SILENT: Final = Finding(
     "link", (), "the board does not answer", "check its cable, then run `trouble doctor`"
 )
 
@@ -25,18 +25,25 @@ def sampled(board: Board, clock: Clock) -> list[bytes | None]:
     return []
 
 
-def has_signature(wiring: Wiring) -> bool:
-    return TIED_HIGH in wiring.sensors or TIED_LOW in wiring.sensors
+def silence(board: Board) -> Finding:
+    """In the board's own words, if it knows what to do."""
+    problem = board.problem
+    return (
+        Finding("link", (), problem.cause, problem.remedy)
+        if problem and problem.remedy
+        else _SILENT
+    )
 
 
-def link_fault(scans: list[bytes | None], wiring: Wiring) -> Finding | None:
-    answers = [scan for scan in scans if scan is not None]
+def link_fault(board: Board, scans: list[bytes | None], config: Config) -> Finding | None:
+    answers, wiring = [scan for scan in scans if scan is not None], config.wiring
     if not answers:
-        return SILENT
+        return silence(board)
     good = sum(wiring.read(scan) is not None for scan in answers)
     if good:
         return unsteady_link(len(scans) - good) if good < len(scans) else None
-    return Finding("link", (), *explain_bad_scan(answers[-1], wiring))
+    kind = sensor_kind(config.board.sensor_kind)
+    return Finding("link", (), *kind.explain_bad_scan(answers[-1], wiring))
 
 
 def unsteady_link(bad_scans: int) -> Finding:

@@ -7,17 +7,17 @@ which those sensors say which hole each pixel is under.
 from collections.abc import Callable
 from typing import Final
 
-from troubleboard.boards.gpio.spi_pixels import most_pixels
-from troubleboard.config.settings import BoardSettings, Config
+from troubleboard.boards.sensors.kinds import sensor_kind
+from troubleboard.config.settings import Config
 from troubleboard.config.wiring import MOST_INPUTS
-from troubleboard.layout.chain import high_inputs, input_name
+from troubleboard.layout.chain import high_inputs
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, UNUSED, Wiring
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench
 from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
-from troubleboard.service.bench.signature import SILENT, sampled
+from troubleboard.service.bench.signature import sampled, silence
 from troubleboard.service.calibrate.notebook import Notebook
 
 BACK: Final = "b"
@@ -34,17 +34,23 @@ _STRAY_PEG: Final = Finding(
 )
 
 
-def probe_wiring(settings: BoardSettings) -> Wiring:
-    """The longest chain and strip that a board can be opened with."""
-    return Wiring((UNUSED,) * MOST_INPUTS, (UNUSED,) * most_pixels(settings))
+def probe_wiring(pixels: int) -> Wiring:
+    """With the most inputs that a board can be opened with."""
+    return Wiring((UNUSED,) * MOST_INPUTS, (UNUSED,) * pixels)
 
 
 class Calibration:
-    """`keep` is called whenever the notebook has changed."""
+    """`keep` is called whenever the notebook has changed. A hole has at most `pixels_each`."""
 
     def __init__(
-        self, bench: Bench, config: Config, notebook: Notebook, keep: Callable[[Notebook], None]
+        self,
+        bench: Bench,
+        config: Config,
+        notebook: Notebook,
+        keep: Callable[[Notebook], None],
+        pixels_each: int = 1,
     ) -> None:
+        self._kind, self._pixels_each = sensor_kind(config.board.sensor_kind), pixels_each
         self.findings: list[Finding] = []
         self._bench, self._config, self._notebook, self._keep = bench, config, notebook, keep
         self._high_when_empty: frozenset[int] = frozenset()
@@ -53,7 +59,7 @@ class Calibration:
     def run(self) -> Wiring | None:
         """None if the board has faults to mend first, which `findings` then has."""
         if not sampled(self._bench.board, self._bench.clock):
-            self.findings.append(SILENT)
+            self.findings.append(silence(self._bench.board))
             return None
         self._learn_empty_board()
         if fault := _STRAY_PEG if self._is_polarity_mixed() else self._learn_sensors():
@@ -99,7 +105,7 @@ class Calibration:
             standing &= active
             arrived = sorted(active - standing)
             if len(arrived) > 1:
-                names = " and ".join(map(input_name, arrived[:2]))
+                names = " and ".join(map(self._kind.input_name, arrived[:2]))
                 self._bench.remark(f"Two pegs, or a bridge: {names}.")
             elif arrived and (note := objection(arrived[0])):
                 self._bench.remark(note)
@@ -164,11 +170,13 @@ class Calibration:
 
         def objection(index: int) -> str:
             hole = self._hole_at(index)
-            if hole in lights:
-                return f"{hole} has a light already. Go back, or pass over this one."
-            return "" if hole else f"No hole is wired to {input_name(index)}."
+            if hole and self._is_lit(hole):
+                has = "a light" if self._pixels_each == 1 else f"{self._pixels_each} lights"
+                more = "For more a hole, use --pixels-per-hole."
+                return f"{hole} has {has} already. Go back, or pass over this one. {more}"
+            return "" if hole else f"No hole is wired to {self._kind.input_name(index)}."
 
-        while len(lights) < self._bench.pixels and not {*HOLES, *PIPS} <= set(lights):
+        while len(lights) < self._bench.pixels and not all(map(self._is_lit, (*HOLES, *PIPS))):
             self._bench.light({len(lights): lamps.POINTER})
             answer = self._arrival(self._light_prompt(), objection)
             if answer == NO_MORE:
@@ -186,10 +194,13 @@ class Calibration:
         self._noted()
         return tuple(lights)
 
+    def _is_lit(self, name: str) -> bool:
+        return self._notebook.lights.count(name) >= self._pixels_each
+
     def _light_prompt(self) -> Prompt:
         lights = self._notebook.lights
-        found = sum(hole in lights for hole in HOLES)
-        pips = {key: "" for key, pip in _PIP_KEYS.items() if pip not in lights}
+        found = sum(map(self._is_lit, HOLES))
+        pips = {key: "" for key, pip in _PIP_KEYS.items() if not self._is_lit(pip)}
         return Prompt(
             Ask.FOLLOW_THE_LIGHT,
             f"Lights, pixel {len(lights) + 1}, {found} of {len(HOLES)} holes done",
@@ -211,6 +222,8 @@ class Calibration:
 
     def _spares_are_tied(self) -> bool:
         """A floating input can lie still for minutes, so only the builder knows."""
+        if self._kind.has_pull_ups:
+            return True
         text = "Is every spare input, and the last serial input, tied to ground or 3.3 V?"
         keys = {"y": "yes", "n": "no, or not sure"}
         return self._bench.answer(Prompt(Ask.CONFIRM_THE_SPARES, "Signature", text, keys)) == "y"

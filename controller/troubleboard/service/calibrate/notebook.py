@@ -27,11 +27,10 @@ class Notebook(Struct):
     restless: set[_Input] = set()
 
     def __post_init__(self) -> None:
-        named = [name for name in self.lights if name != UNUSED]
         if not (
             set(self.sensors) <= set(HOLES)
             and len(set(self.sensors.values())) == len(self.sensors)
-            and len(set(named) & {*HOLES, *PIPS}) == len(named)
+            and set(self.lights) <= {*HOLES, *PIPS, UNUSED}
         ):
             raise ValueError("it does not describe a board")
 

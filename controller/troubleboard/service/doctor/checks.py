@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Final
 
 from troubleboard.boards.board import Board, BoardError
-from troubleboard.config.settings import BoardSettings
-from troubleboard.layout.wiring import Wiring
+from troubleboard.boards.sensors.kinds import sensor_kind
+from troubleboard.config.settings import BoardSettings, Config
 from troubleboard.rules import HOLES
 from troubleboard.service import unit
 from troubleboard.service.bench.bench import Clock
-from troubleboard.service.bench.signature import has_signature, link_fault, sampled
+from troubleboard.service.bench.signature import link_fault, sampled
 from troubleboard.service.doctor import pi_checks
 from troubleboard.service.doctor.verdict import Verdict, needing, refused
 
@@ -22,7 +22,7 @@ _PEGS_IN_A_BOX: Final = 16
 
 def check_pi(settings: BoardSettings) -> Checks:
     verdicts: dict[str, Verdict] = {}
-    for name, check in pi_checks.CHECKS.items():
+    for name, check in pi_checks.checks_for(settings).items():
         needed = "packages" if name == "gpiochip" else "model"
         if needed in verdicts and verdicts[needed].status in ("fail", "skip"):
             verdicts[name] = needing(needed)
@@ -46,7 +46,7 @@ def check_service() -> Verdict:
 
 
 def check_board(
-    opened: Callable[[], AbstractContextManager[Board]], wiring: Wiring, clock: Clock
+    opened: Callable[[], AbstractContextManager[Board]], config: Config, clock: Clock
 ) -> Checks:
     try:
         with opened() as board:
@@ -54,13 +54,16 @@ def check_board(
     except BoardError as error:
         yield "wiring", refused(error)
         return
-    if fault := link_fault(scans, wiring):
+    if fault := link_fault(board, scans, config):
         yield "wiring", Verdict("fail", fault.cause, fault.remedy)
         return
-    if has_signature(wiring):
-        yield "wiring", Verdict("ok", f"{len(scans)} scans carry the signature")
+    wiring, kind = config.wiring, sensor_kind(config.board.sensor_kind)
+    if kind.can_tell_a_loose_cable(wiring):
+        good = "carry the signature" if wiring.has_signature else "are answered"
+        yield "wiring", Verdict("ok", f"{len(scans)} scans {good}")
     else:
-        remedy = "tie the spare inputs to ground or 3.3 V, and run `trouble calibrate`"
+        tie = "a spare input low" if kind.has_pull_ups else "the spare inputs to ground or 3.3 V"
+        remedy = f"tie {tie}, and run `trouble calibrate`"
         yield "wiring", Verdict("warn", "with no signature, a loose cable looks like pegs", remedy)
     yield "sensors", _sensors([wiring.read(scan) or frozenset() for scan in scans if scan])
 

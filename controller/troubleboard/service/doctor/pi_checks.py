@@ -10,12 +10,13 @@ from typing import Final
 from troubleboard.boards import machine, vcgencmd
 from troubleboard.boards.board import BoardError
 from troubleboard.boards.gpio import core_clock, pi
+from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.config.settings import BoardSettings
 from troubleboard.service import unit
 from troubleboard.service.doctor.verdict import Verdict, refused
 
 _RELEASES: Final = ("bookworm", "trixie")
-_SERVICE_GROUPS: Final = ("gpio", "spi", "dialout")
+_SERVICE_GROUPS: Final = ("gpio", "spi", "i2c", "dialout")
 _LOW_NOW: Final = 1 << 0
 _LOW_SINCE_BOOT: Final = 1 << 16
 
@@ -53,11 +54,18 @@ def gpiochip(settings: BoardSettings) -> Verdict:
 
 
 def spi(settings: BoardSettings) -> Verdict:
-    names = _spi_devices(settings)
+    if not (names := _spi_devices(settings)):
+        return Verdict("skip", "neither the sensors nor the lights use it")
     for name in names:
         if not _device(name).exists():
             return Verdict("fail", f"/dev/{name} is missing", pi.TURN_SPI_ON)
     return Verdict("ok", ", ".join(f"/dev/{name}" for name in names))
+
+
+def i2c(settings: BoardSettings) -> Verdict:
+    if not _device(pi.I2C_DEVICE).exists():
+        return Verdict("fail", f"/dev/{pi.I2C_DEVICE} is missing", pi.TURN_I2C_ON)
+    return Verdict("ok", f"/dev/{pi.I2C_DEVICE}")
 
 
 def clock(settings: BoardSettings) -> Verdict:
@@ -84,9 +92,12 @@ def permissions(settings: BoardSettings) -> Verdict:
     names = [*_spi_devices(settings), *(chips if settings.gpio == "lgpio" else ["gpiomem"])]
     if settings.light_driver == "pwm" and machine.is_pi_5():
         names.append("pio0")
+    if _uses("i2c", settings):
+        names.append(pi.I2C_DEVICE)
     for name in (name for name in names if _device(name).exists()):
         if not unit.is_installed():
-            machine.require_device(name, "spi" if "spi" in name else "gpio", "plug it in")
+            group = name[:3] if name.startswith(("spi", "i2c")) else "gpio"
+            machine.require_device(name, group, "plug it in")
         elif not _is_open_to_service(_device(name)):
             remedy = "run the installer again, for its udev rules; then reboot"
             return Verdict("fail", f"the service may not use /dev/{name}", remedy)
@@ -111,21 +122,28 @@ def power(settings: BoardSettings) -> Verdict:
     return Verdict("ok", "no under-voltage since boot")
 
 
-CHECKS: Final[dict[str, Callable[[BoardSettings], Verdict]]] = {
-    "model": model,
-    "os": system,
-    "packages": packages,
-    "gpiochip": gpiochip,
-    "spi": spi,
-    "core clock": clock,
-    "audio": audio,
-    "permissions": permissions,
-    "power": power,
-}
+def checks_for(settings: BoardSettings) -> dict[str, Callable[[BoardSettings], Verdict]]:
+    return {
+        "model": model,
+        "os": system,
+        "packages": packages,
+        "gpiochip": gpiochip,
+        "spi": spi,
+        **({"i2c": i2c} if _uses("i2c", settings) else {}),
+        "core clock": clock,
+        "audio": audio,
+        "permissions": permissions,
+        "power": power,
+    }
+
+
+def _uses(bus: str, settings: BoardSettings) -> bool:
+    return bus in sensor_kind(settings.sensor_kind).buses
 
 
 def _spi_devices(settings: BoardSettings) -> list[str]:
-    return ["spidev0.0", "spidev0.1"] if settings.light_driver == "spi" else ["spidev0.1"]
+    needed = {"spidev0.0": settings.light_driver == "spi", "spidev0.1": _uses("spi", settings)}
+    return [name for name in needed if needed[name]]
 
 
 def _device(name: str) -> Path:

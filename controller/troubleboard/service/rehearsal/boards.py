@@ -37,12 +37,12 @@ class VirtualClock:
         return self._now
 
 
-def shuffled_wiring(seed: int | None) -> Wiring:
-    """Eight or nine registers, either polarity, a few unused pixels, and perhaps no die."""
+def shuffled_wiring(seed: int | None, is_chain: bool = True, pixels_each: int = 1) -> Wiring:
+    """Either polarity, a few unused pixels, and perhaps no die. A chain may have 72 inputs."""
     random = Random(seed)
-    spares = random.choices((TIED_LOW, TIED_HIGH), k=random.choice((4, 12)))
+    spares = random.choices((TIED_LOW, TIED_HIGH), k=random.choice((4, 12)) if is_chain else 4)
     sensors = [*HOLES, *spares]
-    lights = [*HOLES, *random.choice((PIPS, ())), *[UNUSED] * random.randrange(6)]
+    lights = [*HOLES * pixels_each, *random.choice((PIPS, ())), *[UNUSED] * random.randrange(6)]
     random.shuffle(sensors)
     random.shuffle(lights)
     return Wiring((*sensors, *[TIED_HIGH] * 8), tuple(lights), random.randrange(2))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Final
 
 from troubleboard.layout.geometry import PIPS
+from troubleboard.layout.wiring import UNUSED
 from troubleboard.lights.frame import Pixel
 from troubleboard.rules import HOLES
 from troubleboard.service.bench.bench import STEADY_MS
@@ -28,7 +29,7 @@ class Builder:
         self._prompt: Prompt | None = None
         self._steps: _Steps = iter(())
         self._due = 0
-        self._has_lights: set[str] = set()
+        self._pixels_seen = 0
         self._walk_matched = True
 
     def tell(self, prompt: Prompt) -> None:
@@ -70,7 +71,7 @@ class Builder:
             case Ask.FOLLOW_THE_LIGHT:
                 yield from self._follow(next(iter(lit), None), prompt)
             case Ask.NAME_THE_COLOUR:
-                self._has_lights = set(lit)
+                self._pixels_seen = self._board.visible_pixels()
                 yield _colour_key(lit.values())
             case Ask.CONFIRM_THE_WALK:
                 yield BUTTON if self._walk_matched else "n"
@@ -85,7 +86,7 @@ class Builder:
             self._hold_only(lit)
         elif lit in PIPS:
             yield lit[1:]
-        elif self._has_lights <= set(prompt.done):
+        elif self._pixels_seen <= sum(name != UNUSED for name in prompt.done):
             yield NO_MORE
         else:
             yield from self._press()

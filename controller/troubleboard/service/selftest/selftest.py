@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 from typing import Final
 
+from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.config.settings import Config
-from troubleboard.layout.chain import input_name
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench
@@ -39,7 +39,7 @@ class Selftest:
 
     def run(self) -> None:
         bench, wiring = self._bench, self._wiring
-        if self._found(link_fault(sampled(bench.board, bench.clock), wiring)):
+        if self._found(link_fault(bench.board, sampled(bench.board, bench.clock), self._config)):
             return
         bench.believable = lambda chain: wiring.read(chain) is not None
         self._try_button()
@@ -74,6 +74,7 @@ class Selftest:
 
     def _blame(self, kind: str, holes: Iterable[str]) -> None:
         names, (cause, remedy) = tuple(holes), _MEANINGS[kind]
+        input_name = sensor_kind(self._config.board.sensor_kind).input_name
         inputs = ", ".join(input_name(self._inputs[hole]) for hole in names)
         self._found(Finding(kind, names, f"{cause} ({inputs})", remedy))
 
@@ -106,7 +107,7 @@ class Selftest:
 
     def _visit(self, hole: str) -> None:
         bench, lights = self._bench, self._wiring.lights
-        bench.light({lights.index(hole): lamps.POINTER} if hole in lights else {})
+        bench.light({at: lamps.POINTER for at, name in enumerate(lights) if name == hole})
         prompt = self._prompt(Ask.PLACE, f"Put a peg in {hole}.", [hole], "it is in, but unseen")
         for key in bench.watch(prompt):
             full = self._full()

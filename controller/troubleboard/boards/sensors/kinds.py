@@ -1,0 +1,48 @@
+"""Finding a kind of sensors by its name. Only the one that is chosen is imported."""
+
+from functools import cache
+from pkgutil import resolve_name
+from typing import Final
+
+from troubleboard.boards.board import BoardError
+from troubleboard.boards.sensors.interface import Sensors
+from troubleboard.errors import InputError, reason
+
+ENTRY_POINTS: Final = "troubleboard.sensors"
+
+_BUILT_IN: Final = {
+    "74hc165": "troubleboard.boards.sensors.shift_registers:ShiftRegisters",
+    "mcp23017": "troubleboard.boards.sensors.mcp23017:Mcp23017s",
+    "matrix": "troubleboard.boards.sensors.matrix:ReedMatrix",
+}
+
+
+class SensorKindError(BoardError, InputError):
+    """`board.sensor_kind` names something that cannot be had, however often it is tried."""
+
+
+@cache
+def sensor_kind(name: str) -> type[Sensors]:
+    """Raises SensorKindError."""
+    target = _BUILT_IN.get(name) or _installed(name)
+    is_ours = name in _BUILT_IN
+    try:
+        kind = resolve_name(target)
+    except Exception as error:
+        extra = f"install troubleboard's `{name}` extra (in a checkout: pip install '.[{name}]')"
+        raise SensorKindError(
+            f"the sensor kind {name} does not load ({reason(error)})",
+            extra if is_ours else f"mend or reinstall the package that has {target}",
+        ) from error
+    if not (isinstance(kind, type) and issubclass(kind, Sensors)):
+        raise SensorKindError(f"{target} is no subclass of Sensors", "see docs/sensors.md")
+    return kind
+
+
+def _installed(name: str) -> str:
+    from importlib.metadata import entry_points
+
+    installed = {each.name.lower(): each.value for each in entry_points(group=ENTRY_POINTS)}
+    if name not in installed:
+        raise SensorKindError.unknown("board.sensor_kind", name, [*_BUILT_IN, *installed])
+    return installed[name]
