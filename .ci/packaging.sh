@@ -11,7 +11,7 @@ for python in 3.11 3.13; do
     resolve --python-version $python --python-platform $platform --only-binary :all: --extra test
   done
   pi=(--python-version "$python" --python-platform aarch64-manylinux_2_36)
-  resolve "${pi[@]}" --only-binary :all: --extra pi
+  resolve "${pi[@]}" --only-binary :all: --extra pi --extra mcp23017 --extra mqtt
   resolve "${pi[@]}" --extra rpigpio --extra pwm
 done
 
@@ -41,3 +41,13 @@ for source in dist/*.whl "git+file://$checkout"; do
   [ $status = 0 ]
   echo "trouble sim runs from $source"
 done
+
+if uv pip list --python venv 2>&1 | grep -Ei 'paho|mcp230|pytest'; then
+  echo "The base install has a package that is meant to be optional."
+  exit 1
+fi
+cp -r "$checkout/docs/recipes" .
+uv pip install --quiet --python venv pytest ./recipes/pcf8575
+rm recipes/pcf8575/trouble_pcf8575.py
+venv/bin/python -m pytest -q recipes
+echo "The recipes' tests pass, with the plug-in installed as a package of its own"

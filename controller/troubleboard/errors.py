@@ -25,13 +25,14 @@ class InputError(ExplainedError, ValueError):
         return cls(f"{place}: {error.cause}", error.remedy)
 
     @classmethod
-    def unknown(cls, kind: str, word: str, known: Iterable[str]) -> Self:
-        """For a word that is not one of `known`, with the likeliest mend."""
+    def unknown(cls, kind: str, word: str, known: Iterable[str], look_up: str = "") -> Self:
+        """For a word that is not one of `known`. `look_up` stands in for too long a list."""
         from difflib import get_close_matches
 
         choices = list(known)
         close = get_close_matches(word[:_LONGEST_QUOTE], choices, n=1)
-        remedy = f"did you mean {close[0]}?" if close else f"use one of {', '.join(choices)}"
+        listed = look_up or f"use one of {', '.join(choices)}"
+        remedy = f"did you mean {close[0]}?" if close else listed
         return cls(f"unknown {kind} {quoted(word)}", remedy)
 
 

@@ -142,7 +142,8 @@ class VirtualTable(_Served):
         self.next_die = None  # for the next time that the page lets go of the dome
         self._replay = Replay(config or Config(), open_store=lambda: Store(folder))
         self.stage = self._replay.stage
-        self._page = PageListener(self._look, self._daemon, mailbox=self)
+        self.notices = self.stage.extras.notices
+        self._page = PageListener(self._look, self._daemon, self, self.notices)
         self.send, self.recording = self._page.send, self._page.recording
         super().__init__(folder, simulator, needs_pairing=needs_pairing)
 
@@ -168,6 +169,10 @@ class VirtualTable(_Served):
     def view(self):
         with self._lock:
             return self._seen().view()
+
+    def is_asleep(self):
+        with self._lock:
+            return self._seen().is_asleep()
 
     def play(self, script):
         if script == b"release" and self.next_die:

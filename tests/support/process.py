@@ -11,8 +11,8 @@ _OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class Sim:
-    def __init__(self, state_dir, *arguments, stderr=subprocess.DEVNULL):
-        command = [sys.executable, "-m", "troubleboard", "sim", "--port", "0", "--no-browser"]
+    def __init__(self, state_dir, *arguments, stderr=subprocess.DEVNULL, python=sys.executable):
+        command = [python, "-m", "troubleboard", "sim", "--port", "0", "--no-browser"]
         self.process = subprocess.Popen(
             [*command, "--state-dir", str(state_dir), *arguments],
             stdout=subprocess.PIPE,

@@ -21,6 +21,7 @@ from troubleboard.config.file import (
 )
 from troubleboard.config.settings import Config
 from troubleboard.errors import InputError, quoted
+from troubleboard.game.events import is_own_player
 from troubleboard.rules import HouseRules, parse_rules
 from troubleboard.rules.notation import parse_colour
 
@@ -96,6 +97,8 @@ def configured(
     words |= dict(_pair(setting, "--set needs KEY=VALUE") for setting in settings)
     config = with_owners_words(config, words)
     config.board.check()
+    if config_file and any(map(is_own_player, config.seating.computers.values())):
+        sys.path.append(str(config_file.absolute().parent))
     return config
 
 
@@ -137,7 +140,7 @@ computer_option = click.option(
     "computers",
     metavar="COLOUR=LEVEL",
     multiple=True,
-    help="Let the computer play a colour: easy, normal or strong.",
+    help="Let the computer play a colour: easy, normal, strong or your own module:function.",
 )
 
 

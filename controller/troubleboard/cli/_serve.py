@@ -6,11 +6,12 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Final
 
+from troubleboard.config.mqtt import MqttSettings
 from troubleboard.config.settings import WebSettings
 from troubleboard.daemon.loop import Loop, monotonic_ms
 from troubleboard.daemon.mailbox import Mailbox
@@ -50,6 +51,14 @@ def page_served(
     finally:
         starter.join()
         started.close()
+
+
+def broker_told(settings: MqttSettings, game: PageListener) -> AbstractContextManager[None]:
+    if not settings.broker:
+        return nullcontext()
+    from troubleboard.mqtt.bridge import bridged
+
+    return bridged(settings, game)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """What doctor, selftest and calibrate share: a real board or an emulated one, and a way out."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Final
@@ -78,14 +78,16 @@ class Workshop(ExitStack[bool | None]):
             for fault in self._faults:
                 plant(self._emulated, fault)
 
+    def service_paused(self) -> AbstractContextManager[object]:
+        return nullcontext() if self.is_emulated else unit.paused()
+
     @contextmanager
     def board(self, config: Config, wiring: Wiring) -> Iterator[Board]:
         """The service is stopped while a real board is open. Raises BoardError."""
-        with ExitStack() as stack:
+        with self.service_paused(), ExitStack() as stack:
             if self._emulated:
                 board = board_on(self._emulated.cable, config.board, wiring)
             else:
-                stack.enter_context(unit.paused())
                 board = open_board(config.board, wiring)
             yield stack.enter_context(closing(board))
 

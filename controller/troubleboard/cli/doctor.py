@@ -8,6 +8,7 @@ from troubleboard.cli import _common, _tool
 from troubleboard.config.settings import Config
 from troubleboard.errors import InputError
 from troubleboard.service import unit
+from troubleboard.service.doctor.broker_check import check_broker
 from troubleboard.service.doctor.checks import Checks, check_board, check_pi, check_service
 from troubleboard.service.doctor.store_check import check_store
 from troubleboard.service.doctor.verdict import Verdict, needing, refused
@@ -53,6 +54,8 @@ def _checks(shop: _tool.Workshop) -> Checks:
         shop.emulate(config, config.wiring)
         yield "configuration", Verdict("ok", str(shop.config_file or "the defaults"))
         yield from _hardware(shop, config)
+        if config.mqtt.broker:
+            yield "mqtt", check_broker(config.mqtt)
     is_services = unit.is_installed() and shop.folder == _common.SERVICE_STATE_DIR
     yield "store", check_store(shop.folder, is_services)
 

@@ -60,6 +60,7 @@ def run(
         stack.callback(notifier.stopping)
         loop = _serve.started_loop(notifier.watching(runner.step), runner.mailbox)
         stopped_later.enter_context(_serve.logging_in_the_background())
+        stopped_later.enter_context(_serve.broker_told(config.mqtt, runner.page))
         try:
             port_socket = stopped_later.enter_context(listen(config.web.host, config.web.port))
         except ListenError as error:

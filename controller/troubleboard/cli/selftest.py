@@ -1,4 +1,4 @@
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -6,7 +6,6 @@ import click
 from troubleboard.cli import _tool
 from troubleboard.config.settings import Config
 from troubleboard.rules import HOLES
-from troubleboard.service import unit
 from troubleboard.service.selftest.selftest import Selftest
 from troubleboard.service.sound_check import check_sound
 
@@ -19,7 +18,7 @@ def selftest(**options: Any) -> None:
     with _tool.workshop(options) as shop:
         config = shop.config()
         shop.emulate(config, config.wiring)
-        with nullcontext() if shop.is_emulated else unit.paused():
+        with shop.service_paused():
             with shop.bench(config, config.wiring) as bench, suppress(KeyboardInterrupt):
                 test = Selftest(bench, config)
                 test.run()

@@ -69,6 +69,7 @@ def sim(
             click.echo(f"To control it, pair a browser: {pairing}")
         stack.enter_context(_serve.logging_in_the_background())
         stack.enter_context(_serve.page_served(port_socket, simulator.page, simulator, folder))
+        stack.enter_context(_serve.broker_told(config.mqtt, simulator.page))
         if not no_browser:
             import webbrowser
 

@@ -129,7 +129,7 @@ def _syntax_error(message: str, lines: list[str]) -> ConfigFileError:
     place = re.search(r"\(at line (\d+), column \d+\)$", message)
     if not place:
         return ConfigFileError("it ends inside a list or a quotation", "close that")
-    line = f"line {place[1]}, {quoted(lines[int(place[1]) - 1].strip())}"
+    line = _quoted_line(lines[: int(place[1])])
     if message.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         return ConfigFileError(f"{line}, repeats an earlier key or section", "keep one")
     return ConfigFileError(
@@ -137,6 +137,13 @@ def _syntax_error(message: str, lines: list[str]) -> ConfigFileError:
         "write [section] or key = value, "
         'with a point in numbers (0.5) and quotes round words and times ("300ms")',
     )
+
+
+def _quoted_line(lines: list[str]) -> str:
+    """The last of them, unless it may hold a password."""
+    headings = [line for line in lines if line.lstrip().startswith("[")]
+    is_secret = re.search("(?i)mqtt|passw", "".join(headings[-1:] + lines[-1:]))
+    return f"line {len(lines)}" + ("" if is_secret else f", {quoted(lines[-1].strip())}")
 
 
 def _tidied(table: Mapping[str, object]) -> dict[str, object]:

@@ -11,21 +11,33 @@ from msgspec.structs import asdict, replace
 
 from troubleboard.config.errors import SettingError
 from troubleboard.config.names import without_controls
+from troubleboard.config.players import parse_player
 from troubleboard.config.settings import Config, TableSettings
 from troubleboard.errors import InputError, quoted
+from troubleboard.game.events import is_own_player
 from troubleboard.rules import parse_rules
 from troubleboard.rules.notation import YES_NO, parse_choice
 
 LONGEST_TIME: Final = 86_400_000
 
 Section = Literal[
-    "board", "lights", "times", "rules", "names", "computers", "hints", "sound", "speaker", "web"
+    "board",
+    "lights",
+    "times",
+    "rules",
+    "names",
+    "computers",
+    "hints",
+    "sound",
+    "speaker",
+    "web",
+    "mqtt",
 ]
 
 _UNITS: Final = {"ms": 1, "s": 1000, "min": 60_000, "m": 60_000, "h": 3_600_000}
 _UNPRINTABLE: Final = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _TIME: Final = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{0,9})?|\.[0-9]{1,9}) ?(ms|s|min|m|h)")
-_LONGEST_REMEDY: Final = 100
+_MAY_HOLD_A_PASSWORD: Final = ("mqtt.password", "mqtt.broker")
 _LOOK_UP: Final = "docs/configuration.md lists them all"
 _Settings = TypeVar("_Settings", bound=TableSettings)
 
@@ -49,6 +61,20 @@ class Setting(Struct, frozen=True):
 def parse_settings(words: Mapping[str, str]) -> tuple[Setting, ...]:
     """A key's section may be left out where only one section has it. Raises SettingError."""
     return tuple(_parse_setting(_full_key(key), word) for key, word in words.items())
+
+
+def own_players_in(settings: Iterable[Setting]) -> list[str]:
+    seated = (str(setting.value) for setting in settings if setting.section == "computers")
+    return list(filter(is_own_player, seated))
+
+
+def refuse_own_players(settings: Iterable[Setting]) -> None:
+    """For whatever comes over the network, which must never choose code to run."""
+    if own_players_in(settings):
+        raise SettingError(
+            "a module:function cannot be seated from here",
+            "use --computer or the configuration, or else easy, normal or strong",
+        )
 
 
 def with_settings(config: _Settings, settings: Iterable[Setting]) -> _Settings:
@@ -106,15 +132,14 @@ def _full_key(key: str) -> str:
     if key.startswith("wiring."):
         raise SettingError("the wiring is set by `trouble calibrate`, or in the file's [wiring]")
     if not matches:
-        error = SettingError.unknown("setting", key, keys)
-        raise error if len(error.remedy) < _LONGEST_REMEDY else SettingError(error.cause, _LOOK_UP)
+        raise SettingError.unknown("setting", key, keys, _LOOK_UP)
     return matches[0]
 
 
 def _parse_setting(key: str, word: str) -> Setting:
     section: Any
     section, name = key.split(".")
-    refused = f"{key} cannot be {quoted(word)}"
+    refused = f"{key} cannot be {'that' if key in _MAY_HOLD_A_PASSWORD else quoted(word)}"
     try:
         checked = _with_value(getattr(Config(), section), name, _value(section, name, word))
     except InputError as error:
@@ -135,6 +160,8 @@ def _value(section: Section, name: str, word: str) -> object:
         if "=" in word:
             raise SettingError("give each rule a setting of its own")
         return getattr(parse_rules(f"{name}={word}"), name)
+    if section == "computers":
+        return parse_player(word)
     kind = _field_types(section)[name]
     if section == "times":
         time = parse_time(word)

@@ -7,9 +7,10 @@ from msgspec.structs import force_setattr
 
 from troubleboard.config.errors import SettingError
 from troubleboard.config.look import Hints, Look
+from troubleboard.config.mqtt import MqttSettings
 from troubleboard.config.sound import SoundSettings, SpeakerSettings
 from troubleboard.config.times import Times
-from troubleboard.game.events import Seated
+from troubleboard.game.events import LEVEL_OR_OWN_PLAYER, Seated
 from troubleboard.layout.wiring import (
     BUTTON_GPIO,
     LOAD_GPIO,
@@ -25,8 +26,8 @@ Gpio = Annotated[int, Meta(ge=0, le=27)]
 EightGpios = Annotated[tuple[Gpio, ...], Meta(min_length=8, max_length=8)]
 PixelOrder = Literal["GRB", "RGB", "GRBW", "RGBW"]
 Name = Annotated[str, Meta(max_length=24)]
-Player = Literal["human", "easy", "normal", "strong"]
-OwnHints = Literal["none", "legal", "coach", ""]
+Player = Annotated[str, Meta(pattern=rf"^human\Z|{LEVEL_OR_OWN_PLAYER}")]
+OwnHints = Literal[Hints, ""]
 
 _SPI_PINS: Final = range(7, 12)
 _I2C_PINS: Final = (2, 3)
@@ -140,6 +141,7 @@ class Config(TableSettings, frozen=True):
     wiring: Wiring = REFERENCE
     web: WebSettings = WebSettings()
     speaker: SpeakerSettings = SpeakerSettings()
+    mqtt: MqttSettings = MqttSettings()
 
     @property
     def for_the_table(self) -> TableSettings:

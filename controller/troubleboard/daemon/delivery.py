@@ -26,6 +26,8 @@ class Listener:
     hears: ClassVar[tuple[type[Notice | Request], ...]] = (Notice,)
     # An essential listener misses nothing however far behind it is, and shutdown waits for it.
     is_essential: ClassVar[bool] = False
+    # An instant one never waits, and so is called in the loop's own thread.
+    is_instant: ClassVar[bool] = False
 
     def hear(self, notice: Notice | Request, view: View) -> None:
         raise NotImplementedError

@@ -43,7 +43,8 @@ class Listeners:
         return self._next_show
 
     def add(self, listener: Listener) -> None:
-        self._deliveries.append((ThreadedDelivery if self._real_time else DirectDelivery)(listener))
+        has_thread = self._real_time and not listener.is_instant
+        self._deliveries.append((ThreadedDelivery if has_thread else DirectDelivery)(listener))
 
     def add_for_view(self, listener: ViewListener) -> None:
         self._view_listeners[listener] = self._next_show = NEVER

@@ -10,6 +10,7 @@ from msgspec import Struct, to_builtins
 
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.mailbox import Mailbox
+from troubleboard.daemon.notice_log import NoticeLog
 from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.state import SimState, State, describe, swapped_holes
 from troubleboard.errors import ExplainedError
@@ -74,13 +75,18 @@ class PageListener:
     """
 
     def __init__(
-        self, look: Callable[[View], Sight], daemon: Callable[[], Daemon], mailbox: Mailbox
+        self,
+        look: Callable[[View], Sight],
+        daemon: Callable[[], Daemon],
+        mailbox: Mailbox,
+        notices: NoticeLog,
     ) -> None:
+        self.notices = notices
         self._look, self._daemon, self._mailbox = look, daemon, mailbox
-        self._newest: deque[tuple[float, Sight]] = deque(maxlen=1)
+        self._newest: deque[tuple[float, Sight, int]] = deque(maxlen=1)
 
     def see(self, view: View, now: int) -> int:
-        self._newest.append((time.monotonic(), self._look(view)))
+        self._newest.append((time.monotonic(), self._look(view), now))
         return now + _HEARTBEAT_MS
 
     def state(self) -> State:
@@ -93,6 +99,11 @@ class PageListener:
         if sight.sim and not sight.sim["powered"]:
             raise UnavailableError.power_off()
         return sight.view
+
+    def is_asleep(self) -> bool:
+        """Once there has been a view."""
+        _, sight, now = self._newest[-1]
+        return now >= sight.view.sleeps_at
 
     def send(self, command: Command) -> "Future[Refusal | None]":
         """The future may fail with UnavailableError."""

@@ -12,7 +12,7 @@ from troubleboard.daemon.page import PageListener, Sight
 from troubleboard.daemon.power import PowerListener
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
 from troubleboard.daemon.sound import SoundListener
-from troubleboard.daemon.starting import start
+from troubleboard.daemon.starting import Extras, start
 from troubleboard.sound.output import Output
 from troubleboard.store.store import Store
 
@@ -23,14 +23,18 @@ class Runner:
         lights = LightsListener(board, names)
         self._config, self._opened = config, ExitStack()
         sound = SoundListener(self._open_speaker)
+        extras = Extras.for_config(config, sound)
+        self._opened.callback(extras.own_players.close)
         self.mailbox = Mailbox()
         self.page = PageListener(
             lambda view: Sight(view, names, lights.frame, None, lambda: sound.heard),
             lambda: self.daemon,
             self.mailbox,
+            extras.notices,
         )
-        self.daemon = start(board, store, config, Dice(), [lights, self.page], now, real_time=True)
-        self.daemon.followers.add_for_view(sound)
+        self.daemon = start(
+            board, store, config, Dice(), [lights, self.page], now, real_time=True, extras=extras
+        )
         if machine.is_pi():
             self.daemon.listeners.add(PowerListener())
 

@@ -1,6 +1,7 @@
 """Putting a daemon together. A listener that every board should have is added here."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from troubleboard.boards.board import Board
 from troubleboard.config.settings import Config
@@ -8,13 +9,33 @@ from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.link_advice import LinkAdviceListener
 from troubleboard.daemon.listeners import Listeners, ViewListener
 from troubleboard.daemon.log import LogListener
+from troubleboard.daemon.notice_log import NoticeLog
+from troubleboard.daemon.own_players import OwnPlayers
 from troubleboard.daemon.saving import StoreListener
 from troubleboard.daemon.scanner import Scanner
+from troubleboard.daemon.sound import SoundListener
 from troubleboard.daemon.thinking import ThinkingListener
 from troubleboard.referee.referee import RollDie
 from troubleboard.store.store import Store
 from troubleboard.table.commands import TakeSeats
 from troubleboard.table.table import Table
+
+
+class Extras(NamedTuple):
+    """What serves one daemon after another, when the simulator cuts the power."""
+
+    sound: SoundListener
+    notices: NoticeLog
+    own_players: OwnPlayers
+
+    @classmethod
+    def for_config(
+        cls, config: Config, sound: SoundListener, notices: NoticeLog | None = None
+    ) -> "Extras":
+        """Raises SettingError for a maker's player that does not load."""
+        own_players = OwnPlayers()
+        own_players.admit(config.seating.computers.values())
+        return cls(sound, notices or NoticeLog(), own_players)
 
 
 def start(
@@ -26,11 +47,13 @@ def start(
     now: int,
     real_time: bool,
     alarms: int = 0,
+    extras: Extras | None = None,
 ) -> Daemon:
     """A daemon that resumes the store's current game. Closing its listeners closes the store."""
     memory = store.memory if store.is_loaded else None
     table = Table.resumed(store.history, memory, config.for_the_table, now, alarms)
-    daemon = assemble(table, board, store, config, dice, view_listeners, real_time)
+    extras = extras or Extras.for_config(config, SoundListener())
+    daemon = assemble(table, board, store, config, dice, view_listeners, real_time, extras)
     daemon.submit(TakeSeats())
     return daemon
 
@@ -43,6 +66,7 @@ def assemble(
     dice: RollDie,
     view_listeners: Iterable[ViewListener],
     real_time: bool,
+    extras: Extras,
 ) -> Daemon:
     """With no store it can only play a recording, which holds the answers to its requests."""
     listeners = Listeners(real_time)
@@ -50,9 +74,11 @@ def assemble(
     daemon = Daemon(table, scanner, listeners, dice)
     for listener in view_listeners:
         listeners.add_for_view(listener)
+    daemon.followers.add_for_view(extras.sound)
+    listeners.add(extras.notices)
     listeners.add(LogListener())
     listeners.add(LinkAdviceListener(scanner, config))
     if store:
         listeners.add(StoreListener(store, daemon.inbox.append))
-        listeners.add(ThinkingListener(daemon.inbox.append))
+        listeners.add(ThinkingListener(daemon.inbox.append, extras.own_players))
     return daemon

@@ -1,10 +1,14 @@
 """The listener that thinks for computer players and the coach."""
 
+import logging
 from collections.abc import Callable
 from random import Random
+from typing import cast
 
 from troubleboard import players
 from troubleboard.daemon.delivery import Listener
+from troubleboard.daemon.own_players import OwnPlayers, PlayerError
+from troubleboard.game.events import is_own_player
 from troubleboard.game.game import Game
 from troubleboard.rules import Move
 from troubleboard.table.coaching import Advice
@@ -13,26 +17,34 @@ from troubleboard.table.notices import AdviceWanted, ChoiceWanted, Notice, Reque
 from troubleboard.table.table import Command
 from troubleboard.table.view import View
 
+# Not the daemon's, which `trouble replay` silences.
+_log = logging.getLogger("troubleboard.players")
+
 
 class ThinkingListener(Listener):
     hears = (ChoiceWanted, AdviceWanted)
 
-    def __init__(self, send: Callable[[Command], None]) -> None:
-        self._send = send
+    def __init__(self, send: Callable[[Command], None], own_players: OwnPlayers) -> None:
+        self._send, self._own_players = send, own_players
 
     def hear(self, notice: Notice | Request, view: View) -> None:
         match notice:
-            case ChoiceWanted(game, revision) if move := _choose(game):
+            case ChoiceWanted(game, revision) if move := self._choose(game):
                 self._send(Choose(move, revision))
             case AdviceWanted(game, revision):
                 self._send(Advise(_advise(game), revision))
 
-
-def _choose(game: Game) -> Move | None:
-    level = game.seating.computers[game.turn]
-    # Seeded by the game, so that a script plays out the same way every time.
-    random = Random(f"{game.position} {game.die} {game.events}")
-    return players.choose(level, game.position, game.die or 0, game.rules, random)
+    def _choose(self, game: Game) -> Move | None:
+        player, roll = game.seating.computers[game.turn], (game.position, game.die or 0, game.rules)
+        if is_own_player(player):
+            try:
+                return self._own_players.choose(player, *roll)
+            except PlayerError as error:
+                _log.warning("%s; %s plays normal for this move", error, game.turn)
+                player = "normal"
+        # Seeded by the game, so that a script plays out the same way every time.
+        random = Random(f"{game.position} {game.die} {game.events}")
+        return players.choose(cast(players.Level, player), *roll, random)
 
 
 def _advise(game: Game) -> Advice:

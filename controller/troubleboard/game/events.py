@@ -1,13 +1,20 @@
 """What can happen in a game. A game is the sum of its events, and they are what the store keeps."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
 from troubleboard.rules import Colour, Move
 
-Level = Literal["easy", "normal", "strong"]
+LEVEL_OR_OWN_PLAYER: Final = r"^(easy|normal|strong|\w[\w.]{0,99}:\w[\w.]{0,99})\Z"
+
+Computer = Annotated[str, Meta(pattern=LEVEL_OR_OWN_PLAYER)]
 Die = Annotated[int, Meta(ge=1, le=6)]
+
+
+def is_own_player(player: str) -> bool:
+    """Whether it is a maker's `module:function`."""
+    return ":" in player
 
 
 class _Event(Struct, frozen=True, tag_field="event", tag=str.lower, forbid_unknown_fields=True):
@@ -23,10 +30,10 @@ class Started(_Event, frozen=True):
 
 
 class Seated(_Event, frozen=True):
-    """The players' names, and the level of each seat that a computer plays."""
+    """The players' names, and the level or the function of each seat that a computer plays."""
 
     names: dict[Colour, str] = {}
-    computers: dict[Colour, Level] = {}
+    computers: dict[Colour, Computer] = {}
 
 
 class Rolled(_Event, frozen=True):

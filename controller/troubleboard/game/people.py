@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from troubleboard.game.events import Event, Level, Moved, Rolled
+from troubleboard.game.events import Computer, Event, Moved, Rolled
 from troubleboard.game.game import Game
 from troubleboard.rules import COLOURS, Colour
 
@@ -11,7 +11,7 @@ from troubleboard.rules import COLOURS, Colour
 class Player(NamedTuple):
     colour: Colour
     name: str | None
-    computer: Level | None
+    computer: Computer | None
 
 
 Seating = dict[Colour, Player]

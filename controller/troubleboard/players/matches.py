@@ -1,8 +1,8 @@
 """Whole games between computer players, and how far their results can be trusted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import sqrt
-from typing import Final
+from typing import Final, TypeVar
 
 from troubleboard.players.levels import Level, RandomSource, choose
 from troubleboard.rules import (
@@ -18,8 +18,11 @@ from troubleboard.rules import (
 
 Z_95: Final = 1.96
 
+Seat = Level | Callable[[Position, int, HouseRules], Move | None]
+_T = TypeVar("_T")
 
-def seating(levels: Sequence[Level], rules: HouseRules = DEFAULT) -> dict[Colour, Level]:
+
+def seating(levels: Sequence[_T], rules: HouseRules = DEFAULT) -> dict[Colour, _T]:
     """Clockwise from red. Two players sit opposite, or with partners take a side each."""
     if rules.partners and len(levels) == 2:
         levels = [*levels, *levels]
@@ -27,14 +30,15 @@ def seating(levels: Sequence[Level], rules: HouseRules = DEFAULT) -> dict[Colour
 
 
 def pops(
-    seats: Mapping[Colour, Level], first: Colour, rules: HouseRules, random: RandomSource
+    seats: Mapping[Colour, Seat], first: Colour, rules: HouseRules, random: RandomSource
 ) -> Iterator[tuple[Position, int, Move | None]]:
     """Plays until someone wins, and yields each position with its roll and the move made."""
     position = Position.start(seats, rules.pegs).with_turn(first)
     while True:
         mover = position.turn
         die = 1 + int(6 * random.random())
-        move = choose(seats[mover], position, die, rules, random)
+        seat, roll = seats[mover], (position, die, rules)
+        move = choose(seat, *roll, random) if isinstance(seat, str) else seat(*roll)
         yield position, die, move
         position = after(position, die, move, rules)
         if move and side_has_finished(position, mover, rules):
@@ -42,7 +46,7 @@ def pops(
 
 
 def winners(
-    seats: Mapping[Colour, Level], games: int, rules: HouseRules, random: RandomSource
+    seats: Mapping[Colour, Seat], games: int, rules: HouseRules, random: RandomSource
 ) -> Iterator[Colour]:
     """The colour that made each game's winning move. The seats take turns to go first."""
     colours = list(seats)

@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from itertools import cycle
 from pathlib import Path
-from typing import Final
+from typing import Final, cast
 
 import msgspec
 
 from troubleboard.config.file import read_limited
+from troubleboard.config.keys import Setting, refuse_own_players
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.mailbox import Mailbox
+from troubleboard.daemon.notice_log import NoticeLog
 from troubleboard.daemon.page import PageListener, Sight, UnavailableError
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
 from troubleboard.daemon.state import State
@@ -43,7 +45,8 @@ _log = logging.getLogger(__name__)
 class Simulator:
     def __init__(self, config: Config, folder: Path, seed: int | None, now: int) -> None:
         self.mailbox = Mailbox()
-        self.page = PageListener(self._look, self._live_daemon, self.mailbox)
+        notices = NoticeLog()
+        self.page = PageListener(self._look, self._live_daemon, self.mailbox, notices)
         self.moves_for_computers = True
         self._pegs_file = folder / PEGS_FILE
         self._stage = Stage(
@@ -54,6 +57,7 @@ class Simulator:
             now,
             real_time=True,
             view_listeners=[self.page],
+            notices=notices,
         )
         self._sim_state = self._stage.sim_state()
         self._saved_pegs = msgspec.json.encode(self._stage.pegs)
@@ -78,6 +82,7 @@ class Simulator:
 
     def close(self) -> None:
         self._stage.close()
+        self._stage.extras.own_players.close()
 
     def play(self, script: bytes) -> "Future[State]":
         """The caller's thread does the parsing, so that the scans need not wait for it."""
@@ -85,6 +90,9 @@ class Simulator:
         answer.set_running_or_notify_cancel()
         try:
             lines = [line for line in parse_script(script) if line.verb != "caption"]
+            for line in lines:
+                if line.verb == "set":
+                    refuse_own_players(cast(tuple[Setting, ...], line.arguments[0]))
         except InputError as error:
             answer.set_exception(error)
         else:

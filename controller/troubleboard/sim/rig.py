@@ -13,10 +13,11 @@ from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.lights import LightsListener
 from troubleboard.daemon.listeners import ViewListener
+from troubleboard.daemon.notice_log import NoticeLog
 from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.report import RecordingError
 from troubleboard.daemon.sound import SoundListener
-from troubleboard.daemon.starting import assemble, start
+from troubleboard.daemon.starting import Extras, assemble, start
 from troubleboard.daemon.state import State, describe
 from troubleboard.game import events
 from troubleboard.game.events import Event
@@ -49,11 +50,13 @@ class Rig:
         real_time: bool = False,
         view_listeners: Sequence[ViewListener] = (),
         output: Callable[[], Output | None] = lambda: None,
+        notices: NoticeLog | None = None,
     ) -> None:
         self.now, self.config, self.dice, self.real_time = now, config, dice, real_time
         self.is_powered = self.is_playing_back = False
         self._open_store, self._view_listeners = open_store, view_listeners
         self.sound = SoundListener(output)
+        self.extras = Extras.for_config(config, self.sound, notices)
         self._seed, self._sensor_period = seed, sensor_period
         self._new_board(pegs, sensor_period)
         self.power_on(alarms=0)
@@ -98,9 +101,16 @@ class Rig:
         listeners = self._view_listeners_on(board)
         now = self.now + self._daemon_ahead_by
         self.daemon = start(
-            board, store, self.config, self.dice, listeners, now, self.real_time, alarms
+            board,
+            store,
+            self.config,
+            self.dice,
+            listeners,
+            now,
+            self.real_time,
+            alarms,
+            self.extras,
         )
-        self.daemon.followers.add_for_view(self.sound)
         self.is_powered = True
 
     def start_afresh(
@@ -166,9 +176,8 @@ class Rig:
         board = self.board.open()
         listeners = self._view_listeners_on(board)
         self.daemon = assemble(
-            table, board, store, self.config, self.dice, listeners, self.real_time
+            table, board, store, self.config, self.dice, listeners, self.real_time, self.extras
         )
-        self.daemon.followers.add_for_view(self.sound)
         self.is_powered, self.is_playing_back = True, store is None
 
 

@@ -11,7 +11,7 @@ from typing import Final
 
 from troubleboard.boards.board import BoardError
 from troubleboard.config.errors import SettingError
-from troubleboard.config.keys import Setting, with_settings
+from troubleboard.config.keys import Setting, own_players_in, with_settings
 from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.state import SimState, State, swapped_holes
 from troubleboard.errors import quoted
@@ -95,10 +95,12 @@ class Stage(Rig):
             check_board(config.board)
         except BoardError as error:
             raise SettingError(error.cause, error.remedy) from None
+        self.extras.own_players.admit(own_players_in(settings))
         self.config = config
         if self.is_powered:
             self._submit(commands.Configure(config.for_the_table))
-            self._submit(commands.Prefer(settings))  # This overrides what the page chose earlier.
+            # This overrides what the page chose earlier. It is recorded, so it gets no password.
+            self._submit(commands.Prefer(tuple(s for s in settings if s.is_for_the_table)))
 
     def do_position(self, position: Position) -> _Waits:
         check_colours(position.colours, self._next_rules)

@@ -24,6 +24,10 @@ def cache_folder() -> Path:
     return Path(os.environ.get("CACHE_DIRECTORY") or users) / "speech"
 
 
+def _espeak(language: Language) -> Engine:
+    return open_engine(SpeakerSettings(), language)
+
+
 class Voices:
     """A Piper voice that fails gives way to espeak-ng. A cache that fails is only slower."""
 
@@ -44,13 +48,11 @@ class Voices:
         try:
             clip = engine.speak(text)
         except SoundError as error:
-            fallback = open_engine(SpeakerSettings(), language)
-            if engine.name == fallback.name:
+            if engine.name == _espeak(language).name:
                 self._complaints.make("a voice", error)
                 return None
-            self._complaints.make("the Piper voice", error)
             engine.close()
-            self._engines[language] = fallback
+            self._give_up_piper(language, error)
             return self.spoken(text, language)
         with suppress(OSError):
             self._keep(self._path(text, language), clip)
@@ -66,9 +68,12 @@ class Voices:
                 try:
                     self._engines[language] = open_engine(self._settings, language)
                 except SoundError as error:
-                    self._complaints.make("the Piper voice", error)
-                    self._engines[language] = open_engine(SpeakerSettings(), language)
+                    self._give_up_piper(language, error)
             return self._engines[language]
+
+    def _give_up_piper(self, language: Language, error: SoundError) -> None:
+        self._complaints.make("the Piper voice", error)
+        self._engines[language] = _espeak(language)
 
     def _path(self, text: str, language: Language) -> Path:
         key = f"{self._engine(language).name}\n{text}"

@@ -201,6 +201,18 @@ class Ignore(Command, frozen=True):
         table.referee.set_faults(table.referee.health.faults.with_hole(self.hole), table.now)
 
 
+class LightsOff(Command, frozen=True):
+    """Fall asleep now. A hand at the board wakes it as ever, so nobody is left in the dark."""
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.darkened_at = table.now
+
+
+class LightsOn(Command, frozen=True):
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+
+
 class Configure(Command, frozen=True):
     """What the configuration says. Preferences lie over it."""
 
@@ -248,6 +260,13 @@ class TakeSeats(Command, frozen=True):
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.reseat(Seats.newly_taken(table.configured_seats, table.configured.seating))
         table.configured_seats = table.configured.seating
+        # Nothing at the table can choose a maker's player again, so a start gives its seat back.
+        kept = {
+            key: preference
+            for key, preference in table.preferences.items()
+            if not (key.startswith("computers.") and events.is_own_player(preference.instead_of))
+        }
+        table.change_settings(table.configured, kept)
 
 
 class TakeOver(Command, frozen=True):

@@ -59,6 +59,7 @@ class Table(Struct, dict=True):
     chooser: Chooser | None = None
     chosen: Chosen | None = None
     is_off: bool = False
+    darkened_at: int | None = None
 
     def __post_init__(self) -> None:
         self.referee.game = self.shown.whole_game
@@ -149,7 +150,7 @@ class Table(Struct, dict=True):
 
     def touch(self) -> None:
         """Somebody is there, so the lights wake and stay bright."""
-        self.touched_at, self.is_off = self.now, False
+        self.touched_at, self.is_off, self.darkened_at = self.now, False, None
 
     def note_hold(self, held: Held | None) -> None:
         if held is Held.BUSY:
@@ -228,6 +229,7 @@ class Table(Struct, dict=True):
             chosen=self.chosen,
             is_off=self.is_off,
             touched_at=self.touched_at,
+            darkened_at=self.darkened_at,
             now=self.now,
         )
 

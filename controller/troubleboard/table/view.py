@@ -65,6 +65,7 @@ def make_view(
     chosen: Chosen | None,
     is_off: bool,
     touched_at: int,
+    darkened_at: int | None,
     now: int,
 ) -> View:
     game, judgement, senses, fixes = shown.game, referee.judgement, referee.senses, referee.fixes
@@ -82,6 +83,8 @@ def make_view(
     is_held = referee.button.held_since is not None
     idle_since = FOREVER if is_held else max(touched_at, referee.steady_since)
     sleeps_at = idle_since + times.sleep if times.sleep else FOREVER
+    if darkened_at is not None and darkened_at >= idle_since:
+        sleeps_at = min(sleeps_at, darkened_at)
     if game and advice.best and referee.settings.hints_for(game.turn) != "coach":
         advice = Advice(None, advice.chances)
     return View(

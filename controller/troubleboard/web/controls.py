@@ -9,7 +9,7 @@ from aiohttp import web
 from msgspec import Struct
 
 from troubleboard.config.errors import SettingError
-from troubleboard.config.keys import Setting, parse_settings
+from troubleboard.config.keys import Setting, parse_settings, refuse_own_players
 from troubleboard.daemon.page import PageListener, ScriptPlayer
 from troubleboard.rules import COLOURS, DEFAULT
 from troubleboard.rules.notation import parse_hole, parse_hole_or_home
@@ -126,7 +126,8 @@ async def _read_settings(request: web.Request, allowed: tuple[str, ...]) -> tupl
             raise SettingError.unknown("setting for this route", key, allowed)
         word = value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
         words[key] = unicodedata.normalize("NFC", " ".join(word.split()))
-    return parse_settings(words)
+    refuse_own_players(settings := parse_settings(words))
+    return settings
 
 
 class Scripts:

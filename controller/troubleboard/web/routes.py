@@ -45,6 +45,7 @@ def make_app(
         web.get("/api/access", access.describe),
         web.get("/api/state", watching.state),
         web.get("/api/watch", watching.watch),
+        web.get("/api/events", watching.events, allow_head=False),
         web.get("/api/moves", watching.moves),
         *([control("/api/sim", Scripts(player).play)] if player else []),
     ]

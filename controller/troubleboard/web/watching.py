@@ -2,7 +2,8 @@
 
 import asyncio
 import socket
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Final
 
 from aiohttp import web
@@ -10,6 +11,7 @@ from aiohttp import web
 from troubleboard.daemon.page import PATIENCE_SECONDS, PageListener, UnavailableError
 from troubleboard.daemon.report import write_report
 from troubleboard.web.bodies import as_json, from_game, until_saved
+from troubleboard.web.events import stream_notices
 from troubleboard.web.feed import Feed
 from troubleboard.web.story import RunningStory
 
@@ -44,20 +46,31 @@ class Watching:
         raise UnavailableError("a roll is on its way to the disk, and may not be seen", "ask again")
 
     async def watch(self, request: web.Request) -> web.WebSocketResponse:
+        with self._admitted(request) as transport:
+            return await self._serve_watcher(request, transport)
+
+    async def events(self, request: web.Request) -> web.StreamResponse:
+        with self._admitted(request) as transport:
+            return await stream_notices(request, transport, self._game.notices)
+
+    @contextmanager
+    def _admitted(self, request: web.Request) -> Iterator[asyncio.Transport]:
         if self._watchers >= MOST_WATCHERS:
             raise web.HTTPTooManyRequests(text=f"{MOST_WATCHERS} pages are open; close one\n")
-        self._watchers += 1
-        try:
-            return await self._serve_watcher(request)
-        finally:
-            self._watchers -= 1
-
-    async def _serve_watcher(self, request: web.Request) -> web.WebSocketResponse:
         transport = request.transport
         if transport is None:
             raise web.HTTPBadRequest(text="the connection has closed\n")
         line = transport.get_extra_info("socket")
         line.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
+        self._watchers += 1
+        try:
+            yield transport
+        finally:
+            self._watchers -= 1
+
+    async def _serve_watcher(
+        self, request: web.Request, transport: asyncio.Transport
+    ) -> web.WebSocketResponse:
         watcher = web.WebSocketResponse(
             heartbeat=_HEARTBEAT_SECONDS, compress=False, max_msg_size=_LONGEST_WATCHER_MESSAGE
         )

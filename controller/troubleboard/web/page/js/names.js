@@ -26,12 +26,18 @@ export const pegCount = (count) => say(`pegs.${count}`);
 export const playerName = (seat, seating) => seating.names[seat] || seatName(seat);
 
 /**
+ * A maker's own player has no name but its `module:function`.
+ * @param {string} player
+ */
+export const computerName = (player) => (player.includes(":") ? player : say(`computer.${player}`));
+
+/**
  * Who somebody is in the history. A computer is its level there, whatever it was called.
  * @param {import("./state.js").Player & {called?: string[]}} player
  */
 export function recordName({ colour, name, computer, called = name ? [name] : [] }) {
   if (!computer) return name ?? seatName(colour);
-  const level = say(`computer.${computer}`);
+  const level = computerName(computer);
   return called.length ? `${level} (${called.join(", ")})` : level;
 }
 

@@ -16,6 +16,10 @@ export class SeatRow {
   #preferences;
   /** @type {Map<string, HTMLInputElement>} */
   #fields = new Map();
+  // A maker's own player is shown while it has the seat, but cannot be chosen here.
+  #ownPlayer = html("option", { disabled: true });
+  #computers;
+  #seat;
 
   /**
    * @param {string} seat
@@ -33,15 +37,17 @@ export class SeatRow {
       autocomplete: "off",
       spellcheck: false,
     });
+    this.#seat = seat;
+    this.#computers = html(
+      "optgroup",
+      { label: say("level.computer") },
+      ...LEVELS.map((value) => html("option", { value }, say(`level.${value}`))),
+    );
     const level = html(
       "select",
       { "aria-label": say(`${labels}.level`, { colour }) },
       html("option", { value: "human" }, say("level.human")),
-      html(
-        "optgroup",
-        { label: say("level.computer") },
-        ...LEVELS.map((value) => html("option", { value }, say(`level.${value}`))),
-      ),
+      this.#computers,
     );
     this.#fields.set(`names.${seat}`, name).set(`computers.${seat}`, level);
     for (const [key, field] of this.#fields) {
@@ -51,6 +57,10 @@ export class SeatRow {
   }
 
   refresh() {
+    const player = this.#preferences.get(`computers.${this.#seat}`) ?? "";
+    setText(this.#ownPlayer, player);
+    if (!player.includes(":")) this.#ownPlayer.remove();
+    else if (!this.#ownPlayer.parentNode) this.#computers.append(this.#ownPlayer);
     for (const [key, field] of this.#fields) setValue(field, this.#preferences.get(key));
   }
 }

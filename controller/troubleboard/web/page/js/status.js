@@ -1,7 +1,7 @@
 // The words beside the board: what to do now, and how each player stands.
 
 import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
-import { paint, playerName, seatName, shortName } from "./names.js";
+import { computerName, paint, playerName, seatName, shortName } from "./names.js";
 import { pegIcon } from "./pegs.js";
 import { isFixing, partnerOf } from "./state.js";
 import { listed, percent, say } from "./words.js";
@@ -41,7 +41,7 @@ export function showPlayers(list, game, board) {
   const players = Object.entries(game.pegs).map(([colour, pegs]) => {
     const [partner, level] = [partnerOf(colour, game, board), game.computers[colour]];
     const notes = [
-      level && say(`computer.${level}`),
+      level && computerName(level),
       partner && say("players.partner", { partner: seatName(partner) }),
     ];
     const place = game.places.indexOf(colour) + 1;

@@ -1,0 +1,1 @@
+"""The `table` fixture for pytest. See docs/recipes.md."""

@@ -1,0 +1,168 @@
+"""A maker's `module:function`."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from support.browser_table import VirtualTable
+from support.fake_pi_system import trouble
+from support.process import Sim
+from troubleboard.config.settings import Computers, Config
+from troubleboard.daemon import player_process
+from troubleboard.daemon.report import write_report
+from troubleboard.sim.live import Simulator
+from troubleboard.sim.replay import Replay
+from troubleboard.store.store import Store
+
+SOURCE = """
+import os, pathlib, random, sys
+from troubleboard.rules import Move, legal_moves
+
+pathlib.Path(__file__).with_name("imported").write_text(str(os.getpid()))
+text = "no function"
+
+def last(position, die, rules):
+    print("thinking")
+    return legal_moves(position, die, rules)[-1]
+
+def any_move(position, die, rules):
+    return random.choice(legal_moves(position, die, rules))
+
+def hangs(position, die, rules):
+    pathlib.Path(__file__).with_name("hanging").touch()
+    while True:
+        pass
+
+def moody(position, die, rules):
+    match die:
+        case 1: raise KeyError("oops")
+        case 2: return Move("T0", "T1")
+        case 3: hangs(position, die, rules)
+        case 4: os._exit(3)
+        case 5: sys.exit()
+    return last(position, die, rules)
+"""
+# `normal` moves the leading peg, and `last` the other.
+GAME = "position red=T10,T1,H,H blue=T20,H,H,H turn=red"
+
+
+@pytest.fixture(autouse=True)
+def _in_the_makers_folder(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(SOURCE)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(player_process, "THINKING_SECONDS", 0.5)
+
+
+def source_of_move(table, die):
+    table.play(f"{GAME}\ndie {die}\nwait 4s")
+    (move,) = table.state["moves"]
+    return move["from"]
+
+
+def test_each_failure_is_named_normal_moves_and_the_player_is_asked_again(table, caplog):
+    table.set("computers.red=mine:moody")
+    for die, words in [
+        (1, "raised KeyError in mine.py, line 22 ('oops')"),
+        (2, "returned Move(source='...captures=None), which is none of T10-T12 T1-T3"),
+        (3, "did not answer within 0.5 s"),
+        (4, "has ended its process"),
+        (5, "raised SystemExit"),
+    ]:
+        caplog.clear()
+        assert source_of_move(table, die) == "T10"
+        (line,) = caplog.messages
+        assert line.startswith(f"mine:moody {words}")
+        assert line.endswith("; red plays normal for this move")
+    assert source_of_move(table, 6) == "RH"
+    assert table.state["computers"] == {"red": "mine:moody"}
+
+
+def test_it_is_found_beside_the_configuration_and_a_hang_outlives_nothing(tmp_path, monkeypatch):
+    (tmp_path / "config.toml").write_text('[computers]\nred = "mine:hangs"')
+    monkeypatch.chdir("/")
+    with Sim(tmp_path / "state", "--config", tmp_path / "config.toml", "--no-auto-move") as sim:
+        sim.play(f"set computer_pause=0\n{GAME}\ndie 6")
+        sim.wait_for(lambda _: (tmp_path / "hanging").exists())
+        assert sim.play("lift T20\nwait 100ms")["full"].count("T20") == 0
+    status = Path(f"/proc/{(tmp_path / 'imported').read_text()}/status")
+    deadline = time.monotonic() + 20
+    while status.exists() and "State:\tZ" not in status.read_text():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_match_is_repeatable_and_its_json_is_clean():
+    command = [sys.executable, "-m", "troubleboard", "match", "mine:last", "mine:any_move"]
+    first, second = (
+        subprocess.run([*command, "--games=20", "--json"], capture_output=True) for _ in range(2)
+    )
+    assert [player["failures"] for player in json.loads(first.stdout)["players"]] == [0, 0]
+    assert (first.stdout, first.stderr) == (second.stdout, second.stderr)
+
+
+def test_a_match_with_a_player_that_always_hangs_ends(monkeypatch):
+    monkeypatch.setattr(player_process, "THINKING_SECONDS", 0.01)
+    result = trouble("match", "mine:hangs", "normal", "--games=5")
+    assert result.exit_code == 0
+    assert "mine:hangs has hung 3 times running" in result.stderr
+    assert "of red's moves for mine:hangs" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("player", "words"),
+    [
+        ("mien:last", "No module named 'mien'"),
+        ("mine:lats", "has no attribute 'lats'"),
+        ("mine:text", "is no function"),
+        ("./mine.py:last", "is written module:function"),
+    ],
+)
+def test_a_player_that_does_not_load_is_one_line(tmp_path, player, words):
+    (tmp_path / "game.txt").touch()
+    result = trouble("replay", "game.txt", f"--computer=red={player}")
+    (line,) = result.output.splitlines()
+    assert (result.exit_code, words in line) == (2, True), line
+
+
+def test_no_request_can_seat_one(tmp_path):
+    with VirtualTable(tmp_path / "state") as table:
+        table.act(GAME)
+        for route in ("settings", "next-game", "seats"):
+            response = table.post(route, {"computers.red": "mine:last"})
+            assert (response.status, "cannot be seated" in response.text) == (400, True)
+    simulator = Simulator(Config(), tmp_path / "state", 0, 0)
+    with pytest.raises(ValueError, match="cannot be seated"):
+        simulator.play(b"set computers.red=mine:last").result(0)
+    simulator.close()
+    assert not (tmp_path / "imported").exists()
+
+
+def test_a_store_or_a_report_that_names_one_runs_nothing(tmp_path, caplog):
+    config = Config(computers=Computers(red="mine:last"))
+    table = Replay(config, open_store=lambda: Store(tmp_path / "state"))
+    table.play(GAME)
+    daemon = table.stage.daemon
+    report = write_report(daemon.recorder.recording(daemon.now), daemon.table.view)
+    table.stage.close()
+    table.stage.extras.own_players.close()
+    (tmp_path / "imported").unlink()
+    assert "mine:last computer" in trouble("games", "--state-dir", tmp_path / "state").output
+
+    state = Replay().play(f"{report}powercut\npoweron\ndie 2\nwait 4s")
+    assert (state["computers"], state["moves"][0]["from"]) == ({"red": "mine:last"}, "T10")
+    assert "mine:last is not named by --computer" in caplog.text
+    assert not (tmp_path / "imported").exists()
+
+
+def test_a_seat_that_the_family_took_goes_back_to_it_at_the_next_start(tmp_path):
+    config = Config(computers=Computers(red="mine:last"))
+    with VirtualTable(tmp_path / "state", config=config) as table:
+        table.act(GAME)
+        assert table.post("settings", {"computers.red": "human"}).status == 200
+        state = table.act("powercut", "poweron")
+        assert (state["computers"], state["settings"]["computers.red"]) == ({}, "mine:last")
+        table.stage.extras.own_players.close()
