@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+from unittest.mock import patch
 
 import pytest
 
@@ -67,3 +69,17 @@ assert asyncio.sslproto.ssl is ssl and http.client.HTTPSConnection
 def test_serving_the_page_leaves_tls_to_whoever_needs_it(tmp_path):
     command = [sys.executable, "-c", SERVES_AND_THEN_NEEDS_TLS]
     assert subprocess.run(command, cwd=tmp_path).returncode == 0
+
+
+def test_what_is_not_configured_is_not_imported(tmp_path):
+    log = tmp_path / "imports"
+    with (
+        patch.dict(os.environ, PYTHONPROFILEIMPORTTIME="1"),
+        log.open("w") as file,
+        Sim(tmp_path / "state", stderr=file) as sim,
+    ):
+        sim.play("position red=T5,H,H,H blue=T8,H,H,H turn=red\npop 3")
+    imported = log.read_text()
+    assert "aiohttp" in imported
+    optional = ("paho", "troubleboard.mqtt", "mcp230", "multiprocessing", "pytest")
+    assert [name for name in optional if name in imported] == []

@@ -97,7 +97,7 @@ async def play(hass, sim, broker):
     @core.callback
     def note(event):
         old, new = event.data["old_state"], event.data["new_state"]
-        if new and new.domain == "event" and new.attributes["event_type"] and old:
+        if new and new.domain == "event" and new.attributes.get("event_type") and old:
             events.append(new.attributes["event_type"])
 
     async def call(domain, service, name, **data):

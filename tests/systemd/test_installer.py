@@ -78,6 +78,25 @@ def test_games_and_an_edited_configuration_outlive_everything(card):
     assert card.files() == card.fresh | kept
 
 
+def test_what_a_maker_has_configured_is_installed_and_can_be_taken_back(card):
+    card.install()
+    plain = card.files()
+    card.write(CONFIG, '[board]\nsensor_kind = "MCP23017"\n[mqtt]\nbroker = "home"\n')
+    card.write(mine := "etc/troubleboard/requirements.txt", "/home/maker/my-kind\n")
+    card.reboot()
+    assert "sudo reboot" in card.install()
+    pip = card.commands.calls("python -m pip")[-1]
+    assert ("[pi,mcp23017,mqtt] --requirement" in pip, pip.endswith(mine)) == (True, True)
+    assert "dtparam=i2c_arm_baudrate=400000" in card.boot_settings("[pi4]")
+    assert card.files()["etc/modules-load.d/troubleboard.conf"] == "i2c-dev\n"
+
+    card.write(CONFIG, '[mqtt]\nbroker = ""\n')
+    card.install()
+    assert "[pi] --requirement" in card.commands.calls("python -m pip")[-1]
+    assert card.files()[BOOT] == plain[BOOT]
+    assert set(card.files()) - set(plain) == {mine, "dev/spidev0.1"}
+
+
 def test_uninstalling_gives_back_the_fresh_card(card):
     card.install("--lights", "pwm")
     card.commands.state = "active"

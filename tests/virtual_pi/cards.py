@@ -7,6 +7,7 @@ from virtual_pi.machine import VirtualPi, card_over
 CONFIG = "/etc/troubleboard/config.toml"
 # House rules that halve a game.
 RULES = model.DEFAULT | {"fill_in_order": False, "enter_on": (1, 6)}
+A_MAKERS = 'board.sensor_kind = "mcp23017"\nmqtt.broker = "127.0.0.1"\n'
 ON_A_PICO = '[board]\nkind = "pico"\n[rules]\nfill_in_order = false\nenter_on = [1, 6]\n'
 
 
@@ -20,10 +21,10 @@ def installer(release="troubleboard", options=""):
 
 
 def installed(image):
-    """Today's release on a new card, with the drivers of both GPIO back ends."""
+    """Today's release on a new card, with both GPIO back ends, I2C and MQTT."""
 
     def install(pi):
-        pi.write(CONFIG, 'board.gpio = "rpigpio"\n')
+        pi.write(CONFIG, f'board.gpio = "rpigpio"\n{A_MAKERS}')
         assert "To start the board: sudo reboot" in pi.run(installer(options="--lan"))
         pi.write(CONFIG, ON_A_PICO)
 

@@ -80,7 +80,8 @@ class Image:
         resolved = run(
             *("uv", "pip", "compile", "--quiet", "--no-header", "--no-annotate"),
             *("--python-version", python, "--python-platform", "aarch64-manylinux_2_36"),
-            *("--extra", "pi", "--extra", "rpigpio", CHECKOUT / "pyproject.toml", "-"),
+            *("--extra", "pi", "--extra", "rpigpio", "--extra", "mcp23017", "--extra", "mqtt"),
+            *(CHECKOUT / "pyproject.toml", "-"),
             input="hatchling\nsetuptools\nwheel\n",
             stdout=subprocess.PIPE,
             text=True,

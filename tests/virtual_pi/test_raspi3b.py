@@ -27,9 +27,9 @@ def transfers(pi, device):
     return int(pi.run(f"cat /sys/bus/spi/devices/{device}/statistics/transfers"))
 
 
-def restart_with(pi, gpio):
+def restart_with(pi, gpio, more=""):
     pi.run("systemctl stop trouble; journalctl --rotate; journalctl -q --vacuum-time=1s")
-    pi.write(cards.CONFIG, f'board.gpio = "{gpio}"\n')
+    pi.write(cards.CONFIG, f'board.gpio = "{gpio}"\n{more}')
     pi.run("systemctl start --no-block trouble")
 
 
@@ -78,6 +78,20 @@ def test_rpigpio_as_far_as_debians_kernel_allows(pi):
     pi.run("truncate --size 4096 /dev/gpiomem; chgrp gpio /dev/gpiomem; chmod 660 /dev/gpiomem")
     restart_with(pi, "rpigpio")
     expect_it_to_run_in_its_sandbox(pi)
+
+
+def test_a_makers_additions_start_in_the_sandbox(pi):
+    pi.write("/etc/troubleboard/mine.py", "print('mine is loaded')\nchoose = print\n")
+    restart_with(pi, "lgpio", f'{cards.A_MAKERS}computers.red = "mine:choose"\n')
+    for words in ("mine is loaded", "the MCP23017 at 0x20 is lost", "Connection refused"):
+        logs(pi, words)
+    assert "/dev/i2c-1" in pi.run(f"ls -l /proc/{pi.service('MainPID')}/fd")
+    print(pi.journal())
+
+    restart_with(pi, "lgpio", 'board.sensor_kind = "matrix"\n')
+    logs(pi, "The sensors do not answer")
+    assert pi.run("grep -c '|lg' /sys/kernel/debug/gpio") == "17"
+    print(pi.journal())
 
 
 def test_no_frame_is_sent_until_the_pi_has_booted_with_a_fixed_clock(pi):
