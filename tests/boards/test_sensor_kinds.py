@@ -161,6 +161,7 @@ def test_holes_beyond_the_last_input_are_not_taken_for_empty():
 
 @needs_pi_drivers
 @each_kind
+@pytest.mark.slow
 def test_a_hand_wired_board_is_calibrated_and_then_passes_doctor_and_selftest(tmp_path, settings):
     wiring = shuffled_wiring(1, is_chain=False, pixels_each=2)
     with pi_system(tmp_path, wired_as=settings, wiring=wiring) as system:

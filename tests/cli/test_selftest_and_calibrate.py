@@ -101,6 +101,7 @@ def test_without_sudo_the_service_is_left_alone(tmp_path, tool):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_both_work_through_a_pico(tmp_path):
     boards = []
 

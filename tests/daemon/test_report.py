@@ -40,6 +40,7 @@ def trouble_replay(script):
 
 
 @pytest.mark.parametrize("script", SCENARIOS, ids=lambda path: path.name)
+@pytest.mark.slow
 def test_a_report_replays_to_the_same_state_at_every_expectation(script):
     table = Replay()
     for line in script.read_text().splitlines():

@@ -141,6 +141,7 @@ class Table(RuleBasedStateMachine):
             assert state["die"] == self.owed
 
 
+@pytest.mark.slow
 def test_the_game_ends_up_where_the_model_says(thorough):
     examples = 600 if thorough else 40
     run_state_machine_as_test(

@@ -50,6 +50,7 @@ def after_each_change(card, script):
 
 @pytest.mark.parametrize("layout", ["first release", "today's"])
 @pytest.mark.parametrize(("before", "after"), [("spi", "pwm"), ("pwm", "spi")])
+@pytest.mark.slow
 def test_the_card_would_boot_after_every_step(tmp_path, layout, before, after):
     card = installed(tmp_path, layout, before)
     after_each_change(card, INSPECTION)

@@ -70,6 +70,7 @@ def audit(board):
     ],
     ids=["phone-pt", "laptop-en", "phone-en", "laptop-pt"],
 )
+@pytest.mark.slow
 def test_the_page_is_accessible(browser, tmp_path, thorough, size, locale, simulator, views):
     """Each case takes the game and its share of the other views; with --thorough, all."""
     store_games(tmp_path, GAMES[:1])

@@ -110,6 +110,7 @@ def onlooker(browser, real_table):
         yield board
 
 
+@pytest.mark.slow
 def test_every_situation_has_its_sentence(real_table, onlooker):
     places = set()
     for key, state, words in SITUATIONS:
