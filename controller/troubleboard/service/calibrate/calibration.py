@@ -172,8 +172,8 @@ class Calibration:
             hole = self._hole_at(index)
             if hole and self._is_lit(hole):
                 has = "a light" if self._pixels_each == 1 else f"{self._pixels_each} lights"
-                more = "For more a hole, use --pixels-per-hole."
-                return f"{hole} has {has} already. Go back, or pass over this one. {more}"
+                ways = "Go back, pass over it, or raise --pixels-per-hole."
+                return f"{hole} has {has} already. {ways}"
             return "" if hole else f"No hole is wired to {self._kind.input_name(index)}."
 
         while len(lights) < self._bench.pixels and not all(map(self._is_lit, (*HOLES, *PIPS))):
