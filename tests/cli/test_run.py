@@ -12,6 +12,7 @@ import pytest
 from support.fake_pi import FakePi, needs_pi_drivers
 from support.fake_pi_process import trouble_on
 from support.fake_pi_system import trouble
+from support.process import eventually
 from troubleboard.boards import machine
 from troubleboard.config.calibration import FILE_NAME, encoded
 from troubleboard.config.settings import BoardSettings
@@ -20,14 +21,6 @@ from troubleboard.service.rehearsal.boards import shuffled_wiring
 HOMES = {"red": "RH", "blue": "BH"}
 STARTS = {"red": "T0", "blue": "T14"}
 QUICK = ("times.double_pop=50ms", "times.settle=50ms", "times.tumble=0ms")
-
-
-def eventually(look):
-    deadline = time.monotonic() + 20
-    while not (seen := look()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
-    return seen
 
 
 class Table:

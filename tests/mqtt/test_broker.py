@@ -15,11 +15,11 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from support import model
-from support.broker import MOSQUITTO, Broker, Home, eventually
+from support.broker import MOSQUITTO, Broker, Home
 from support.browser_table import VirtualTable
 from support.fake_pi_system import trouble
 from support.family import Family
-from support.process import Sim
+from support.process import Sim, eventually
 from troubleboard.config.mqtt import MqttSettings
 from troubleboard.mqtt import bridge, connection
 from troubleboard.rules import COLOURS

@@ -1,16 +1,18 @@
 """A maker's `module:function`."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
-import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from support.browser_table import VirtualTable
 from support.fake_pi_system import trouble
-from support.process import Sim
+from support.process import Sim, eventually
 from troubleboard.config.settings import Computers, Config
 from troubleboard.daemon import player_process
 from troubleboard.daemon.report import write_report
@@ -57,6 +59,12 @@ def _in_the_makers_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(player_process, "THINKING_SECONDS", 0.5)
 
 
+def has_ended(pid):
+    with suppress(OSError):
+        return "State:\tZ" in Path(f"/proc/{pid}/status").read_text()
+    return True
+
+
 def source_of_move(table, die):
     table.play(f"{GAME}\ndie {die}\nwait 4s")
     (move,) = table.state["moves"]
@@ -88,11 +96,13 @@ def test_it_is_found_beside_the_configuration_and_a_hang_outlives_nothing(tmp_pa
         sim.play(f"set computer_pause=0\n{GAME}\ndie 6")
         sim.wait_for(lambda _: (tmp_path / "hanging").exists())
         assert sim.play("lift T20\nwait 100ms")["full"].count("T20") == 0
-    status = Path(f"/proc/{(tmp_path / 'imported').read_text()}/status")
-    deadline = time.monotonic() + 20
-    while status.exists() and "State:\tZ" not in status.read_text():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+        sim.process.kill()
+        player = int((tmp_path / "imported").read_text())
+        try:
+            eventually(lambda: has_ended(player))
+        finally:
+            with suppress(OSError):
+                os.kill(player, signal.SIGTERM)
 
 
 def test_a_match_is_repeatable_and_its_json_is_clean():

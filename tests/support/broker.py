@@ -5,20 +5,13 @@ import os
 import shutil
 import socket
 import subprocess
-import time
 
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from support.process import eventually
+
 MOSQUITTO = shutil.which("mosquitto", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
-
-
-def eventually(look):
-    deadline = time.monotonic() + 30
-    while not (seen := look()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
-    return seen
 
 
 class Broker:

@@ -10,6 +10,14 @@ import urllib.request
 _OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
+def eventually(look):
+    deadline = time.monotonic() + 30
+    while not (seen := look()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return seen
+
+
 class Sim:
     def __init__(self, state_dir, *arguments, stderr=subprocess.DEVNULL, python=sys.executable):
         command = [python, "-m", "troubleboard", "sim", "--port", "0", "--no-browser"]

@@ -8,6 +8,7 @@ from http.client import HTTPConnection
 import pytest
 
 from support.browser_table import VirtualTable, deaf_watcher
+from support.process import eventually
 from troubleboard.daemon.notice_log import MOST_KEPT
 from troubleboard.table.notices import ChoiceTaken
 from troubleboard.web import events, watching
@@ -107,10 +108,7 @@ def test_a_slow_reader_gets_everything_or_is_told(table):
 
 
 def until_admitted(table):
-    deadline = time.monotonic() + 20
-    while table.stream().response.status != 200:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    eventually(lambda: table.stream().response.status == 200 or time.sleep(0.05))
 
 
 def test_it_shares_the_watchers_limit_and_one_that_leaves_makes_room(table, monkeypatch):
