@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from support.browser_table import VirtualTable
+from support.fake_pi import FakePi, needs_pi_drivers
+from support.fake_pi_process import trouble_on
 from support.fake_pi_system import trouble
 from support.process import Sim, eventually
 from troubleboard.config.settings import Computers, Config
@@ -176,3 +178,15 @@ def test_a_seat_that_the_family_took_goes_back_to_it_at_the_next_start(tmp_path)
         state = table.act("powercut", "poweron")
         assert (state["computers"], state["settings"]["computers.red"]) == ({}, "mine:last")
         table.stage.extras.own_players.close()
+
+
+@needs_pi_drivers
+def test_a_player_that_is_slow_to_load_is_not_taken_for_a_slow_disk(tmp_path):
+    (tmp_path / "slow.py").write_text("import time\ntime.sleep(2)\nchoose = print")
+    options = ("--port=0", "--state-dir=state", "--computer=red=slow:choose", "--set=slow_save=2s")
+    log = tmp_path / "output"
+    with trouble_on(FakePi(), tmp_path, "run", *options) as (process, _):
+        eventually(lambda: "The page is at" in log.read_text())
+        process.terminate()
+        assert process.wait(20) == 0
+    assert "fault" not in log.read_text()

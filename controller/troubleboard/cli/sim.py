@@ -1,6 +1,6 @@
 import tempfile
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from importlib import resources
 from ipaddress import ip_address
 from pathlib import Path
@@ -11,6 +11,7 @@ from troubleboard.boards.board import BoardError
 from troubleboard.cli import _common, _serve
 from troubleboard.cli._scripts import whole_script
 from troubleboard.daemon.loop import monotonic_ms
+from troubleboard.daemon.starting import Extras
 from troubleboard.rules import HouseRules
 from troubleboard.sim.live import Simulator
 from troubleboard.sim.script import Line, parse_script
@@ -57,7 +58,9 @@ def sim(
             state_dir = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         port_socket = stack.enter_context(listen(config.web.host, config.web.port))
         folder = state_dir or _common.default_state_dir(simulator=True)
-        simulator = stack.enter_context(closing(Simulator(config, folder, seed, monotonic_ms())))
+        extras = Extras.for_config(config)
+        simulator = Simulator(config, folder, seed, monotonic_ms(), extras)
+        stack.callback(simulator.close)
         simulator.moves_for_computers = not no_auto_move
         if lines:
             simulator.put_on(lines, loop)

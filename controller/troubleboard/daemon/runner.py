@@ -7,6 +7,7 @@ from troubleboard.boards.board import Board
 from troubleboard.config.settings import Config
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.lights import LightsListener
+from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.mailbox import Mailbox
 from troubleboard.daemon.page import PageListener, Sight
 from troubleboard.daemon.power import PowerListener
@@ -18,7 +19,7 @@ from troubleboard.store.store import Store
 
 
 class Runner:
-    def __init__(self, board: Board, store: Store, config: Config, now: int) -> None:
+    def __init__(self, board: Board, store: Store, config: Config) -> None:
         names = config.wiring.lights
         lights = LightsListener(board, names)
         self._config, self._opened = config, ExitStack()
@@ -33,7 +34,14 @@ class Runner:
             extras.notices,
         )
         self.daemon = start(
-            board, store, config, Dice(), [lights, self.page], now, real_time=True, extras=extras
+            board,
+            store,
+            config,
+            Dice(),
+            [lights, self.page],
+            monotonic_ms(),
+            real_time=True,
+            extras=extras,
         )
         if machine.is_pi():
             self.daemon.listeners.add(PowerListener())

@@ -29,13 +29,11 @@ class Extras(NamedTuple):
     own_players: OwnPlayers
 
     @classmethod
-    def for_config(
-        cls, config: Config, sound: SoundListener, notices: NoticeLog | None = None
-    ) -> "Extras":
-        """Raises SettingError for a maker's player that does not load."""
+    def for_config(cls, config: Config, sound: SoundListener | None = None) -> "Extras":
+        """Raises SettingError. A maker's player may take seconds to load: read the clock after."""
         own_players = OwnPlayers()
         own_players.admit(config.seating.computers.values())
-        return cls(sound, notices or NoticeLog(), own_players)
+        return cls(sound or SoundListener(), NoticeLog(), own_players)
 
 
 def start(
@@ -52,7 +50,7 @@ def start(
     """A daemon that resumes the store's current game. Closing its listeners closes the store."""
     memory = store.memory if store.is_loaded else None
     table = Table.resumed(store.history, memory, config.for_the_table, now, alarms)
-    extras = extras or Extras.for_config(config, SoundListener())
+    extras = extras or Extras.for_config(config)
     daemon = assemble(table, board, store, config, dice, view_listeners, real_time, extras)
     daemon.submit(TakeSeats())
     return daemon

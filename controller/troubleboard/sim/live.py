@@ -16,9 +16,9 @@ from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.mailbox import Mailbox
-from troubleboard.daemon.notice_log import NoticeLog
 from troubleboard.daemon.page import PageListener, Sight, UnavailableError
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
+from troubleboard.daemon.starting import Extras
 from troubleboard.daemon.state import State
 from troubleboard.errors import InputError
 from troubleboard.referee.moments import NEVER
@@ -43,10 +43,12 @@ _log = logging.getLogger(__name__)
 
 
 class Simulator:
-    def __init__(self, config: Config, folder: Path, seed: int | None, now: int) -> None:
+    def __init__(
+        self, config: Config, folder: Path, seed: int | None, now: int, extras: Extras | None = None
+    ) -> None:
         self.mailbox = Mailbox()
-        notices = NoticeLog()
-        self.page = PageListener(self._look, self._live_daemon, self.mailbox, notices)
+        extras = extras or Extras.for_config(config)
+        self.page = PageListener(self._look, self._live_daemon, self.mailbox, extras.notices)
         self.moves_for_computers = True
         self._pegs_file = folder / PEGS_FILE
         self._stage = Stage(
@@ -57,7 +59,7 @@ class Simulator:
             now,
             real_time=True,
             view_listeners=[self.page],
-            notices=notices,
+            extras=extras,
         )
         self._sim_state = self._stage.sim_state()
         self._saved_pegs = msgspec.json.encode(self._stage.pegs)

@@ -13,7 +13,6 @@ from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.lights import LightsListener
 from troubleboard.daemon.listeners import ViewListener
-from troubleboard.daemon.notice_log import NoticeLog
 from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.report import RecordingError
 from troubleboard.daemon.sound import SoundListener
@@ -50,13 +49,13 @@ class Rig:
         real_time: bool = False,
         view_listeners: Sequence[ViewListener] = (),
         output: Callable[[], Output | None] = lambda: None,
-        notices: NoticeLog | None = None,
+        extras: Extras | None = None,
     ) -> None:
         self.now, self.config, self.dice, self.real_time = now, config, dice, real_time
         self.is_powered = self.is_playing_back = False
         self._open_store, self._view_listeners = open_store, view_listeners
-        self.sound = SoundListener(output)
-        self.extras = Extras.for_config(config, self.sound, notices)
+        self.extras = extras or Extras.for_config(config, SoundListener(output))
+        self.sound = self.extras.sound
         self._seed, self._sensor_period = seed, sensor_period
         self._new_board(pegs, sensor_period)
         self.power_on(alarms=0)
