@@ -8,6 +8,7 @@ from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError
 from troubleboard.boards.opening import open_board
 from troubleboard.cli import _board, _common, _serve
+from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.notify import Notifier
 from troubleboard.daemon.runner import Runner
 from troubleboard.rules import HouseRules
@@ -54,7 +55,7 @@ def run(
         # The lights go off first, since the page and the store may take a while to stop.
         stopped_later = stack.enter_context(ExitStack())
         stack.callback(board.close)
-        runner = stopped_later.enter_context(closing(Runner(board, store, config)))
+        runner = stopped_later.enter_context(closing(Runner(board, store, config, monotonic_ms)))
         notifier = Notifier()
         stack.callback(notifier.stopping)
         loop = _serve.started_loop(notifier.watching(runner.step), runner.mailbox)

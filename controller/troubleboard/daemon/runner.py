@@ -1,5 +1,6 @@
 """A daemon on a real board, in real time."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 from troubleboard.boards import machine
@@ -7,7 +8,6 @@ from troubleboard.boards.board import Board
 from troubleboard.config.settings import Config
 from troubleboard.daemon.dice import Dice
 from troubleboard.daemon.lights import LightsListener
-from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.mailbox import Mailbox
 from troubleboard.daemon.page import PageListener, Sight
 from troubleboard.daemon.power import PowerListener
@@ -19,7 +19,9 @@ from troubleboard.store.store import Store
 
 
 class Runner:
-    def __init__(self, board: Board, store: Store, config: Config) -> None:
+    def __init__(
+        self, board: Board, store: Store, config: Config, clock: Callable[[], int]
+    ) -> None:
         names = config.wiring.lights
         lights = LightsListener(board, names)
         self._config, self._opened = config, ExitStack()
@@ -39,7 +41,7 @@ class Runner:
             config,
             Dice(),
             [lights, self.page],
-            monotonic_ms(),
+            clock(),
             real_time=True,
             extras=extras,
         )
