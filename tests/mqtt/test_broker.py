@@ -274,3 +274,11 @@ def test_a_port_that_is_no_broker_is_explained(answer):
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "paho.mqtt.client", None)
     assert "pip install '.[mqtt]'" in check_broker(MqttSettings("127.0.0.1:1")).remedy
+
+
+def test_stopping_with_messages_on_their_way_misses_nothing(tmp_path, broker, home, monkeypatch):
+    monkeypatch.setattr(connection.Connection, "_note_receipt", lambda *_: None)
+    with bridged_table(tmp_path, broker, discovery=""):
+        eventually(lambda: notices(home))
+    eventually(lambda: home.last(AVAILABILITY) == "offline")
+    assert [notice["event"] for notice in notices(home)] == ["started"]

@@ -88,8 +88,9 @@ class _Bridge:
                 connection.wait(_GLANCE_SECONDS)
                 self._read_inbox(connection)
                 self._obey()
-        finally:
+        except BrokerError:
             self._has_missed |= connection.unacknowledged > 0
+            raise
         self._catch_up(connection)
         self._retain(connection, "availability", OFFLINE)
         connection.finish()
