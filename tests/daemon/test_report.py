@@ -50,6 +50,7 @@ def test_a_report_replays_to_the_same_state_at_every_expectation(script):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_any_game_gives_a_report_that_replays(seed, monkeypatch, thorough):
     """Stretches are short here, so that reports begin at every kind of moment."""
     monkeypatch.setattr(recorder, "COMMANDS_A_STRETCH", 7 + seed * 11)

@@ -50,6 +50,7 @@ def test_the_next_games_names_do_not_take_the_last_win():
 
 
 @pytest.mark.parametrize("mishap", ["", "ignore T9"])
+@pytest.mark.slow
 def test_computers_play_a_whole_game_with_the_simulators_hand(mishap):
     table = Replay(seed=4)
     table.play("set computers.red=easy computers.green=normal computers.blue=strong")

@@ -56,6 +56,7 @@ def stored(folder):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_nothing_shown_is_lost_and_nobody_gets_a_new_roll(tmp_path, thorough):
     random, earlier, rolls = Random(1), None, 0
     kills = 0

@@ -92,6 +92,7 @@ def test_the_page_is_accessible(browser, tmp_path, thorough, size, locale, simul
                 audit(board)
 
 
+@pytest.mark.slow
 def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
     with (
         VirtualTable(tmp_path, needs_pairing=True) as table,

@@ -107,6 +107,7 @@ def test_the_page_says_why(browser, tmp_path, locale):
             board.expect_text("#now", words)
 
 
+@pytest.mark.slow
 def test_an_option_that_takes_the_focus_is_not_left_under_the_start_button(browser, tmp_path):
     is_hidden = """(node) => {
         node.focus();
