@@ -1,9 +1,10 @@
 """What the daemon needs from a board. Times are whole milliseconds on a monotonic clock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
-from troubleboard.errors import ExplainedError
+from troubleboard.errors import ExplainedError, reason
 from troubleboard.lights.frame import Pixel
 
 
@@ -11,6 +12,21 @@ class BoardError(ExplainedError):
     """A board cannot be opened, or does not answer."""
 
     joint = ": "
+
+
+@contextmanager
+def failure_explained(failure: str, remedy: str) -> Iterator[None]:
+    """Make a BoardError of whatever a driver raises."""
+    try:
+        yield
+    except BoardError:
+        raise
+    except Exception as error:
+        raise BoardError(f"{failure} ({reason(error)})", remedy) from error
+
+
+def install_remedy(extra: str) -> str:
+    return f"install troubleboard's `{extra}` extra (in a checkout: pip install '.[{extra}]')"
 
 
 class Scan(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from troubleboard.rules import COLOURS, Colour
+from troubleboard.rules.holes import SEAT
 
 Hints = Literal["none", "legal", "coach"]
 
@@ -26,3 +27,6 @@ class Look(Struct, frozen=True):
     def __post_init__(self) -> None:
         if len(set(self.colours)) != len(COLOURS):
             raise ValueError("colours must name red, green, blue and yellow once each")
+
+    def paint(self, seat: Colour) -> Colour:
+        return self.colours[SEAT[seat]]

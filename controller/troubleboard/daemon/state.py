@@ -104,7 +104,7 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
     faults = [str(fault) for fault in view.faults]
     return State(
         phase=game.phase if game else "setup",
-        turn=game.turn if game and (game.phase != "over" or game.can_play_on) else None,
+        turn=game.turn if game and game.has_turn else None,
         die=game.die if game else None,
         pegs={c: game.position.peg_names(c) for c in game.position.colours} if game else {},
         moves=[move.as_json() for move in game.moves] if game else [],

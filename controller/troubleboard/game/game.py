@@ -69,6 +69,11 @@ class Game:
         return self.phase == "over" and self.is_contested
 
     @property
+    def has_turn(self) -> bool:
+        """Whether `turn` still means anything."""
+        return self.phase != "over" or self.can_play_on
+
+    @property
     def is_unfinished(self) -> bool:
         """A game that ended only because players left counts too: a takeback can revive it."""
         return self.phase != "over" or not self.places

@@ -9,7 +9,6 @@ from troubleboard.layout.wiring import UNUSED
 from troubleboard.lights.hues import Hue, hue_of
 from troubleboard.lights.scene import Glow
 from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE
-from troubleboard.rules.holes import SEAT
 
 Pixel = tuple[int, int, int]
 
@@ -26,9 +25,7 @@ class _Cycle(dict[int, Pixel]):
 
     def __init__(self, look: Look, dimmed: float, glow: Glow) -> None:
         style, colour = glow.style, glow.colour
-        tint = style.tint or (
-            PALETTES[look.palette][look.colours[SEAT[colour]]] if colour else WHITE
-        )
+        tint = style.tint or (PALETTES[look.palette][look.paint(colour)] if colour else WHITE)
         self.hue = hue_of(tint, look.gamma)
         self._look, self._glow = look, glow
         self._dimmed = dimmed * NOT_BEST if glow.not_best else dimmed

@@ -2,8 +2,6 @@
 
 from typing import Any, Final
 
-from troubleboard.rules import Colour
-from troubleboard.rules.holes import SEAT
 from troubleboard.table.view import View
 
 ONLINE: Final = "online"
@@ -14,12 +12,11 @@ _LONGEST_STATE: Final = 255  # Home Assistant's limit
 
 
 def state_of(view: View, is_asleep: bool) -> dict[str, object]:
-    game = view.game
-    has_turn = game and (game.phase != "over" or game.can_play_on)
-    winners = [_paint(colour, view) for colour in game.winners] if game else []
+    game, paint = view.game, view.settings.lights.paint
+    winners = [paint(colour) for colour in game.winners] if game else []
     return {
         "phase": game.phase if game else "setup",
-        "turn": _paint(game.turn, view) if game and has_turn else None,
+        "turn": paint(game.turn) if game and game.has_turn else None,
         "die": game.die if game else None,
         "winner": ",".join(winners) or None,
         "faults": ",".join(map(str, view.faults))[:_LONGEST_STATE] or "none",
@@ -30,16 +27,13 @@ def state_of(view: View, is_asleep: bool) -> dict[str, object]:
 
 
 def event_for(notice: dict[str, Any], view: View) -> dict[str, object] | None:
+    paint = view.settings.lights.paint
     match notice:
         case {"event": "rolled", "colour": colour, "die": die}:
-            return {"event_type": "roll", "colour": _paint(colour, view), "die": die}
+            return {"event_type": "roll", "colour": paint(colour), "die": die}
         case {"event": "moved", "colour": colour, "move": [_, hole, victim]} if victim:
-            colours = {"colour": _paint(colour, view), "victim": _paint(victim, view)}
+            colours = {"colour": paint(colour), "victim": paint(victim)}
             return {"event_type": "capture", **colours, "hole": hole}
         case {"event": "won", "colours": winners}:
-            return {"event_type": "win", "colours": [_paint(each, view) for each in winners]}
+            return {"event_type": "win", "colours": [paint(each) for each in winners]}
     return None
-
-
-def _paint(colour: Colour, view: View) -> Colour:
-    return view.settings.lights.colours[SEAT[colour]]

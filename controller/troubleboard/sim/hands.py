@@ -43,6 +43,9 @@ class Pegs(Struct):
         for hole in sorted(full - self.on_board.keys()):
             self.place(hole, None if self.hand else owners.get(hole))
 
+    def home_hole(self, colour: Colour, full: bool) -> str | None:
+        return next((hole for hole in HOME_HOLES[colour] if (hole in self.on_board) == full), None)
+
     def lift(self, hole: str) -> bool:
         if hole not in self.on_board:
             return False

@@ -6,8 +6,7 @@ What it has left to do is kept with the pegs, so that it finishes a move after a
 from collections.abc import Iterator
 from typing import Final
 
-from troubleboard.rules import Colour
-from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES
+from troubleboard.rules.holes import HOME_COLOUR
 from troubleboard.sim.hands import Carry, Pegs
 from troubleboard.sim.stage import FIRST_PACE_MS, Stage
 
@@ -27,12 +26,8 @@ def make_the_move(stage: Stage) -> Iterator[int]:
     if game is None or not game.moves:
         return
     source, target, victim = game.moves[0]
-
-    def home_hole(colour: Colour, full: bool) -> str | None:
-        return next((hole for hole in HOME_HOLES[colour] if (hole in pegs.on_board) == full), None)
-
-    origin = home_hole(game.turn, full=True) if source in HOME_COLOUR else source
-    refuge = home_hole(victim, full=False) if victim else None
+    origin = pegs.home_hole(game.turn, full=True) if source in HOME_COLOUR else source
+    refuge = pegs.home_hole(victim, full=False) if victim else None
     if origin is None or origin not in pegs.on_board or (target in pegs.on_board) != bool(refuge):
         yield _TIME_TO_LOOK_MS  # Faulty sensors hide pegs that are not where the game has them.
         return

@@ -5,7 +5,6 @@ from enum import Flag, auto
 from typing import NamedTuple
 
 from troubleboard.rules import Colour
-from troubleboard.rules.holes import SEAT
 from troubleboard.sound.words import Words, words_in
 from troubleboard.table.view import View
 
@@ -38,18 +37,18 @@ class Names:
 
     def __init__(self, view: View) -> None:
         self.words = words_in(view.settings.sound.language)
-        self._paints = view.settings.lights.colours
+        self._paint = view.settings.lights.paint
         seating = view.game.seating if view.game and not view.new_game else view.settings.seating
         self._names = seating.names
 
     def colour(self, seat: Colour) -> str:
-        return self.words(f"colour.{self._paints[SEAT[seat]]}")
+        return self.words(f"colour.{self._paint(seat)}")
 
     def peg(self, seat: Colour) -> str:
-        return self.words(f"peg.{self._paints[SEAT[seat]]}")
+        return self.words(f"peg.{self._paint(seat)}")
 
     def seat(self, seat: Colour) -> str:
-        return self.words(f"say.seat.{self._paints[SEAT[seat]]}")
+        return self.words(f"say.seat.{self._paint(seat)}")
 
     def player(self, seat: Colour) -> str:
         """A name that is all emoji or punctuation cannot be called."""

@@ -266,7 +266,8 @@ class TakeSeats(Command, frozen=True):
             for key, preference in table.preferences.items()
             if not (key.startswith("computers.") and events.is_own_player(preference.instead_of))
         }
-        table.change_settings(table.configured, kept)
+        if kept != table.preferences:
+            table.change_settings(table.configured, kept)
 
 
 class TakeOver(Command, frozen=True):

@@ -8,7 +8,7 @@ from troubleboard.daemon.state import State
 from troubleboard.errors import InputError
 from troubleboard.lights.frame import Pixel
 from troubleboard.rules import COLOURS, Position
-from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES
+from troubleboard.rules.holes import HOME, HOME_COLOUR
 from troubleboard.rules.notation import parse_hole_or_home
 from troubleboard.sim.replay import Replay
 
@@ -77,7 +77,6 @@ class Table:
         name = parse_hole_or_home(word)
         if name not in HOME.values():
             return name
-        for hole in HOME_HOLES[HOME_COLOUR[name]]:
-            if (hole in self._stage.pegs.on_board) == full:
-                return hole
+        if hole := self._stage.pegs.home_hole(HOME_COLOUR[name], full):
+            return hole
         raise InputError(f"{name} has no {'peg' if full else 'empty hole'}")

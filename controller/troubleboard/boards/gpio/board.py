@@ -7,7 +7,7 @@ from itertools import compress, count
 from operator import ne
 from typing import Protocol
 
-from troubleboard.boards.board import BoardError, Scan
+from troubleboard.boards.board import BoardError, Scan, failure_explained
 from troubleboard.boards.gpio.button import Debouncer
 from troubleboard.boards.gpio.header import GpioHeader
 from troubleboard.boards.sensors.kinds import sensor_kind
@@ -89,18 +89,12 @@ class GpioBoard:
 
     def _open_inputs(self, header: GpioHeader) -> None:
         settings = header.settings
-        try:
+        failure = f"the sensor kind {settings.sensor_kind} does not start"
+        with failure_explained(failure, "check its wiring, and board.sensor_options"):
             self._sensors = sensor_kind(settings.sensor_kind)(header)
             self._devices.callback(self._sensors.close)
             self._button = header.input(settings.button_pin, "button_pin")
             self._debouncer = Debouncer(not self._button.state)
-        except BoardError:
-            raise
-        except Exception as error:
-            raise BoardError(
-                f"the sensor kind {settings.sensor_kind} does not start ({reason(error)})",
-                "check its wiring, and board.sensor_options",
-            ) from error
 
     def _read_sensors(self) -> bytes | None:
         try:

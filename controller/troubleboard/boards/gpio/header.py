@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from gpiozero import SPI, Factory, InputDevice, OutputDevice, SPISoftwareFallback
 
-from troubleboard.boards.board import BoardError
+from troubleboard.boards.board import BoardError, failure_explained
 from troubleboard.boards.sensors.interface import Pin
 from troubleboard.config.settings import BoardSettings
 from troubleboard.errors import reason
@@ -65,12 +65,10 @@ class GpioHeader:
         self._taken.close()
 
     def _claim(self, kind: type[Any], gpio: int, setting: str, **how: bool) -> Pin:
-        try:
+        with failure_explained(
+            f"GPIO{gpio} cannot be claimed",
+            "stop whatever uses it, such as another `trouble run`, "
+            f"or set board.{setting} to another pin",
+        ):
             pin: Pin = self._taken.enter_context(kind(gpio, pin_factory=self._pins, **how)).pin
-        except Exception as error:
-            raise BoardError(
-                f"GPIO{gpio} cannot be claimed ({reason(error)})",
-                "stop whatever uses it, such as another `trouble run`, "
-                f"or set board.{setting} to another pin",
-            ) from error
         return pin

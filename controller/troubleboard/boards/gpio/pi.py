@@ -17,7 +17,7 @@ from typing import Final
 from gpiozero import Factory
 
 from troubleboard.boards import machine
-from troubleboard.boards.board import Board, BoardError
+from troubleboard.boards.board import Board, BoardError, failure_explained, install_remedy
 from troubleboard.boards.gpio import core_clock
 from troubleboard.boards.gpio.board import GpioBoard, NeoPixels, check_pins
 from troubleboard.boards.gpio.header import CHAIN_DEVICE, CHECK_SPI, GpioHeader
@@ -51,7 +51,7 @@ def open_pi_board(settings: BoardSettings, wiring: Wiring) -> Board:
     open_pins = _lgpio_pins if settings.gpio == "lgpio" else _rpigpio_pins
     open_pixels = _spi_pixels if settings.light_driver == "spi" else _pwm_pixels
     with ExitStack() as on_failure:
-        with _explained(f"the GPIO back end {settings.gpio} does not start", _UPDATE_THE_OS):
+        with failure_explained(f"the GPIO back end {settings.gpio} does not start", _UPDATE_THE_OS):
             pins = open_pins()
         on_failure.callback(pins.close)
         pixels = open_pixels(settings, len(wiring.lights))
@@ -76,7 +76,7 @@ def import_drivers(settings: BoardSettings) -> list[str]:
 
 def header_chip() -> int:
     """Raises BoardError."""
-    with _explained("the GPIO chips cannot be listed", _UPDATE_THE_OS):
+    with failure_explained("the GPIO chips cannot be listed", _UPDATE_THE_OS):
         return _header_chip(_import_lgpio())
 
 
@@ -91,7 +91,7 @@ def _import_lgpio() -> ModuleType:
     if not hasattr(lgpio, "gpiochip_open"):
         raise BoardError(
             "the installed lgpio is an empty stub",
-            f"run `pip uninstall lgpio`, and {_install('pi')}",
+            f"run `pip uninstall lgpio`, and {install_remedy('pi')}",
         )
     return lgpio
 
@@ -155,9 +155,9 @@ def _rpigpio_pins() -> Factory:
 
 def _i2c_bus() -> object:
     machine.require_device(I2C_DEVICE, "i2c", TURN_I2C_ON)
-    with _explained("the I2C driver does not load", _install("pi")):
+    with failure_explained("the I2C driver does not load", install_remedy("pi")):
         blinka_board = import_module("board")
-    with _explained(f"/dev/{I2C_DEVICE} does not open", TURN_I2C_ON):
+    with failure_explained(f"/dev/{I2C_DEVICE} does not open", TURN_I2C_ON):
         return blinka_board.I2C()
 
 
@@ -166,9 +166,9 @@ def _spi_pixels(settings: BoardSettings, count: int) -> NeoPixels:
     _require_a_safe_clock()
     # Otherwise Blinka cuts every write at 4,096 bytes, whatever the kernel could take.
     os.environ["SPI_BUFSIZE"] = str(spi_transfer_bytes())
-    with _explained("the spi light driver does not load", _install("pi")):
+    with failure_explained("the spi light driver does not load", install_remedy("pi")):
         blinka_board = import_module("board")
-    with _explained("the spi light driver does not start", CHECK_SPI):
+    with failure_explained("the spi light driver does not start", CHECK_SPI):
         pixels = SpiPixels(blinka_board.SPI(), count, settings)
         pixels.show()
     return pixels
@@ -192,7 +192,7 @@ def _pwm_pixels(settings: BoardSettings, count: int) -> NeoPixels:
         )
     elif not machine.may_map_memory():
         raise BoardError("the pwm light driver needs root on this Pi", f"use sudo, {_OR_USE_SPI}")
-    with _explained("the pwm light driver does not load", _install("pwm")):
+    with failure_explained("the pwm light driver does not load", install_remedy("pwm")):
         pin = getattr(import_module("board"), f"D{settings.pwm_pin}")
         from troubleboard.boards.gpio.pwm_pixels import PwmPixels
     try:
@@ -217,19 +217,5 @@ def _pwm_remedy(failure: str) -> str:
 
 
 def _require(module: str, extra: str) -> ModuleType:
-    with _explained(f"{module} cannot be imported", _install(extra)):
+    with failure_explained(f"{module} cannot be imported", install_remedy(extra)):
         return import_module(module)
-
-
-def _install(extra: str) -> str:
-    return f"install troubleboard's `{extra}` extra (in a checkout: pip install '.[{extra}]')"
-
-
-@contextmanager
-def _explained(failure: str, remedy: str) -> Iterator[None]:
-    try:
-        yield
-    except BoardError:
-        raise
-    except Exception as error:
-        raise BoardError(f"{failure} ({reason(error)})", remedy) from error

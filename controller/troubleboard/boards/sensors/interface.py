@@ -98,15 +98,12 @@ class Sensors:
     @classmethod
     def explain_bad_scan(cls, scan: bytes, wiring: Wiring) -> tuple[str, str]:
         """The likely cause of a scan that lacks the wiring signature, and its remedy."""
+        index = first_wrong_input(scan, wiring)
+        place = "the end of the chain" if index is None else cls.input_name(index)
         return (
-            f"the wiring signature is wrong, first at {cls.first_wrong(scan, wiring)}",
+            f"the wiring signature is wrong, first at {place}",
             "if the board is hand-wired, run `trouble calibrate`; otherwise check that input",
         )
-
-    @classmethod
-    def first_wrong(cls, scan: bytes, wiring: Wiring) -> str:
-        index = first_wrong_input(scan, wiring)
-        return "the end of the chain" if index is None else cls.input_name(index)
 
     @classmethod
     def can_tell_a_loose_cable(cls, wiring: Wiring) -> bool:

@@ -4,7 +4,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Final
 
-from troubleboard.boards.board import BoardError
+from troubleboard.boards.board import BoardError, install_remedy
 from troubleboard.boards.sensors.interface import Sensors
 from troubleboard.errors import InputError, reason
 
@@ -25,14 +25,13 @@ class SensorKindError(BoardError, InputError):
 def sensor_kind(name: str) -> type[Sensors]:
     """Raises SensorKindError."""
     target = _BUILT_IN.get(name) or _installed(name)
-    is_ours = name in _BUILT_IN
     try:
         kind = resolve_name(target)
     except Exception as error:
-        extra = f"install troubleboard's `{name}` extra (in a checkout: pip install '.[{name}]')"
+        mend = f"mend or reinstall the package that has {target}"
         raise SensorKindError(
             f"the sensor kind {name} does not load ({reason(error)})",
-            extra if is_ours else f"mend or reinstall the package that has {target}",
+            install_remedy(name) if name in _BUILT_IN else mend,
         ) from error
     if not (isinstance(kind, type) and issubclass(kind, Sensors)):
         raise SensorKindError(f"{target} is no subclass of Sensors", "see docs/sensors.md")
