@@ -201,6 +201,7 @@ class I2cKernel:
     def write(self, data):
         self._send(self._address, bytes(data))
         self.bits += 1
+        return len(data)
 
     def read(self, count):
         self.bits += 1
