@@ -8,6 +8,9 @@ from troublepico import wiring
 MOST_PIXELS = 256
 ORDERS = (b"GRB", b"RGB", b"GRBW", b"RGBW")
 
+# Nanoseconds high and low for a 0, and then for a 1. A WS2812B-V5 can take MicroPython's own 0,
+# which is high for 400, for a 1: the strip would then turn white, past the limit on its current.
+_TIMING = (300, 950, 700, 600)
 _CHANNEL_MA = 20
 _IDLE_MA = 1
 _WALK_PIXELS = 7
@@ -20,14 +23,14 @@ class Lights:
         self._pin = Pin(wiring.LIGHTS_PIN, Pin.OUT, value=0)
         # A strip with its own supply keeps its last frame through a reset, however long it is.
         self._order = b"GRB"
-        self._strip = NeoPixel(self._pin, MOST_PIXELS, bpp=4)
+        self._strip = NeoPixel(self._pin, MOST_PIXELS, bpp=4, timing=_TIMING)
         self.fit(_WALK_PIXELS, b"GRB")
 
     def fit(self, count: int, order: bytes) -> None:
         if (count, order) != (self._strip.n, self._order):
             self.clear()
             self._order = order
-            self._strip = NeoPixel(self._pin, count, bpp=len(order))
+            self._strip = NeoPixel(self._pin, count, bpp=len(order), timing=_TIMING)
 
     def show(self, levels: bytes) -> None:
         """Takes the bytes as they go on the wire. Raises ValueError unless they fill the strip."""
