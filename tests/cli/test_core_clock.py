@@ -47,6 +47,9 @@ def test_every_command_says_what_to_do_and_sends_nothing(tmp_path, command):
         (4, "core_freq=500\ncore_freq_min=200\n", True),
         (4, "core_freq=500\nforce_turbo=1\n", False),
         (4, FIXED, False),
+        (3, "core_freq_fixed=1\n", False),
+        (4, "core_freq=500\ncore_freq_min=200\ncore_freq_fixed=1\n", False),
+        (4, "core_freq=500\ncore_freq_fixed=0\n", True),
         (5, "core_freq=910\ncore_freq_min=500\n", False),
     ],
 )

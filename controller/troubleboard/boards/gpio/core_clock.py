@@ -14,9 +14,13 @@ from troubleboard.boards.board import BoardError
 class _Speeds(NamedTuple):
     wanted: int
     idle: int
+    turbo: int
 
 
-MHZ: Final = {"bcm2837": _Speeds(wanted=250, idle=250), "bcm2711": _Speeds(wanted=500, idle=200)}
+MHZ: Final = {
+    "bcm2837": _Speeds(wanted=250, idle=250, turbo=400),
+    "bcm2711": _Speeds(wanted=500, idle=200, turbo=500),
+}
 
 # The service may not ask the firmware, so trouble-clock.service leaves the answer here.
 _NOTED_AT_BOOT: Final = "run/troubleboard/firmware-config"
@@ -39,8 +43,9 @@ def fixed_mhz() -> int:
     speeds = MHZ[machine.chip()]
     in_force = _firmware_settings()
     # A setting that is left at its default may be left out, or given as 0.
-    most, least = in_force.get("core_freq", 0), in_force.get("core_freq_min") or speeds.idle
-    if most and (most == least or in_force.get("force_turbo")):
+    most = in_force.get("core_freq") or speeds.turbo
+    least = in_force.get("core_freq_min") or speeds.idle
+    if most == least or in_force.get("core_freq_fixed") or in_force.get("force_turbo"):
         return most
     raise BoardError(
         "the core clock is not fixed, so the spi lights could turn full white and draw 4 A or more",
