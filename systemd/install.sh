@@ -151,7 +151,13 @@ install_system_packages() {
   if [ $extras != pi ] || [ "$architecture" != arm64 ]; then
     wanted="$wanted gcc libc6-dev python3-dev"
   fi
-  if is_configured 'piper_.*onnx'; then extras=$extras,piper; fi
+  if is_configured 'piper_.*onnx'; then
+    if [ "$architecture" = arm64 ]; then
+      extras=$extras,piper
+    else
+      echo "Piper needs a 64-bit system, so it is left out, and espeak-ng will speak."
+    fi
+  fi
   if is_configured mcp23017; then extras=$extras,mcp23017; fi
   if is_configured "broker *= *[\"'][^\"']"; then extras=$extras,mqtt; fi
   # From Python 3.13 that includes lgpio, whose bindings swig writes.
@@ -237,6 +243,10 @@ install_configuration() {
     put "$here/config.example.toml" "$etc/config.toml"
   fi
   put "$here/config.example.toml" "$opt/config.example.toml"
+  # It may hold the broker's password, and so may the copies that editors leave beside it.
+  run chown :$user "$etc" "$etc/config.toml"
+  run chmod 750 "$etc"
+  run chmod 640 "$etc/config.toml"
 }
 
 install_choices() {

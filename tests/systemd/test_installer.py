@@ -218,3 +218,24 @@ def test_a_dry_run_on_a_laptop_shows_what_a_new_pi_would_get(card):
     assert ("not a Raspberry Pi" in heading, steps) == (True, on_a_pi.splitlines())
     assert {"    dtparam=spi=on", "    [pi4]", "    core_freq_min=500"} <= set(steps)
     assert not card.root.exists()
+
+
+@pytest.mark.parametrize("is_upgrade", [False, True])
+def test_only_root_and_the_service_may_read_the_configuration(card, is_upgrade):
+    config = card.root / CONFIG
+    if is_upgrade:
+        card.write(CONFIG, '[mqtt]\npassword = "hunter2"\n')
+        config.chmod(0o644)
+    card.install()
+    assert config.stat().st_mode & 0o777 == 0o640
+    assert config.parent.stat().st_mode & 0o777 == 0o750
+    assert f"chown :troubleboard {config.parent} {config}" in card.commands.calls()
+
+
+@pytest.mark.parametrize(("architecture", "extras"), [("arm64", "[pi,piper]"), ("armhf", "[pi]")])
+def test_piper_is_left_out_where_it_cannot_be_installed(card, architecture, extras):
+    card.commands.add("dpkg", f"echo {architecture}")
+    card.write(CONFIG, '[speaker]\npiper_en = "/etc/troubleboard/voice.onnx"\n')
+    said = card.install()
+    assert card.commands.calls("python -m pip")[0].endswith(extras)
+    assert ("Piper needs a 64-bit system" in said) == (architecture == "armhf")

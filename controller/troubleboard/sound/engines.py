@@ -89,6 +89,8 @@ class Piper:
             raise SoundError(cause, "keep a voice's .onnx and .onnx.json together") from None
         if find_spec("piper") is None:
             remedy = "run the installer again, or `pip install '.[piper]'` in the project"
+            if sys.maxsize < 2**32:
+                remedy = "it needs a 64-bit system"
             raise SoundError("Piper is not installed", remedy)
         self.name = f"Piper {model.name} ({sum(sizes)} bytes)"
         self._model = model
