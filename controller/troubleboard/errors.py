@@ -1,9 +1,14 @@
 """Errors that are meant for people: each says what is wrong, and what to do about it."""
 
+import re
 from collections.abc import Iterable
 from typing import ClassVar, Final, Self
 
 _LONGEST_QUOTE: Final = 40
+# Whatever follows one of these may be a password, however its key was misspelt or joined to it.
+_BEFORE_A_PASSWORD: Final = re.compile(
+    r"mqtt[._](?:password|[a-z_]*)|pas+w?o?r?d|pwd|://", re.IGNORECASE
+)
 
 
 class ExplainedError(Exception):
@@ -37,8 +42,15 @@ class InputError(ExplainedError, ValueError):
 
 
 def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:
-    """A user's text, fit for a one-line message."""
+    """A user's text, fit for a one-line message. It stops where a password may begin."""
+    if before := _BEFORE_A_PASSWORD.search(text):
+        longest = min(longest, before.end())
     return repr(text if len(text) <= longest else text[:longest] + "...")
+
+
+def may_hold_a_password(text: str) -> bool:
+    """For a whole line: once that is split, a password's later words no longer look like one."""
+    return bool(_BEFORE_A_PASSWORD.search(text))
 
 
 def reason(error: BaseException) -> str:

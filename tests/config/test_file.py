@@ -1,5 +1,6 @@
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -102,6 +103,15 @@ def test_a_wiring_may_be_a_list_or_a_string():
         ("port = 1", "'port' belongs under [web]"),
         ("rules = 'classic'", "write [rules]"),
         ("[lights]\nbrightness = 50", "lights.brightness cannot be '50'"),
+        ("[sound]\nvolume = 50", "use a number from 0 to 1, such as 0.5 for 50%"),
+        ("[sound]\nvolume = '50%'", "use a number from 0 to 1"),
+        ("[web]\nport = 80.5", "use a whole number from 0 to 65535"),
+        ("[rules]\npartners = True", "write partners = true or partners = false, in lower case"),
+        ("[mqtt]\ntls = yes", "write tls = true or tls = false"),
+        ("[sound]\nvoice = off", "quotes round words"),
+        ("[mqtt]\nhost = 'home'", "no setting mqtt.host; set mqtt.broker to the host"),
+        ("[mqtt]\nport = 1883", "no setting mqtt.port; set mqtt.broker to the host"),
+        ("[speaker]\ndevice = 'hdmi'", "speaker.alsa_device"),
         ("[lights]\nbrightness = nan", "lights.brightness cannot be 'nan'"),
         ("[lights]\nbrightness = 0,5", "line 2"),
         ("[times]\nsettle = 300", "write it as 80ms"),
@@ -130,6 +140,21 @@ def test_a_mistake_is_named(text, words):
     with pytest.raises(InputError, match=re.escape(words)) as refusal:
         loaded(text)
     assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("value", ["true", "false"])
+def test_no_text_is_ever_made_of_a_boolean(value):
+    for key in as_words(Config()):
+        with suppress(InputError):
+            assert as_words(loaded(f"{key} = {value}"))[key] != value, key
+
+
+@pytest.mark.parametrize(
+    ("value", "prefix"),
+    [("true", "homeassistant"), ("'yes'", "homeassistant"), ("false", ""), ("'ha'", "ha")],
+)
+def test_discovery_is_a_switch_or_a_prefix(value, prefix):
+    assert loaded(f"[mqtt]\ndiscovery = {value}").mqtt.discovery == prefix
 
 
 _VALUES = st.recursive(

@@ -212,23 +212,6 @@ def test_a_killed_board_goes_offline_and_its_password_is_nowhere(tmp_path, broke
     assert PASSWORD not in f"{seen}{files}{[each.payload for each in home.messages]}"
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"[mqtt]\npassword = {PASSWORD}",
-        f"[mqtt]\npasword = {PASSWORD}",
-        f"[web]\npassword = {PASSWORD}",
-        f"[mqtt]\npassword = 'a'\npassword = '{PASSWORD}'",
-        f'[mqtt]\npassword = "{PASSWORD}\\t"',
-        f"[mqtt]\nbroker = 'mqtt://me:{PASSWORD}@home'",
-    ],
-)
-def test_a_mistake_in_the_file_does_not_show_the_password(tmp_path, text):
-    (tmp_path / "my.toml").write_text(text)
-    result = trouble("selftest", "--sim", "--config", tmp_path / "my.toml")
-    assert (result.exit_code, "hunter" in result.output) == (2, False), result.output
-
-
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
 def test_tls_and_a_password_are_checked(tmp_path):
     key, certificate, users = (tmp_path / name for name in ("key.pem", "ca.pem", "users"))

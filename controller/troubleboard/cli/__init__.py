@@ -1,11 +1,14 @@
 """The `trouble` command. Each subcommand is a module here, imported only when it is used."""
 
+import errno
 import io
 import pkgutil
 import sys
 from importlib import import_module
 
 import click
+
+from troubleboard.errors import may_hold_a_password
 
 
 class _Commands(click.Group):
@@ -17,6 +20,25 @@ class _Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        has_password = any(map(may_hold_a_password, ctx.args))
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            # click quotes a stray word, and takes one for any argument that it lacks.
+            is_about_an_option = isinstance(getattr(error, "param", None), click.Option)
+            if has_password and not is_about_an_option:
+                raise click.UsageError(
+                    "cannot read the options, which are not shown in case one is a password; "
+                    "put quotes round each --set 'KEY=VALUE'",
+                    error.ctx,
+                ) from None
+            raise
+        except OSError as error:
+            if error.errno == errno.ENOSPC and error.filename is None:
+                raise click.ClickException("cannot write the output: its disk is full") from None
+            raise
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -10,7 +10,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from troubleboard.config.errors import ConfigFileError
-from troubleboard.config.keys import setting_keys, with_words
+from troubleboard.config.keys import check_not_mistaken, default_of, setting_keys, with_words
 from troubleboard.config.names import without_controls
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS, doubt_about, with_wiring
@@ -76,6 +76,7 @@ def with_toml(config: Config, data: bytes, is_wiring_named: bool = False) -> Con
                 config, rules=parse_preset(_word("rules.preset", values.pop("preset")))
             )
         for name in values:
+            check_not_mistaken(f"{section}.{name}")
             if f"{section}.{name}" not in _all_keys():
                 raise _misplaced(section, name)
         if section == "wiring":
@@ -134,21 +135,23 @@ def _syntax_error(message: str, lines: list[str]) -> ConfigFileError:
     place = re.search(r"\(at line (\d+), column \d+\)$", message)
     if not place:
         return ConfigFileError("it ends inside a list or a quotation", "close that")
-    line = _quoted_line(lines[: int(place[1])])
+    text = lines[int(place[1]) - 1].strip()
+    name = re.split(r"[^\w-]", text)[0].lower().replace("-", "_")
+    keys = [key for key in setting_keys() if key.endswith(f".{name}")]
+    # Any other line may hold a password, or be the rest of one.
+    headings = [line for line in lines[: int(place[1])] if line.lstrip().startswith("[")]
+    is_harmless = keys and "mqtt" not in " ".join(headings[-1:] + keys).lower()
+    line = f"line {place[1]}, {quoted(text)}" if is_harmless else f"line {place[1]}"
     if message.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         return ConfigFileError(f"{line}, repeats an earlier key or section", "keep one")
-    return ConfigFileError(
-        f"cannot read {line}",
-        "write [section] or key = value, "
-        'with a point in numbers (0.5) and quotes round words and times ("300ms")',
-    )
-
-
-def _quoted_line(lines: list[str]) -> str:
-    """The last of them, unless it may hold a password."""
-    headings = [line for line in lines if line.lstrip().startswith("[")]
-    is_secret = re.search("(?i)mqtt|passw", "".join(headings[-1:] + lines[-1:]))
-    return f"line {len(lines)}" + ("" if is_secret else f", {quoted(lines[-1].strip())}")
+    if keys and isinstance(default_of(keys[0]), bool):
+        remedy = f"write {name} = true or {name} = false, in lower case"
+    else:
+        remedy = (
+            "write [section] or key = value, with true and false in lower case, "
+            'a point in numbers (0.5) and quotes round words and times ("300ms")'
+        )
+    return ConfigFileError(f"cannot read {line}", remedy)
 
 
 def _tidied(table: Mapping[str, object]) -> dict[str, object]:
@@ -182,4 +185,10 @@ def _word(key: str, value: object) -> str:
     items = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str | int | float) for item in items):
         raise ConfigFileError(f"{key} must be a number, true, false, or words in quotes")
+    # The text would be "true". Only `discovery` is a switch as well.
+    is_text = key == "rules.preset" or isinstance(default_of(key), str)
+    if is_text and key != "mqtt.discovery" and any(isinstance(item, bool) for item in items):
+        raise ConfigFileError(
+            f"{key} takes words, and not true or false", "put them in quotes, or leave it out"
+        )
     return ",".join(str(item).lower() if isinstance(item, bool) else str(item) for item in items)

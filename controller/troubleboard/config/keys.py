@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
-from typing import Any, Final, Literal, TypeVar
+from typing import Any, Final, Literal, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from troubleboard.config.errors import SettingError
+from troubleboard.config.mqtt import MqttSettings
 from troubleboard.config.names import without_controls
 from troubleboard.config.players import parse_player
 from troubleboard.config.settings import Config, TableSettings
@@ -37,7 +39,18 @@ Section = Literal[
 _UNITS: Final = {"ms": 1, "s": 1000, "min": 60_000, "m": 60_000, "h": 3_600_000}
 _UNPRINTABLE: Final = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _TIME: Final = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{0,9})?|\.[0-9]{1,9}) ?(ms|s|min|m|h)")
-_MAY_HOLD_A_PASSWORD: Final = ("mqtt.password", "mqtt.broker")
+_MAY_HOLD_A_PASSWORD: Final = ("mqtt.password", "mqtt.broker", "mqtt.user")
+_SWITCH: Final = YES_NO | {"on": True, "off": False}
+# Keys that people expect, and whose names would otherwise lead them to an unrelated setting.
+_MEANT: Final = {
+    **dict.fromkeys(
+        ("mqtt.host", "mqtt.hostname", "mqtt.port", "mqtt.server", "mqtt.address", "mqtt.url"),
+        'set mqtt.broker to the host and any port, as in "homeassistant.local:1883"',
+    ),
+    **dict.fromkeys(("sound.device", "speaker.device"), "the speaker is speaker.alsa_device"),
+    **dict.fromkeys(("web.user", "web.password"), "phones are let in by `trouble pair`"),
+    "board.port": "a Pico's port is board.device, and the page's is web.port",
+}
 _LOOK_UP: Final = "docs/configuration.md lists them all"
 _Settings = TypeVar("_Settings", bound=TableSettings)
 
@@ -105,6 +118,17 @@ def setting_keys() -> tuple[str, ...]:
     return tuple(as_words(Config()))
 
 
+def check_not_mistaken(key: str) -> None:
+    """Raises SettingError for a key that does not exist, if we know what it was meant for."""
+    if key in _MEANT:
+        raise SettingError(f"there is no setting {key}", _MEANT[key])
+
+
+def default_of(key: str) -> object:
+    section, name = key.split(".")
+    return getattr(getattr(Config(), section), name)
+
+
 def parse_time(word: str) -> int:
     """Milliseconds, from `80ms`, `1.5s`, `2min` or `1h`."""
     if word == "0":
@@ -125,6 +149,7 @@ def _word(value: object) -> str:
 
 
 def _full_key(key: str) -> str:
+    check_not_mistaken(key)
     keys = setting_keys()
     matches = [full for full in keys if key in (full, full.partition(".")[2])]
     if len(matches) > 1:
@@ -154,7 +179,6 @@ def _parse_setting(key: str, word: str) -> Setting:
 
 
 def _value(section: Section, name: str, word: str) -> object:
-    """A number is left as a word, which msgspec converts."""
     if without_controls(f"{section}.{name}", word) != word:
         raise SettingError("leave out control characters and direction marks")
     if _UNPRINTABLE.search(word):
@@ -175,9 +199,23 @@ def _value(section: Section, name: str, word: str) -> object:
         return parse_choice("value", word, {str(choice).lower(): choice for choice in kind.values})
     if isinstance(kind, msgspec.inspect.BoolType):
         return parse_choice("value", word, YES_NO)
+    if isinstance(kind, msgspec.inspect.FloatType | msgspec.inspect.IntType):
+        return _number(word, kind)
+    if name == "discovery" and word.lower() in _SWITCH:
+        return MqttSettings().discovery if _SWITCH[word.lower()] else ""
     if isinstance(kind, msgspec.inspect.TupleType | msgspec.inspect.VarTupleType):
         return word.lower().replace(",", " ").split()
     return word
+
+
+def _number(word: str, kind: msgspec.inspect.FloatType | msgspec.inspect.IntType) -> float:
+    is_whole = isinstance(kind, msgspec.inspect.IntType)
+    with suppress(msgspec.ValidationError):
+        number: float = msgspec.convert(word, int if is_whole else float, strict=False)
+        if cast(float, kind.ge) <= number <= cast(float, kind.le):
+            return number
+    remedy = f"use a {'whole ' * is_whole}number from {kind.ge:g} to {kind.le:g}"
+    raise SettingError(f"{remedy}, such as 0.5 for 50%" if kind.le == 1 else remedy)
 
 
 @cache

@@ -8,6 +8,7 @@ import msgspec
 
 from troubleboard.config.keys import Setting, parse_settings, parse_time
 from troubleboard.daemon.report import RecordingError, RecordingReader
+from troubleboard.errors import InputError, may_hold_a_password
 from troubleboard.game.events import Event
 from troubleboard.game.game import replay
 from troubleboard.referee.faults import SensorFault, check_faults
@@ -77,10 +78,17 @@ def _colours(text: str) -> tuple[object, ...]:
 
 
 def _settings(text: str) -> tuple[Setting, ...]:
-    words = parse_pairs(text)
-    if not words:
+    if not text:
         raise ScriptError("set needs a setting, as in: set lights.brightness=0.3")
-    return parse_settings(words)
+    try:
+        return parse_settings(parse_pairs(text))
+    except InputError:
+        if may_hold_a_password(text) and len(text.split()) > 1:
+            raise ScriptError(
+                "cannot read these settings, which are not shown in case one is a password",
+                "write KEY=VALUE, with no space in a value",
+            ) from None
+        raise
 
 
 def _sentence(text: str) -> str:
