@@ -39,13 +39,24 @@ class Sim:
         self.process.communicate()
 
     def state(self):
-        with _OPENER.open(f"{self.url}/api/state", timeout=30) as response:
-            return json.load(response)
+        return self.get("state")
 
     def play(self, script):
         headers = {"Content-Type": "application/x-trouble-script"}
         request = urllib.request.Request(f"{self.url}/api/sim", script.encode(), headers)
         with _OPENER.open(request, timeout=30) as response:
+            return json.load(response)
+
+    def post(self, route, body):
+        headers = {"Content-Type": "application/json"}
+        request = urllib.request.Request(
+            f"{self.url}/api/{route}", json.dumps(body).encode(), headers
+        )
+        with _OPENER.open(request, timeout=30) as response:
+            return json.load(response)
+
+    def get(self, route):
+        with _OPENER.open(f"{self.url}/api/{route}", timeout=30) as response:
             return json.load(response)
 
     def wait_for(self, condition):

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import click
 import platformdirs
@@ -19,7 +19,9 @@ from troubleboard.config.file import (
     may_exist,
     with_file,
     with_owners_words,
+    within_the_fuse,
 )
+from troubleboard.config.keys import as_words, full_key, with_words
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import with_wiring
 from troubleboard.errors import InputError, quoted
@@ -78,7 +80,12 @@ def default_config_file() -> Path | None:
     return next(filter(may_exist, places), None)
 
 
-def configured(
+def configured(*arguments: Any, **options: Any) -> Config:
+    """All that `layered` gives, in one."""
+    return with_words(*layered(*arguments, **options))
+
+
+def layered(
     settings: Sequence[str],
     rules: HouseRules | None,
     config_file: Path | None = None,
@@ -86,8 +93,11 @@ def configured(
     computers: Sequence[str] = (),
     base: Config | None = None,
     **web: object,
-) -> Config:
-    """`base`, under the file if one is named, under the options. Raises InputError."""
+) -> tuple[Config, dict[str, str]]:
+    """`base`, under the file if one is named, under the options. Raises InputError.
+
+    The options that bear on play are kept apart, since they also outrank what the store remembers.
+    """
     words = {f"web.{key}": str(value) for key, value in web.items() if value is not None}
     words |= {f"rules.{k}": word for k, word in rules.as_words().items()} if rules else {}
     for computer in computers:
@@ -100,11 +110,14 @@ def configured(
     config = replace(config, wiring=with_wiring(config.wiring, {"name": wiring_name}))
     if config_file is not None:
         config = with_file(config, config_file, is_wiring_named=bool(wiring_name))
-    config = with_owners_words(config, words)
+    in_the_file = as_words(config.for_the_table)
+    config = within_the_fuse(with_owners_words(config, words))
     config.board.check()
     if config_file and any(map(is_own_player, config.seating.computers.values())):
         sys.path.append(str(config_file.absolute().parent))
-    return config
+    keys, in_all = in_the_file.keys() & set(map(full_key, words)), as_words(config)
+    typed = {key: in_all[key] for key in sorted(keys)}
+    return with_words(config, {key: in_the_file[key] for key in keys}), typed
 
 
 def _pair(text: str, needs: str) -> tuple[str, str]:

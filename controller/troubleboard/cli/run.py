@@ -39,7 +39,7 @@ def run(
     _common.log_to_stderr()
     with _common.explained(BoardError, StoreError), ExitStack() as stack:
         folder = _board.state_folder(state_dir)
-        config = _common.configured(
+        config, typed = _common.layered(
             _board.board_settings(kind, device, settings),
             rules,
             config_file or _common.default_config_file(),
@@ -55,7 +55,9 @@ def run(
         # The lights go off first, since the page and the store may take a while to stop.
         stopped_later = stack.enter_context(ExitStack())
         stack.callback(board.close)
-        runner = stopped_later.enter_context(closing(Runner(board, store, config, monotonic_ms)))
+        runner = stopped_later.enter_context(
+            closing(Runner(board, store, config, monotonic_ms, typed))
+        )
         notifier = Notifier()
         stack.callback(notifier.stopping)
         loop = _serve.started_loop(notifier.watching(runner.step), runner.mailbox)

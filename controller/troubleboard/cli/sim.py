@@ -50,7 +50,7 @@ def sim(
         raise click.UsageError("--loop needs --script FILE")
     _common.log_to_stderr()
     with _common.explained(BoardError, ListenError, StoreError), ExitStack() as stack:
-        config = _common.configured(
+        config, typed = _common.layered(
             settings, rules, config_file, computers=computers, host=host, port=port
         )
         lines = None if script is None else _read(script)
@@ -58,7 +58,7 @@ def sim(
             state_dir = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         port_socket = stack.enter_context(listen(config.web.host, config.web.port))
         folder = state_dir or _common.default_state_dir(simulator=True)
-        extras = Extras.for_config(config)
+        extras = Extras.for_config(config, typed=typed)
         simulator = Simulator(config, folder, seed, monotonic_ms(), extras)
         stack.callback(simulator.close)
         simulator.moves_for_computers = not no_auto_move

@@ -10,7 +10,7 @@ from troubleboard.config.errors import CalibrationError, NewerFormatError
 from troubleboard.config.file import may_exist, read_limited
 from troubleboard.config.wiring import with_wiring
 from troubleboard.errors import InputError
-from troubleboard.layout.wiring import ASSUMED, REFERENCE, Wiring
+from troubleboard.layout.wiring import ASSUMED, Wiring
 
 FILE_NAME: Final = "calibration.json"
 FORMAT_VERSION: Final = 1
@@ -39,7 +39,7 @@ def calibrated_wiring(folder: Path) -> Wiring:
         if (version := msgspec.json.decode(data, type=_Versioned).format) <= FORMAT_VERSION:
             table = msgspec.structs.asdict(msgspec.json.decode(data, type=_Calibration))
             del table["format"]
-            return with_wiring(REFERENCE, table)
+            return with_wiring(ASSUMED, table)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         cause = error.cause if isinstance(error, InputError) else error
         raise CalibrationError(f"{path} is damaged ({cause})", "run `trouble calibrate`") from None

@@ -10,7 +10,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from troubleboard.config.errors import ConfigFileError
-from troubleboard.config.keys import check_not_mistaken, default_of, setting_keys, with_words
+from troubleboard.config.keys import check_not_mistaken, setting_keys, value_of, with_words
 from troubleboard.config.names import without_controls
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS, doubt_about, with_wiring
@@ -104,6 +104,17 @@ def with_owners_words(config: Config, words: Mapping[str, str]) -> Config:
     return config
 
 
+def within_the_fuse(config: Config) -> Config:
+    """A budget that is too high is lowered and not refused, so that the board still starts."""
+    most, wanted = config.most_ma, config.lights.budget_ma
+    if most is None or wanted <= most:
+        return config
+    _log.warning(
+        "lights.budget_ma is held to %d, since this board's fuse does not allow %d", most, wanted
+    )
+    return replace(config, lights=replace(config.lights, budget_ma=most))
+
+
 def _lines(data: bytes) -> list[str]:
     lines = without_marks(as_text(io.BytesIO(data)).read()).split("\n")
     for number, line in enumerate(lines, start=1):
@@ -144,7 +155,7 @@ def _syntax_error(message: str, lines: list[str]) -> ConfigFileError:
     line = f"line {place[1]}, {quoted(text)}" if is_harmless else f"line {place[1]}"
     if message.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         return ConfigFileError(f"{line}, repeats an earlier key or section", "keep one")
-    if keys and isinstance(default_of(keys[0]), bool):
+    if keys and isinstance(value_of(Config(), keys[0]), bool):
         remedy = f"write {name} = true or {name} = false, in lower case"
     else:
         remedy = (
@@ -186,7 +197,7 @@ def _word(key: str, value: object) -> str:
     if not all(isinstance(item, str | int | float) for item in items):
         raise ConfigFileError(f"{key} must be a number, true, false, or words in quotes")
     # The text would be "true". Only `discovery` is a switch as well.
-    is_text = key == "rules.preset" or isinstance(default_of(key), str)
+    is_text = key == "rules.preset" or isinstance(value_of(Config(), key), str)
     if is_text and key != "mqtt.discovery" and any(isinstance(item, bool) for item in items):
         raise ConfigFileError(
             f"{key} takes words, and not true or false", "put them in quotes, or leave it out"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from operator import attrgetter
 from typing import Any, Final, Literal, TypeVar, cast
 
 import msgspec
@@ -63,8 +64,12 @@ class Setting(Struct, frozen=True):
     value: bool | int | float | str | tuple[int | str, ...]
 
     def __post_init__(self) -> None:
-        if (key := f"{self.section}.{self.name}") not in setting_keys():
-            raise SettingError.unknown("setting", key, setting_keys())
+        if self.key not in setting_keys():
+            raise SettingError.unknown("setting", self.key, setting_keys())
+
+    @property
+    def key(self) -> str:
+        return f"{self.section}.{self.name}"
 
     @property
     def is_for_the_table(self) -> bool:
@@ -73,7 +78,7 @@ class Setting(Struct, frozen=True):
 
 def parse_settings(words: Mapping[str, str]) -> tuple[Setting, ...]:
     """A key's section may be left out where only one section has it. Raises SettingError."""
-    return tuple(_parse_setting(_full_key(key), word) for key, word in words.items())
+    return tuple(_parse_setting(full_key(key), word) for key, word in words.items())
 
 
 def own_players_in(settings: Iterable[Setting]) -> list[str]:
@@ -124,9 +129,8 @@ def check_not_mistaken(key: str) -> None:
         raise SettingError(f"there is no setting {key}", _MEANT[key])
 
 
-def default_of(key: str) -> object:
-    section, name = key.split(".")
-    return getattr(getattr(Config(), section), name)
+def value_of(config: Config, key: str) -> Any:
+    return attrgetter(key)(config)
 
 
 def parse_time(word: str) -> int:
@@ -148,7 +152,8 @@ def _word(value: object) -> str:
     return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
-def _full_key(key: str) -> str:
+def full_key(key: str) -> str:
+    """With its section. Raises SettingError."""
     check_not_mistaken(key)
     keys = setting_keys()
     matches = [full for full in keys if key in (full, full.partition(".")[2])]

@@ -17,6 +17,7 @@ from troubleboard.layout.wiring import (
     LOAD_GPIO,
     MATRIX_COLUMN_GPIOS,
     MATRIX_ROW_GPIOS,
+    NAMED_WIRINGS,
     PWM_LIGHTS_GPIO,
     Wiring,
 )
@@ -151,6 +152,13 @@ class Config(TableSettings, frozen=True):
     def is_wiring_assumed(self) -> bool:
         """Nobody has configured or calibrated it, so a board's signature may choose another."""
         return self.wiring is ASSUMED
+
+    @property
+    def most_ma(self) -> int | None:
+        """What the board lets its lights draw, if it is named or has a named one's sensors."""
+        alike = (w for w in NAMED_WIRINGS.values() if w.sensors == self.wiring.sensors)
+        limits = [self.wiring.most_ma, *(w.most_ma for w in alike if self.board.is_chain)]
+        return next(filter(None, limits), None)
 
     @property
     def for_the_table(self) -> TableSettings:

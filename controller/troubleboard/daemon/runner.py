@@ -20,12 +20,17 @@ from troubleboard.store.store import Store
 
 class Runner:
     def __init__(
-        self, board: Board, store: Store, config: Config, clock: Callable[[], int]
+        self,
+        board: Board,
+        store: Store,
+        config: Config,
+        clock: Callable[[], int],
+        typed: dict[str, str] | None = None,
     ) -> None:
         lights = LightsListener(board, config.wiring.lights)
         self._config, self._opened = config, ExitStack()
         sound = SoundListener(self._open_speaker)
-        extras = Extras.for_config(config, sound)
+        extras = Extras.for_config(config, sound, typed)
         self._opened.callback(extras.own_players.close)
         self.mailbox = Mailbox()
         self.page = PageListener(

@@ -1,9 +1,11 @@
 """Putting a daemon together. A listener that every board should have is added here."""
 
+import logging
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from troubleboard.boards.board import Board
+from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.link_advice import LinkAdviceListener
@@ -19,7 +21,10 @@ from troubleboard.daemon.thinking import ThinkingListener
 from troubleboard.referee.referee import RollDie
 from troubleboard.store.store import Store
 from troubleboard.table.commands import TakeSeats
+from troubleboard.table.memory import Typed
 from troubleboard.table.table import Table
+
+_log = logging.getLogger(__name__)
 
 
 class Extras(NamedTuple):
@@ -28,13 +33,16 @@ class Extras(NamedTuple):
     sound: SoundListener
     notices: NoticeLog
     own_players: OwnPlayers
+    typed: Typed
 
     @classmethod
-    def for_config(cls, config: Config, sound: SoundListener | None = None) -> "Extras":
+    def for_config(
+        cls, config: Config, sound: SoundListener | None = None, typed: dict[str, str] | None = None
+    ) -> "Extras":
         """Raises SettingError. A maker's player may take seconds to load: read the clock after."""
         own_players = OwnPlayers()
-        own_players.admit(config.seating.computers.values())
-        return cls(sound or SoundListener(), NoticeLog(), own_players)
+        own_players.admit(with_words(config, typed or {}).seating.computers.values())
+        return cls(sound or SoundListener(), NoticeLog(), own_players, Typed(typed or {}))
 
 
 def start(
@@ -51,10 +59,13 @@ def start(
 ) -> Daemon:
     """A daemon that resumes the store's current game. Closing its listeners closes the store."""
     memory = store.memory if store.is_loaded else None
-    table = Table.resumed(store.history, memory, config.for_the_table, now, alarms)
     extras = extras or Extras.for_config(config)
+    table = Table.resumed(store.history, memory, config.for_the_table, now, alarms, extras.typed)
     daemon = assemble(table, board, store, config, dice, view_listeners, real_time, extras, rewire)
     daemon.submit(TakeSeats())
+    game, are_rules_typed = table.view.game, any("rules." in key for key in extras.typed.in_force)
+    if are_rules_typed and game and game.is_unfinished and game.rules != table.view.settings.rules:
+        _log.warning("The resumed game keeps its own rules. Those given apply from the next game.")
     return daemon
 
 

@@ -1,6 +1,6 @@
 """Which chain input and which pixel belongs to each hole, on a circuit board or any other."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import getitem
 from typing import Final
@@ -27,6 +27,9 @@ PWM_LIGHTS_GPIO: Final = 18
 MATRIX_ROW_GPIOS: Final = (4, 5, 6, 12, 13, 16, 18, 19)
 MATRIX_COLUMN_GPIOS: Final = (20, 21, 22, 23, 24, 25, 26, 27)
 
+# Their fuse holds 2,000 mA, and a frame's current is only an estimate.
+CIRCUIT_BOARDS_MA: Final = 1800
+
 _NONE: Final[frozenset[str]] = frozenset()
 
 
@@ -36,11 +39,13 @@ class Wiring:
 
     A bit is a hole, UNUSED, or part of the signature (TIED_LOW, TIED_HIGH). A pixel is a hole, a
     pip or UNUSED, and several may have one name. `full_level` is what a sensor reads under a peg.
+    `most_ma` is what a named board lets its lights draw.
     """
 
     sensors: tuple[str, ...]
     lights: tuple[str, ...]
     full_level: int = 0
+    most_ma: int | None = field(default=None, compare=False)
 
     @property
     def scan_bytes(self) -> int:
@@ -108,7 +113,7 @@ def _circuit_boards(signature: tuple[str, ...], pixels_per_hole: int) -> Wiring:
         sensors += (*quadrant_holes(colour), spare)
         holes += (*quadrant_track(colour), *reversed(HOME_HOLES[colour]), *LANE[colour])
     lights = (hole for hole in holes for _ in range(pixels_per_hole))
-    return Wiring((*sensors, *(TIED_HIGH,) * 8), (*PIPS, *lights))
+    return Wiring((*sensors, *(TIED_HIGH,) * 8), (*PIPS, *lights), most_ma=CIRCUIT_BOARDS_MA)
 
 
 # The ninth byte comes from the last register's pulled-up serial input. It shows a chain that has
@@ -119,4 +124,4 @@ SECOND_REVISION: Final = _circuit_boards((TIED_LOW, TIED_HIGH, TIED_LOW, TIED_LO
 NAMED_WIRINGS: Final = {"rev1": REFERENCE, "rev2": SECOND_REVISION}
 # The wiring when none is configured or calibrated. It equals REFERENCE, and is told from a wiring
 # that somebody chose by its identity.
-ASSUMED: Final = replace(REFERENCE)
+ASSUMED: Final = replace(REFERENCE, most_ma=None)

@@ -92,6 +92,7 @@ class Rig:
     def _stop_daemon(self, finish: bool) -> None:
         if self.is_powered:
             self.is_powered = self.is_playing_back = False
+            self.extras = self.extras._replace(typed=self.daemon.table.typed)
             self.board.power_off()
             self.daemon.listeners.close(finish)
 

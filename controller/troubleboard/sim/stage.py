@@ -9,9 +9,13 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
+from msgspec.structs import replace
+
 from troubleboard.boards.board import BoardError
 from troubleboard.config.errors import SettingError
-from troubleboard.config.keys import Setting, own_players_in, with_settings
+from troubleboard.config.file import within_the_fuse
+from troubleboard.config.keys import Setting, own_players_in, value_of, with_settings
+from troubleboard.config.settings import TableSettings
 from troubleboard.daemon.recorder import Recording
 from troubleboard.daemon.state import SimState, State, swapped_holes
 from troubleboard.errors import quoted
@@ -77,9 +81,10 @@ class Stage(Rig):
         self.daemon.submit(command)
 
     @property
-    def _next_rules(self) -> HouseRules:
-        """With whatever was chosen on the page."""
-        return in_force(self.config.for_the_table, self.daemon.table.preferences).rules
+    def settings(self) -> TableSettings:
+        """With whatever was typed, or chosen on the page."""
+        table = self.daemon.table
+        return in_force(self.config.for_the_table, table.preferences, table.typed)
 
     # The verbs. Those that are not generators take no time.
 
@@ -90,7 +95,7 @@ class Stage(Rig):
         self.do_set(tuple(Setting("rules", *option) for option in rules._asdict().items()))
 
     def do_set(self, settings: tuple[Setting, ...]) -> None:
-        config = with_settings(self.config, settings)
+        config = within_the_fuse(with_settings(self.config, settings))
         try:
             check_board(config.board)
         except BoardError as error:
@@ -100,17 +105,18 @@ class Stage(Rig):
         if self.is_powered:
             self._submit(commands.Configure(config.for_the_table))
             # This overrides what the page chose earlier. It is recorded, so it gets no password.
-            self._submit(commands.Prefer(tuple(s for s in settings if s.is_for_the_table)))
+            held = (replace(s, value=value_of(config, s.key)) for s in settings)
+            self._submit(commands.Prefer(tuple(s for s in held if s.is_for_the_table)))
 
     def do_position(self, position: Position) -> _Waits:
-        check_colours(position.colours, self._next_rules)
+        check_colours(position.colours, self.settings.rules)
         self.start_afresh(Pegs.standing(position))
         self._submit(commands.StartFrom(str(position)))
         self._pace = FIRST_PACE_MS
-        yield self.config.times.settle + SENSOR_PERIOD_MS
+        yield self.settings.times.settle + SENSOR_PERIOD_MS
 
     def do_setup(self, colours: Iterable[Colour]) -> _Waits:
-        self.start_afresh(Pegs.standing(Position.start(colours, self._next_rules.pegs)))
+        self.start_afresh(Pegs.standing(Position.start(colours, self.settings.rules.pegs)))
         yield SENSOR_PERIOD_MS
 
     def do_checkpoint(self, checkpoint: Checkpoint) -> None:

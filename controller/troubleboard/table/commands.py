@@ -255,10 +255,10 @@ class Reseat(Command, frozen=True):
 
 
 class TakeSeats(Command, frozen=True):
-    """Names and computers that are new in the configuration take their seats in a resumed game."""
+    """Names and computers from the command line and the configuration join a resumed game."""
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.reseat(Seats.newly_taken(table.configured_seats, table.configured.seating))
+        table.take_seats(table.configured_seats)
         table.configured_seats = table.configured.seating
         # Nothing at the table can choose a maker's player again, so a start gives its seat back.
         kept = {
@@ -333,4 +333,4 @@ class StoreOpened(Command, frozen=True):
             table.shown.resume(self.history)
             table.set_aside = self.memory.set_aside
             table.referee.take_up(table.shown.game)
-            table.reseat(Seats.newly_taken(self.memory.configured_seats, table.configured.seating))
+            table.take_seats(self.memory.configured_seats)

@@ -38,16 +38,33 @@ class Memory(Struct, frozen=True):
         return replace(self, faults=self.faults or older.faults, preferences=preferences)
 
 
-def preferences_for(chosen: TableSettings, configured: TableSettings) -> dict[str, Preference]:
+class Typed(Struct, frozen=True):
+    """The command line's settings. They outrank the preferences, and are never stored."""
+
+    words: dict[str, str] = {}
+    # The keys that have since been changed at the table, whose preferences count again.
+    changed: frozenset[str] = frozenset()
+
+    @property
+    def in_force(self) -> dict[str, str]:
+        return {key: word for key, word in self.words.items() if key not in self.changed}
+
+
+def with_choices(
+    preferences: Mapping[str, Preference], chosen: Mapping[str, str], configured: TableSettings
+) -> dict[str, Preference]:
+    """The other keys keep theirs, in force or not: the next run may have another configuration."""
     base = as_words(configured)
-    words = as_words(chosen).items()
-    return {key: Preference(word, base[key]) for key, word in words if word != base[key]}
+    kept = {key: preference for key, preference in preferences.items() if key not in chosen}
+    return kept | {key: Preference(w, base[key]) for key, w in chosen.items() if w != base[key]}
 
 
-def in_force(configured: TableSettings, preferences: Mapping[str, Preference]) -> TableSettings:
+def in_force(
+    configured: TableSettings, preferences: Mapping[str, Preference], typed: Typed
+) -> TableSettings:
     settings, base = configured, as_words(configured) if preferences else {}
     for key, preference in preferences.items():
         if base.get(key) == without_controls(key, preference.instead_of):
             with suppress(SettingError):
                 settings = with_words(settings, {key: preference.value})
-    return settings
+    return with_words(settings, typed.in_force)

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from troubleboard.config.keys import Setting, with_settings
+from troubleboard.config.keys import Setting, as_words, parse_settings, with_settings, with_words
 from troubleboard.config.settings import TableSettings
 from troubleboard.game.events import Change, Event, Reopened, Seated, TakenBack
 from troubleboard.referee.faults import Faults, SensorFault
@@ -24,7 +24,7 @@ from troubleboard.referee.referee import Referee, RollDie
 from troubleboard.table.choices import settings_for
 from troubleboard.table.chooser import Chooser, Chosen, closes_at
 from troubleboard.table.coaching import Coaching
-from troubleboard.table.memory import Memory, Preference, in_force, preferences_for
+from troubleboard.table.memory import Memory, Preference, Typed, in_force, with_choices
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
 from troubleboard.table.seats import ComputerTurns, Seats
 from troubleboard.table.set_aside import set_aside_after
@@ -60,10 +60,11 @@ class Table(Struct, dict=True):
     chosen: Chosen | None = None
     is_off: bool = False
     darkened_at: int | None = None
+    typed: Typed = Typed()
 
     def __post_init__(self) -> None:
         self.referee.game = self.shown.whole_game
-        self.referee.settings = in_force(self.configured, self.preferences)
+        self.referee.settings = in_force(self.configured, self.preferences, self.typed)
         self.requests: list[Request] = []
         self._events_to_save: tuple[Change, ...] = ()
         self.view, self.deadline = self._make_view(), self._next_deadline()
@@ -78,6 +79,7 @@ class Table(Struct, dict=True):
         configured: TableSettings,
         now: int,
         alarms: int = 0,
+        typed: Typed | None = None,
     ) -> "Table":
         """A table that has yet to see its board. `memory` is None if the store would not open."""
         referee, shown, known = Referee(), ShownGame(history), memory or Memory()
@@ -94,6 +96,7 @@ class Table(Struct, dict=True):
             has_read_store=memory is not None,
             set_aside=known.set_aside,
             configured_seats=known.configured_seats,
+            typed=typed or Typed(),
         )
 
     @property
@@ -167,8 +170,12 @@ class Table(Struct, dict=True):
         return Reopened(self.set_aside) if self.set_aside else None
 
     def prefer(self, settings: Sequence[Setting], seats_now: bool = True) -> None:
-        chosen = with_settings(self.referee.settings, settings)
-        self.change_settings(self.configured, preferences_for(chosen, self.configured))
+        words = as_words(with_settings(self.referee.settings, settings))
+        chosen = {setting.key: words[setting.key] for setting in settings}
+        self.typed = replace(self.typed, changed=self.typed.changed.union(chosen))
+        self.change_settings(
+            self.configured, with_choices(self.preferences, chosen, self.configured)
+        )
         if seats_now:
             # The game may have a seat that the settings lack, so one is set even if unchanged.
             self.reseat(Seats.named_in(settings))
@@ -177,7 +184,7 @@ class Table(Struct, dict=True):
         self, configured: TableSettings, preferences: dict[str, Preference]
     ) -> Seats:
         """Gives the seats that have changed. The game under way keeps its own."""
-        old, new = self.referee.settings, in_force(configured, preferences)
+        old, new = self.referee.settings, in_force(configured, preferences, self.typed)
         self.configured, self.preferences, self.referee.settings = configured, preferences, new
         if replace(old, names=new.names) != new:  # A name alone changes no light.
             self.touch()
@@ -191,6 +198,11 @@ class Table(Struct, dict=True):
             if seating != game.seating:
                 self.referee.record(seating)
 
+    def take_seats(self, last_configured: Seated) -> None:
+        """In a resumed game: those that were typed, and those that the configuration has gained."""
+        self.reseat(Seats.newly_taken(last_configured, self.configured.seating))
+        self.reseat(Seats.named_in(parse_settings(self.typed.in_force)))
+
     def next_computer_pop(self) -> int:
         return FOREVER if self._is_busy else self.computers.next_pop(self.referee, self.now)
 
@@ -200,7 +212,8 @@ class Table(Struct, dict=True):
         change = self.takeback() if choice == "takeback" else None
         if change:
             self.referee.go_back(change)
-        self.prefer(settings_for(choice, self.referee.settings, self.configured))
+        at_start = with_words(self.configured, self.typed.words)
+        self.prefer(settings_for(choice, self.referee.settings, at_start))
         chooser.lead_back(self.referee, self.now)
         self.chooser, self.is_off = None, choice == "off"
         self.chosen = Chosen(choice, self.now, worked=choice != "takeback" or change is not None)
