@@ -203,3 +203,15 @@ def test_a_report_that_is_cut_short_is_refused():
     table.play(POSITION)
     result = trouble_replay(report_of(table).partition("\nend ")[0])
     assert (result.exit_code, "cut short" in result.stderr) == (2, True)
+
+
+def test_a_report_does_not_give_away_the_roll_of_a_pop_that_waits():
+    def report_with_a_waiting(die):
+        table = Replay()
+        table.play(f"{POSITION}\npop 3\nwait 1s\nlift T5\npop {die}")
+        report = report_of(table)
+        table.play(f"place T8\nwait 1s\nexpect turn=blue die={die}")
+        assert_the_report_replays(table)
+        return report
+
+    assert report_with_a_waiting(1) == report_with_a_waiting(5)

@@ -5,7 +5,6 @@ from enum import StrEnum, auto
 from msgspec import Struct
 
 from troubleboard.config.times import Times
-from troubleboard.game.events import Die
 from troubleboard.game.game import Game
 
 
@@ -26,10 +25,10 @@ class PopRefusal(StrEnum):
 class WaitingPop(Struct, frozen=True):
     """Sensors report late, so a pop on a wrong picture waits a moment before it is refused.
 
-    An early one, made while the board is about to be right, waits for longer.
+    An early one, made while the board is about to be right, waits for longer. It has no die until
+    it is accepted, or a report would show the roll to somebody who has yet to choose a move.
     """
 
-    die: Die
     refuse_at: int
     is_early: bool = False
 

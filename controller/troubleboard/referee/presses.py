@@ -13,7 +13,7 @@ from troubleboard.referee.button import (
 )
 from troubleboard.referee.fixes import HOLD_GRACE_MS
 from troubleboard.referee.pops import PopRefusal
-from troubleboard.referee.referee import Referee, RollDie
+from troubleboard.referee.referee import Referee
 
 
 class Held(Enum):
@@ -42,9 +42,7 @@ def hold_button(referee: Referee, length: int, sleeps_at: int, now: int) -> Held
     return held
 
 
-def release_button(
-    referee: Referee, length: int, roll_die: RollDie, sleeps_at: int, now: int
-) -> Held | None:
+def release_button(referee: Referee, length: int, sleeps_at: int, now: int) -> Held | None:
     button, health = referee.button, referee.button_health
     held = hold_button(referee, length, sleeps_at, now)
     health.note_press(length, referee.settings.times, now)
@@ -54,7 +52,7 @@ def release_button(
     elif button.is_waking:
         referee.refuse_pop(PopRefusal.ASLEEP, now)
     elif not button.hold:
-        referee.pop(roll_die, now)
+        referee.pop(now)
     referee.drop_press(now)
     return held
 

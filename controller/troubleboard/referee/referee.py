@@ -160,7 +160,7 @@ class Referee(Struct, dict=True):
         self.button.let_go()
         self.button_health.note_release(now)
 
-    def pop(self, roll_die: RollDie, now: int) -> None:
+    def pop(self, now: int) -> None:
         """A pop that cannot be judged against the pegs is refused, not kept for later."""
         times, waiting = self.settings.times, self.button.waiting_pop
         if self.senses.is_blind:
@@ -170,7 +170,7 @@ class Referee(Struct, dict=True):
         elif waiting:  # Two early pops are one, which waits from the second on.
             self.button.waiting_pop = replace(waiting, refuse_at=now + times.pop_grace)
         else:
-            self.button.waiting_pop = WaitingPop(roll_die(), now + times.pop_grace)
+            self.button.waiting_pop = WaitingPop(now + times.pop_grace)
 
     def record(self, *happened: Change) -> None:
         self.game = replay(happened, self.game)
@@ -207,12 +207,12 @@ class Referee(Struct, dict=True):
             self.colours = replace(self.colours, is_spilt=True)
         self.fixes.show(self.judgement, now)
 
-    def decide(self, now: int) -> None:
+    def decide(self, roll_die: RollDie, now: int) -> None:
         self.check_health(now)
         if self.senses.is_blind:
             return
         if self.button.waiting_pop:
-            self._answer_pop(self.button.waiting_pop, now)
+            self._answer_pop(self.button.waiting_pop, roll_die, now)
         self._follow_picture(now)
         health = self.health
         if health.faults.has_spilt and self.game:
@@ -247,7 +247,7 @@ class Referee(Struct, dict=True):
             in_play = game.rules.pegs * len(game.position.unfinished)
             self.colours = self.colours.with_missing(in_play - standing - unseen)
 
-    def _answer_pop(self, pop: WaitingPop, now: int) -> None:
+    def _answer_pop(self, pop: WaitingPop, roll_die: RollDie, now: int) -> None:
         judgement, times = self.judgement, self.settings.times
         if pop.is_early and self.button.held_since is not None:
             if now >= self._hold_begins_at:
@@ -256,9 +256,9 @@ class Referee(Struct, dict=True):
             if judgement.lacking:
                 self._refuse_waiting_pop(PopRefusal.PARTNER_LACKING, now)
             else:
-                self._start_game(judgement.set_up, pop.die, now)
+                self._start_game(judgement.set_up, roll_die(), now)
         elif picture := judgement.vouched_for:
-            self._roll_on(picture, pop, now)
+            self._roll_on(picture, pop, roll_die, now)
         else:
             if not pop.is_early and self._is_about_to_be_right(now):
                 self.button.waiting_pop = pop = replace(pop, is_early=True)
@@ -281,7 +281,7 @@ class Referee(Struct, dict=True):
         is_flicker = self.health.may_be_flicker(judgement.fix, self.senses, since)
         return is_flicker or judgement.hands.is_moving
 
-    def _roll_on(self, picture: Picture, pop: WaitingPop, now: int) -> None:
+    def _roll_on(self, picture: Picture, pop: WaitingPop, roll_die: RollDie, now: int) -> None:
         self.adopt(picture, now)
         game = self.game
         assert game is not None  # Only a game has pictures.
@@ -290,7 +290,7 @@ class Referee(Struct, dict=True):
         elif reason := refusal_on_a_right_board(game, self.is_celebrating(now)):
             self._refuse_waiting_pop(reason, now)
         else:
-            self._roll(game.turn, pop.die, now)
+            self._roll(game.turn, roll_die(), now)
 
     def _refuse_waiting_pop(self, reason: PopRefusal, now: int) -> None:
         self.button.waiting_pop = None

@@ -76,6 +76,7 @@ class Rig:
             self.daemon.show(show)
         elif self.is_powered:
             self.daemon.step(now + self._daemon_ahead_by, show)
+            self.dice.follow(self.daemon.table.referee.button.waiting_pop is not None)
 
     def show(self) -> None:
         if self.is_powered:

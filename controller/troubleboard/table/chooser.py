@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from troubleboard.layout.choices import CHOICE_HOLES
 from troubleboard.referee.moments import FOREVER
-from troubleboard.referee.referee import Referee
+from troubleboard.referee.referee import Referee, RollDie
 from troubleboard.referee.senses import Hole
 
 PATIENCE_MS: Final = 15_000
@@ -56,7 +56,7 @@ class Chooser(Struct):
         selected = next((choice for choice, hole in holes.items() if hole == touched), None)
         return Menu(self.opened_at, holes, selected)
 
-    def decide(self, referee: Referee, touched_at: int, now: int) -> str | None:
+    def decide(self, referee: Referee, touched_at: int, roll_die: RollDie, now: int) -> str | None:
         """It takes the place of the referee's own `decide`, and gives any choice that is taken."""
         is_blind, pop = referee.senses.is_blind, referee.button.waiting_pop
         selected = None if is_blind else self.menu(referee).selected
@@ -67,7 +67,7 @@ class Chooser(Struct):
             return selected if _is_pop_due(referee, now) else None
         if selected:
             self.lead_back(referee, now)
-        referee.decide(now)
+        referee.decide(roll_die, now)
         fix = referee.judgement.fix
         if fix is None:
             self.right = referee.senses.full

@@ -64,7 +64,7 @@ class ButtonReleased(Command, frozen=True):
             table.referee.drop_press(table.now)
         else:
             sleeps_at = table.view.sleeps_at
-            held = release_button(table.referee, self.length, roll_die, sleeps_at, table.now)
+            held = release_button(table.referee, self.length, sleeps_at, table.now)
             table.note_hold(held)
         _touch_by_button(table)
 
@@ -81,12 +81,12 @@ class Tick(Command, frozen=True):
     """The table's deadline has come. Computer players act only now, after the hands."""
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.decide()
+        table.decide(roll_die)
         if request := table.computers.open_choice(table.referee.game, table.revision):
             table.computers.asked_about = request.revision
             table.requests.append(request)
         elif table.now >= table.next_computer_pop():
-            table.referee.pop(roll_die, table.now)
+            table.referee.pop(table.now)
 
 
 # From people, through the page or a script.
@@ -140,7 +140,7 @@ class Pop(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.referee.pop(roll_die, table.now)
+        table.referee.pop(table.now)
 
 
 class PlayOn(Command, frozen=True):
@@ -156,7 +156,7 @@ class PlayOn(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.referee.pop(roll_die, table.now)
+        table.referee.pop(table.now)
 
 
 class Abandon(Command, frozen=True):

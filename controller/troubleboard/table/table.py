@@ -127,7 +127,7 @@ class Table(Struct, dict=True):
         if now >= self._save_deadline():
             self.shown.go_on_unsaved()
         command.carry_out(self, roll_die)
-        self.decide()
+        self.decide(roll_die)
         self._ask_to_save()
         self._ask_for_advice()
         self.view, self.deadline = self._make_view(), self._next_deadline()
@@ -136,11 +136,11 @@ class Table(Struct, dict=True):
 
     # For commands to use.
 
-    def decide(self) -> None:
+    def decide(self, roll_die: RollDie) -> None:
         """Let the referee draw its conclusions. This follows every command anyway."""
         if self.chooser is None:
-            self.referee.decide(self.now)
-        elif choice := self.chooser.decide(self.referee, self.touched_at, self.now):
+            self.referee.decide(roll_die, self.now)
+        elif choice := self.chooser.decide(self.referee, self.touched_at, roll_die, self.now):
             self._take(choice, self.chooser)
         elif not self.chooser.is_open:
             self.chooser = None
