@@ -1,6 +1,7 @@
 import logging
 import sys
 import threading
+from contextlib import closing
 from unittest.mock import patch
 
 import pytest
@@ -9,6 +10,7 @@ from support.process import Sim
 from support.stores import threaded_table
 from troubleboard.daemon.saving import StoreListener
 from troubleboard.sim.replay import Replay
+from troubleboard.store import schema
 from troubleboard.store.games import open_stored_games
 from troubleboard.store.store import Store
 
@@ -119,3 +121,18 @@ def test_a_full_disk_is_a_fault_and_saving_catches_up(tmp_path):
         sim.wait_for(lambda state: not state["faults"])
     with open_stored_games(tmp_path) as history:
         assert str(history.game(1).games[-1].position) == "red=T8,H,H,H blue=T20,H,H,H turn=blue"
+
+
+def test_a_setting_is_on_disk_by_the_time_that_it_is_answered(tmp_path):
+    """A reader's lock holds the write back, as a slow card would."""
+    with Sim(tmp_path) as sim, closing(schema.connect(tmp_path / schema.FILE_NAME)) as reader:
+        sim.post("settings", {"names.red": "Ana"})
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM memory").fetchall()
+        letting_go = threading.Timer(0.3, reader.rollback)
+        letting_go.start()
+        sim.post("settings", {"names.red": "Bia"})
+        sim.process.kill()
+        letting_go.join()
+    with closing(Store(tmp_path)) as store:
+        assert store.memory.preferences["names.red"].value == "Bia"

@@ -86,6 +86,24 @@ def test_undo_goes_back_and_says_when_it_cannot(table):
     assert (again.status, again.text) == (409, "there is no move to undo\n")
 
 
+@pytest.mark.parametrize("route", ["undo", "takeback"])
+@pytest.mark.parametrize("is_disk_slow", [False, True])
+def test_two_phones_that_saw_the_same_move_take_back_only_that(
+    table, monkeypatch, route, is_disk_slow
+):
+    seen = {"events": table.act("pop 2", "lift T20", "place T22", "wait 1s")["events"]}
+    with monkeypatch.context() as stalled:
+        if is_disk_slow:
+            stalled.setattr(StoreListener, "flush", lambda self: None)
+            stalled.setattr("troubleboard.web.controls._SAVING_SECONDS", 0.01)
+        first, second = table.post(route, seen), table.post(route, seen)
+    assert first.status == (202 if is_disk_slow else 200)
+    assert second.status == 409
+    assert second.headers["Trouble-Refusal"] == "game_has_moved_on"
+    pegs = table.act("ignore T1")["pegs"]
+    assert (pegs["red"][0], pegs["blue"][0]) == ("T8", "T20")
+
+
 def test_playing_on_needs_a_winner_and_waits_for_the_celebration(table):
     assert table.post("play-on").status == 409
     table.act(*A_WIN)
@@ -303,6 +321,8 @@ def test_trusting_one_of_a_homes_suspects_leaves_the_others(table):
 def test_a_setting_that_the_disk_sits_on_is_a_fault(table, monkeypatch):
     with monkeypatch.context() as stalled:
         stalled.setattr(StoreListener, "flush", lambda self: None)
-        table.post("settings", {"lights.hints": "none"})
+        stalled.setattr("troubleboard.web.controls._SAVING_SECONDS", 0.01)
+        assert table.post("settings", {"lights.hints": "none"}).status == 202
         assert table.act("wait 4s")["faults"] == ["storage"]
+        assert table.post("settings", {"sound.voice": "off"}).status == 202
     assert table.act("set lights.hints=coach", "wait 1s")["faults"] == []

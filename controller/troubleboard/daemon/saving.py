@@ -28,6 +28,7 @@ class StoreListener(Listener):
     def __init__(self, store: Store, send: Callable[[Command], None]) -> None:
         self._store, self._send = store, send
         self._unwritten: list[Entry[Change]] = []
+        self._requests = 0
         self._latest = SaveWanted((), store.memory, store.is_loaded)
         self._stored_at_opening = Memory()
         self._has_work = self._is_failing = not store.is_loaded
@@ -38,6 +39,7 @@ class StoreListener(Listener):
         if isinstance(notice, SaveWanted):
             self._unwritten += map(Entry.now, notice.events)
             self._latest, self._has_work = notice, True
+            self._requests += 1
 
     def flush(self) -> float | None:
         if not self._has_work:
@@ -50,7 +52,8 @@ class StoreListener(Listener):
                 self._send(SaveFailed())
             self._is_failing = True
             return RETRY_SECONDS
-        self._send(Saved(len(self._unwritten)))
+        self._send(Saved(len(self._unwritten), self._requests))
+        self._requests = 0
         self._unwritten, self._has_work, self._is_failing = [], False, False
         return None
 

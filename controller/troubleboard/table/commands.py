@@ -92,8 +92,20 @@ class Tick(Command, frozen=True):
 # From people, through the page or a script.
 
 
+def _has_moved_on(table: Table, seen: int | None) -> bool:
+    """The referee's game counts too, since another's takeback may still be on its way to disk."""
+    games = (table.view.game, table.referee.game)
+    return seen is not None and any((game.events if game else 0) != seen for game in games)
+
+
 class Undo(Command, frozen=True):
+    """`seen` is how many events the game had when somebody asked."""
+
+    seen: _Count | None = None
+
     def refusal(self, table: Table) -> Refusal | None:
+        if _has_moved_on(table, self.seen):
+            return Refusal.GAME_HAS_MOVED_ON
         game = table.referee.game
         return None if game and game.undone() else Refusal.NO_MOVE_TO_UNDO
 
@@ -103,9 +115,13 @@ class Undo(Command, frozen=True):
 
 
 class Takeback(Command, frozen=True):
-    """Reverse the last thing that a person did."""
+    """Reverse the last thing that a person did. `seen` is as for Undo."""
+
+    seen: _Count | None = None
 
     def refusal(self, table: Table) -> Refusal | None:
+        if _has_moved_on(table, self.seen):
+            return Refusal.GAME_HAS_MOVED_ON
         return None if table.takeback() else Refusal.NOTHING_TO_TAKE_BACK
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
@@ -276,7 +292,7 @@ class TakeOver(Command, frozen=True):
     newly_saved: _Count
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.shown.confirm_saved(self.newly_saved, table.now)
+        table.shown.confirm_saved(self.newly_saved, table.shown.unanswered, table.now)
         table.has_read_store = True
         table.computers.asked_about = table.coaching.asked_about = None
         table.referee.drop_press(table.now)
@@ -306,12 +322,13 @@ class Advise(Command, frozen=True):
 
 
 class Saved(Command, frozen=True):
-    """This many more events are on disk."""
+    """This many more events are on disk, and this many requests are answered."""
 
     count: _Count
+    requests: _Count = 1
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.shown.confirm_saved(self.count, table.now)
+        table.shown.confirm_saved(self.count, self.requests, table.now)
 
 
 class SaveFailed(Command, frozen=True):

@@ -61,6 +61,7 @@ class Refusal(Enum):
     NOT_SAVED = auto()
     BUTTON_WORKS = auto()
     SEAT_NOT_PLAYING = auto()
+    GAME_HAS_MOVED_ON = auto()
 
 
 class CommandRefused(Notice, frozen=True):

@@ -19,6 +19,8 @@ class ShownGame(Struct, dict=True):
     unsaved: Annotated[int, Meta(ge=0)] = 0
     waiting_since: int | None = None
     has_storage_failed: bool = False
+    # How many requests the store has yet to answer. One for a setting has no events.
+    unanswered: Annotated[int, Meta(ge=0)] = 0
 
     def __post_init__(self) -> None:
         self.game = replay(self.history)
@@ -44,16 +46,18 @@ class ShownGame(Struct, dict=True):
             self._reveal(len(self.hidden))
 
     def await_store(self, now: int) -> None:
+        self.unanswered += 1
         if self.waiting_since is None and not self.has_storage_failed:
             self.waiting_since = now
 
-    def confirm_saved(self, count: int, now: int) -> None:
-        """The oldest `count` unsaved events are now on disk."""
+    def confirm_saved(self, count: int, requests: int, now: int) -> None:
+        """The oldest `count` unsaved events are now on disk, with all else in so many requests."""
         self.unsaved = max(self.unsaved - count, 0)
+        self.unanswered = max(self.unanswered - requests, 0)
         self._reveal(count)
-        self.waiting_since = now if self.hidden else None
         if not self.unsaved:
             self.has_storage_failed = False
+        self.waiting_since = now if self.unanswered and not self.has_storage_failed else None
 
     def go_on_unsaved(self) -> None:
         self.has_storage_failed, self.waiting_since = True, None

@@ -26,6 +26,7 @@ class View(Struct, frozen=True):
     settings: TableSettings
     advice: Advice
     is_saving: bool  # events have happened that `game` does not show yet
+    awaits_store: bool  # the same, or a setting is on its way to a disk that has not failed
     is_settling: bool  # the pegs show a move, which will count once they have stood
     full: frozenset[str]
     owners: Mapping[str, Colour]
@@ -93,6 +94,7 @@ def make_view(
         settings=referee.settings,
         advice=advice,
         is_saving=bool(shown.hidden),
+        awaits_store=shown.waiting_since is not None,
         is_settling=bool(may_judge and judgement.seen and judgement.seen.events),
         full=senses.full,
         owners={**owners, **fix.picture.owners} if fix else owners,

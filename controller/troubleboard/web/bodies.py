@@ -62,10 +62,10 @@ async def from_game(answer: "Future[_T]") -> _T:
 
 
 async def until_saved(game: PageListener, seconds: float) -> None:
-    """Wait while events are on their way to the disk, but no longer than this."""
+    """Wait while anything is on its way to the disk, but no longer than this."""
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            while game.view().is_saving:
+            while game.view().awaits_store:
                 await asyncio.sleep(SCAN_MS / 1000)
 
 
@@ -79,5 +79,5 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
         raise web.HTTPServiceUnavailable(text=f"{error}\n") from None
 
 
-def as_json(value: object) -> web.Response:
-    return web.Response(body=msgspec.json.encode(value), content_type=JSON_TYPE)
+def as_json(value: object, status: int = 200) -> web.Response:
+    return web.Response(body=msgspec.json.encode(value), status=status, content_type=JSON_TYPE)

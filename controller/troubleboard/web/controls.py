@@ -3,14 +3,15 @@
 import asyncio
 import json
 import unicodedata
-from typing import Final
+from typing import Annotated, Final
 
 from aiohttp import web
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from troubleboard.config.errors import SettingError
 from troubleboard.config.keys import Setting, parse_settings, refuse_own_players
 from troubleboard.daemon.page import PageListener, ScriptPlayer
+from troubleboard.referee.faults import Outage
 from troubleboard.rules import COLOURS, DEFAULT
 from troubleboard.rules.notation import parse_hole, parse_hole_or_home
 from troubleboard.store.database import StoreError
@@ -46,14 +47,19 @@ _REFUSALS: Final = {
     Refusal.NOT_SAVED: "the game on the board is not saved yet; check the disk, and ask again",
     Refusal.BUTTON_WORKS: "the button works; pop the dome",
     Refusal.SEAT_NOT_PLAYING: "that colour is not playing; for the next game use /api/next-game",
+    Refusal.GAME_HAS_MOVED_ON: "the game has changed since that state; look at it, and ask again",
 }
 
-# A change shows once it is on disk. The answer waits this long for that, and then goes without.
-_SAVING_SECONDS: Final = 1
+# An answer waits this long for its change to reach the disk, and is otherwise 202 and not 200.
+_SAVING_SECONDS: Final = 3
 
 
 class _Nothing(Struct, forbid_unknown_fields=True):
     pass
+
+
+class _Seen(Struct, forbid_unknown_fields=True):
+    events: Annotated[int, Meta(ge=0, le=10**12)] | None = None
 
 
 class _Sensor(Struct, forbid_unknown_fields=True):
@@ -65,12 +71,10 @@ class Controls:
         self._game, self._stored = game, stored
 
     async def undo(self, request: web.Request) -> web.Response:
-        await read_json(request, _Nothing)
-        return await self._send(commands.Undo())
+        return await self._send(commands.Undo((await read_json(request, _Seen)).events))
 
     async def takeback(self, request: web.Request) -> web.Response:
-        await read_json(request, _Nothing)
-        return await self._send(commands.Takeback())
+        return await self._send(commands.Takeback((await read_json(request, _Seen)).events))
 
     async def resume(self, request: web.Request) -> web.Response:
         await read_json(request, _Nothing)
@@ -116,7 +120,9 @@ class Controls:
             named = {REFUSAL_HEADER: refusal.name.lower()}
             raise web.HTTPConflict(text=f"{_REFUSALS[refusal]}\n", headers=named)
         await until_saved(self._game, _SAVING_SECONDS)
-        return as_json(self._game.state())
+        view = self._game.view()
+        is_unsaved = view.awaits_store or Outage.STORAGE in view.faults
+        return as_json(self._game.state(), 202 if is_unsaved else 200)
 
 
 async def _read_settings(request: web.Request, allowed: tuple[str, ...]) -> tuple[Setting, ...]:

@@ -26,6 +26,7 @@ export class GameView {
   #doubts;
   #moves = new MoveList();
   #panel = "";
+  #eventsShown = 0;
 
   constructor(board, Simulator, redraw) {
     this.#board = board;
@@ -37,7 +38,7 @@ export class GameView {
     this.#seats = new SeatsPanel(board, redraw);
     this.#doubts = new Doubts(board, redraw);
     holdPanelsSteady();
-    byId("undo").addEventListener("click", takeBack);
+    byId("undo").addEventListener("click", () => takeBack(this.#eventsShown));
     byId("pop").addEventListener("click", () => command("pop"));
     byId("play-on").addEventListener("click", () => command("play-on"));
     for (const id of ["undo", "play-on"]) byId(id).addEventListener("click", backToTheDome);
@@ -51,6 +52,7 @@ export class GameView {
       setText(byId("legal-moves"), "");
       return this.#view.show({ ...DARK, pegs: {} });
     }
+    this.#eventsShown = state.events;
     if (state.sim) this.#simulator?.update(state);
     const now = advise(state, this.#board, doubts);
     showAdvice(now, notices(state, this.#board, doubts));
@@ -91,7 +93,8 @@ function showActions(state) {
   byId("pop").hidden = playsOn || !state.faults.includes("button");
 }
 
-function takeBack() {
-  if (byId("undo").getAttribute("aria-disabled") === "false") command("takeback");
+/** @param {number} events So that two people who undo the same move do not undo two. */
+function takeBack(events) {
+  if (byId("undo").getAttribute("aria-disabled") === "false") command("takeback", { events });
   else toast(say("refusal.nothing_to_take_back"));
 }
