@@ -92,6 +92,27 @@ def test_the_simulator_plays_a_report_on_screen_and_then_goes_on(tmp_path):
         assert sim.wait_for(lambda state: state["turn"] == "blue")["faults"] == []
 
 
+@pytest.mark.parametrize("options", [(), ("--sim",), ("--state-dir", "sim")])
+def test_a_report_finds_the_board_by_its_folder(tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(_common, "SERVICE_STATE_DIR", tmp_path / "none")
+    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path)
+    with socket.socket() as unheard, Sim(tmp_path / "sim") as sim:
+        unheard.bind(("127.0.0.1", 0))
+        (tmp_path / "config.toml").write_text(f"[web]\nport = {unheard.getsockname()[1]}")
+        monkeypatch.setattr(_common, "default_config_file", lambda: tmp_path / "config.toml")
+        sim.play("position red=T5,H blue=T8,H turn=red")
+        report = trouble("report", *options).stdout
+    assert Replay().play(report)["pegs"]["red"] == ["T5", "H"]
+
+
+def test_a_report_is_not_taken_from_another_board_than_the_one_named(tmp_path):
+    with Sim(tmp_path / "other") as sim:
+        result = trouble("report", "--state-dir", tmp_path / "mine", "--port", sim.port)
+    assert result.exit_code == 1
+    assert "does not use" in result.stderr
+
+
 def test_a_report_with_no_daemon_says_what_to_do():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

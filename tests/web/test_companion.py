@@ -1,6 +1,7 @@
 """The page in Chromium, over the real daemon and store."""
 
 import re
+import shlex
 import shutil
 import subprocess
 
@@ -11,6 +12,8 @@ from playwright.sync_api import expect
 from support.browser import LAPTOP, PHONE, BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
+from support.fake_pi_system import trouble
+from support.process import Sim
 from troubleboard.boards import machine
 from troubleboard.web import assets
 from troubleboard.web.pairing import issue_key
@@ -248,3 +251,28 @@ def test_a_third_language_is_one_more_file(browser, tmp_path, monkeypatch):
         board.open("settings")
         board.page.get_by_label("Language").select_option("Português (Brasil)")
         expect(board.page.locator("nav a")).to_contain_text(["Jogo", "Regras"])
+
+
+def test_the_command_that_the_page_gives_pairs_with_a_folder_of_its_own(browser, tmp_path):
+    proxy = {"X-Forwarded-For": "192.0.2.1"}
+    with (
+        Sim(tmp_path / "my games") as sim,
+        BoardPage(browser, f"{sim.url}/", extra_http_headers=proxy) as board,
+    ):
+        note = board.page.locator("#view-game .unpaired")
+        expect(note).to_be_visible()
+        _, *command = shlex.split(re.search("“(.*)”", note.inner_text())[1])
+        assert command == ["pair", "--state-dir", str(tmp_path / "my games")]
+        key = re.search(r"#pair=\w+", trouble(*command).stdout)[0]
+        board.page.goto(f"{sim.url}/{key}")
+        expect(note).to_be_hidden()
+
+
+def test_undo_says_which_state_it_saw(browser, tmp_path):
+    with VirtualTable(tmp_path) as table, BoardPage(browser, table.url) as board:
+        moved = ("position red=T5,H blue=T20,H turn=red", "pop 3", "lift T5", "place T8", "wait 1s")
+        events = table.act(*moved)["events"]
+        board.expect_sentence("Blue")
+        with board.page.expect_request("**/api/takeback") as asked:
+            board.page.click("#undo")
+        assert asked.value.post_data_json == {"events": events}

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -243,6 +244,36 @@ def test_anyone_may_watch_and_the_paired_may_control_until_revoked(open_table):
 
     issue_key(open_table.folder, fresh=True)
     assert open_table.post("new-game", headers={"Cookie": cookie}).status == 403
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *("X-Forwarded-For", "x-forwarded-host", "X-Forwarded-Proto", "Forwarded", "Via"),
+        *("X-Real-IP", "CF-Connecting-IP", "True-Client-IP", "Tailscale-Funnel-Request"),
+    ],
+)
+def test_a_forwarded_request_needs_pairing(table, systemctl, header):
+    forwarded, before = {header: "127.0.0.1"}, table.get("state")
+    for path, body in CONTROLS.items():
+        assert table.post(path, body, forwarded).status == 403, path
+    assert table.get("state") == before
+    assert systemctl.commands == []
+    access = json.loads(table.request("/api/access", headers=forwarded).text)
+    assert {"control": False, "network": True}.items() <= access.items()
+    assert table.post("undo", {}, forwarded | bearer(issue_key(table.folder))).status == 200
+    assert table.post("new-game").status == 200
+
+
+def test_so_does_one_from_a_proxy_that_adds_no_header(table, monkeypatch):
+    monkeypatch.setattr(HTTPConnection, "_http_vsn_str", "HTTP/1.0")
+    assert table.post("new-game").status == 403
+
+
+def test_a_proxys_visitors_cannot_use_up_the_owners_allowance(table):
+    forwarded = {"X-Forwarded-For": "192.0.2.1"}
+    assert any(table.post("undo", {}, forwarded).status == 429 for _ in range(500))
+    assert table.post("undo").status == 200
 
 
 def test_a_simulator_on_the_network_plays_only_for_the_paired(tmp_path):

@@ -58,9 +58,10 @@ def default_state_dir(simulator: bool = False) -> Path:
     return platformdirs.user_state_path("troubleboard", appauthor=False)
 
 
-def pair_command(state_dir: Path | None, simulator: bool) -> str:
-    """What to type, for `pair` to reach the board that has these options."""
-    where = ["--state-dir", str(state_dir.absolute())] if state_dir else ["--sim"] * simulator
+def pair_command(folder: Path) -> str:
+    """What to type, for `pair` to reach the board that has this state folder."""
+    usual = {default_state_dir(simulator=False): [], default_state_dir(simulator=True): ["--sim"]}
+    where = usual.get(folder.absolute(), ["--state-dir", str(folder.absolute())])
     return shlex.join(["trouble", "pair", *where])
 
 

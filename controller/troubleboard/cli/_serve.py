@@ -11,6 +11,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Final
 
+from troubleboard.cli._common import pair_command
 from troubleboard.config.mqtt import MqttSettings
 from troubleboard.config.settings import WebSettings
 from troubleboard.daemon.loop import Loop, monotonic_ms
@@ -40,7 +41,7 @@ def page_served(
         started.enter_context(address_left_in(folder, WebSettings(*port_socket.getsockname()[:2])))
         from troubleboard.web.server import WebServer
 
-        server = WebServer(port_socket, game, player, folder)
+        server = WebServer(port_socket, game, player, folder, pair_command=pair_command(folder))
         server.start()
         started.callback(server.stop)
 

@@ -1,43 +1,29 @@
 import io
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from troubleboard.cli import _common
+from troubleboard.cli._finding import find_board, finding_options
 from troubleboard.config.settings import WebSettings
 from troubleboard.web.addresses import is_loopback, network_names
-from troubleboard.web.finding import address_found_in, ask
-from troubleboard.web.pairing import board_id, issue_key, kept_key
+from troubleboard.web.finding import ask
+from troubleboard.web.pairing import issue_key, kept_key
 
 
 @click.command()
-@_common.config_option
-@_common.state_dir_option
-@_common.web_options
-@click.option("--sim", "simulator", is_flag=True, help="Pair with the simulator.")
+@finding_options
 @click.option("--revoke", is_flag=True, help="Unpair every browser, and make a new code.")
-def pair(
-    config_file: Path | None,
-    state_dir: Path | None,
-    host: str | None,
-    port: int | None,
-    simulator: bool,
-    revoke: bool,
-) -> None:
+def pair(revoke: bool, **where: Any) -> None:
     """Show the QR code that lets a phone control the board."""
-    with _common.explained():
-        config_file = config_file or (None if simulator else _common.default_config_file())
-        configured = _common.configured((), None, config_file, host=host, port=port).web
-    folder = (state_dir or _common.default_state_dir(simulator)).absolute()
-    running = _running_on(folder, configured)
-    if not running and not state_dir and not simulator:
-        simulators = _common.default_state_dir(simulator=True)
-        if running := _running_on(simulators, configured):
-            folder, simulator = simulators, True
-            click.echo("The board that is running is the simulator.")
-    if not running:
-        _refuse_a_folder_that_is_not_the_boards(folder, configured)
+    folder, configured, running = search = find_board(**where)
+    if not running and configured.port == 0:
+        raise _common.BadInputError("port 0 is any port; name the one in use with --port")
+    search.refuse_another_board()
+    if running and folder == _common.default_state_dir(simulator=True):
+        click.echo("The board that is running is the simulator.")
     old_key, key = _keys(folder, revoke, is_running=bool(running))
     if running:
         _confirm(running, folder, key, revoked=old_key if revoke else None)
@@ -48,28 +34,10 @@ def pair(
     elif revoke and not is_loopback(address.host):
         click.echo("Every browser is unpaired.")
     _show_code(address, key)
-    revoking = f"{_common.pair_command(state_dir, simulator)} --revoke"
-    click.echo(f"Whoever has it can control the game, until: {revoking}")
+    click.echo(
+        f"Whoever has it can control the game, until: {_common.pair_command(folder)} --revoke"
+    )
     _warn(address, folder, is_running=bool(running))
-
-
-def _running_on(folder: Path, configured: WebSettings) -> WebSettings | None:
-    for address in filter(None, (address_found_in(folder), configured)):
-        if (answer := ask(address)) and answer.board == board_id(folder):
-            if answer.network == is_loopback(address.host):  # It was started with another --host.
-                return WebSettings("0.0.0.0" if answer.network else "127.0.0.1", address.port)
-            return address
-    return None
-
-
-def _refuse_a_folder_that_is_not_the_boards(folder: Path, configured: WebSettings) -> None:
-    if configured.port == 0:
-        raise _common.BadInputError("port 0 is any port; name the one in use with --port")
-    if ask(configured):
-        raise click.ClickException(
-            f"the board on port {configured.port} does not use {folder}, so nothing was changed. "
-            "Give this command that board's --state-dir, or the --port of the one that you mean."
-        )
 
 
 def _keys(folder: Path, revoke: bool, is_running: bool) -> tuple[str | None, str]:

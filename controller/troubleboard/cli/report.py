@@ -1,26 +1,30 @@
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException, InvalidURL
 from pathlib import Path
+from typing import Any
 
 import click
 
 from troubleboard.cli import _common
+from troubleboard.cli._finding import find_board, finding_options
 from troubleboard.errors import quoted
 from troubleboard.web.finding import reached_at
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(1, 65535), help="The page's port.  [default: 8765]")
+@finding_options
 @click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write to this file, and not to standard output.",
 )
-def report(port: int | None, output: Path | None) -> None:
+def report(output: Path | None, **where: Any) -> None:
     """Fetch what the running board has just seen, as a script for `trouble replay`."""
-    with _common.explained():
-        web = _common.configured((), None, _common.default_config_file(), port=port).web
+    search = find_board(**where)
+    if where["state_dir"] or where["simulator"]:
+        search.refuse_another_board()
+    web = search.running if search.running and not where["port"] else search.configured
     script = _fetch(reached_at(web.host), web.port)
     if output is None:
         click.echo(script, nl=False)
@@ -44,7 +48,8 @@ def _fetch(host: str, port: int) -> bytes:
     except (OSError, HTTPException) as error:
         raise click.ClickException(
             f"no board answers on port {port} ({error}). "
-            "Run this where `trouble run` or `trouble sim` is running, with its --port."
+            "Run this where `trouble run` or `trouble sim` is running, with its --state-dir if it "
+            "has one. A board that has crashed leaves a report in that folder."
         ) from None
     if response.status != 200 or not script.startswith(b"#"):
         raise click.ClickException(

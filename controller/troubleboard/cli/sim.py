@@ -68,8 +68,7 @@ def sim(
         address = _serve.page_address(port_socket)
         click.echo(f"The board is at {address} (Ctrl-C stops it)")
         if not ip_address(port_socket.getsockname()[0]).is_loopback:
-            pairing = _common.pair_command(state_dir, simulator=True)
-            click.echo(f"To control it, pair a browser: {pairing}")
+            click.echo(f"To control it, pair a browser: {_common.pair_command(folder)}")
         stack.enter_context(_serve.logging_in_the_background())
         stack.enter_context(_serve.page_served(port_socket, simulator.page, simulator, folder))
         stack.enter_context(_serve.broker_told(config.mqtt, simulator.page))

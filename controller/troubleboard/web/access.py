@@ -1,4 +1,4 @@
-"""Who may control the game: anyone while the page is on loopback, and otherwise the paired."""
+"""Who may control the game: the paired, and this computer while the page is not on the network."""
 
 from pathlib import Path
 from typing import Final
@@ -7,6 +7,7 @@ from aiohttp import web
 from msgspec import Struct
 
 from troubleboard.web.bodies import as_json, read_json
+from troubleboard.web.guard import is_from_the_network
 from troubleboard.web.pairing import board_id, is_key
 
 # Browsers send a host's cookies to all its ports, so each board adds its own id to this name.
@@ -22,24 +23,27 @@ class _Pairing(Struct, forbid_unknown_fields=True):
 
 
 class Access:
-    def __init__(self, folder: Path, *, on_network: bool, can_shut_down: bool) -> None:
+    def __init__(self, folder: Path, pair_command: str, *, can_shut_down: bool) -> None:
         self._folder, self._id = folder, board_id(folder)
         self._cookie = f"{COOKIE}-{self._id}"
-        self._on_network = on_network
+        self._pair_command = pair_command
         self._can_shut_down = can_shut_down
 
     def require_control(self, request: web.Request) -> None:
-        if self._on_network and self._held_key(request) is None:
-            raise web.HTTPForbidden(text="not paired; run `trouble pair` and open its link\n")
+        if is_from_the_network(request) and self._held_key(request) is None:
+            raise self._refusal("not paired")
 
     async def describe(self, request: web.Request) -> web.Response:
-        return self._answer(self._held_key(request))
+        return self._answer(request, self._held_key(request))
 
     async def pair(self, request: web.Request) -> web.Response:
         key = (await read_json(request, _Pairing)).key
         if not is_key(self._folder, key):
-            raise web.HTTPForbidden(text="that key is wrong or revoked; run `trouble pair` again\n")
-        return self._answer(key)
+            raise self._refusal("that key is wrong or revoked")
+        return self._answer(request, key)
+
+    def _refusal(self, cause: str) -> web.HTTPForbidden:
+        return web.HTTPForbidden(text=f"{cause}; run `{self._pair_command}` and open its link\n")
 
     def _held_key(self, request: web.Request) -> str | None:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
@@ -47,13 +51,15 @@ class Access:
         offered = [token.strip()] if scheme.lower() == "bearer" else cookies
         return next((key for key in offered if key and is_key(self._folder, key)), None)
 
-    def _answer(self, key: str | None) -> web.Response:
+    def _answer(self, request: web.Request, key: str | None) -> web.Response:
+        on_network = is_from_the_network(request)
         response = as_json(
             {
-                "control": key is not None or not self._on_network,
-                "network": self._on_network,
+                "control": key is not None or not on_network,
+                "network": on_network,
                 "shutdown": self._can_shut_down,
                 "board": self._id,
+                "pair_command": self._pair_command,
             }
         )
         if key:

@@ -1,15 +1,23 @@
-"""Keeping other web sites out: they can make a browser send requests to any address."""
+"""Telling where a request comes from, and keeping other web sites out.
+
+A web site can make a browser send requests to any address, and a proxy's arrive from loopback.
+"""
 
 import re
 import socket
 from ipaddress import ip_address
 from typing import Final
 
-from aiohttp import web
-from aiohttp.typedefs import Handler, Middleware
+from aiohttp import HttpVersion11, web
+from aiohttp.typedefs import Handler
 
 _HOST: Final = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d{1,5})?")
 _PRIVATE_DOMAINS: Final = ("", ".local", ".lan", ".home", ".home.arpa", ".internal")
+# Part of the name of a header that a proxy or a tunnel adds. Browsers send none of them.
+_PROXY_HEADER: Final = re.compile(
+    r"forwarded|^via$|[-_]ip$|^(cdn-loop|cf-|tailscale-|ngrok-|x-envoy-|x-original-|x-ingress-)",
+    re.IGNORECASE,
+)
 _HEADERS: Final = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -20,6 +28,17 @@ _HEADERS: Final = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+
+IS_OPEN: Final = web.AppKey("is_open_to_the_network", bool)
+
+
+def is_forwarded(request: web.Request) -> bool:
+    """nginx adds no header unless it is told to, but it has long given itself away by HTTP/1.0."""
+    return request.version < HttpVersion11 or any(map(_PROXY_HEADER.search, request.headers))
+
+
+def is_from_the_network(request: web.Request) -> bool:
+    return request.app[IS_OPEN] or is_forwarded(request)
 
 
 def is_own_host(header: str, reached_at: str, *, on_network: bool) -> bool:
@@ -44,18 +63,15 @@ def _own_names() -> list[str]:
     return [name, *(name.partition(".")[0] + domain for domain in _PRIVATE_DOMAINS)]
 
 
-def refuse_foreigners(*, on_network: bool) -> Middleware:
-    @web.middleware
-    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        host = request.headers.get("Host", "").lower()
-        reached_at = (request.get_extra_info("sockname") or ["127.0.0.1"])[0]
-        if not is_own_host(host, reached_at, on_network=on_network):
-            raise web.HTTPForbidden(text="unknown Host; use the address that trouble printed\n")
-        if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}":
-            raise web.HTTPForbidden(text="foreign Origin; only the board's own page may ask\n")
-        return await handler(request)
-
-    return check
+@web.middleware
+async def refuse_foreigners(request: web.Request, handler: Handler) -> web.StreamResponse:
+    host = request.headers.get("Host", "").lower()
+    reached_at = (request.get_extra_info("sockname") or ["127.0.0.1"])[0]
+    if not is_own_host(host, reached_at, on_network=is_from_the_network(request)):
+        raise web.HTTPForbidden(text="unknown Host; use the address that trouble printed\n")
+    if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}":
+        raise web.HTTPForbidden(text="foreign Origin; only the board's own page may ask\n")
+    return await handler(request)
 
 
 async def add_safety_headers(_: web.Request, response: web.StreamResponse) -> None:

@@ -9,6 +9,8 @@ from weakref import WeakSet
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
+from troubleboard.web.guard import is_forwarded, is_from_the_network
+
 MOST_CONNECTIONS: Final = 200
 MOST_CONNECTIONS_EACH: Final = 100
 SILENCE_SECONDS: Final = 15
@@ -26,9 +28,9 @@ class Allowance:
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._buckets: dict[str | None, tuple[float, float]] = {}
+        self._buckets: dict[object, tuple[float, float]] = {}
 
-    def spend(self, visitor: str | None, cost: int) -> bool:
+    def spend(self, visitor: object, cost: int) -> bool:
         now = self._clock()
         left, then = self._buckets.pop(visitor, (BURST, now))
         left = min(left + (now - then) * REFILL_A_SECOND, BURST)
@@ -38,13 +40,14 @@ class Allowance:
         return left >= cost
 
 
-def limit_rate(is_cheap: Callable[[str], bool], *, on_network: bool) -> Middleware:
+def limit_rate(is_cheap: Callable[[str], bool]) -> Middleware:
     allowance = Allowance()
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        cost = int(on_network) if is_cheap(request.path) else COSTLY
-        if not allowance.spend(request.remote, cost):
+        cost = int(is_from_the_network(request)) if is_cheap(request.path) else COSTLY
+        # A proxy's visitors must not use up the allowance of the computer that it runs on.
+        if not allowance.spend((request.remote, is_forwarded(request)), cost):
             raise web.HTTPTooManyRequests(
                 text="too many requests; wait a second\n", headers={"Retry-After": "1"}
             )

@@ -12,7 +12,7 @@ from troubleboard.web.assets import load_assets
 from troubleboard.web.bodies import explain_errors
 from troubleboard.web.controls import Controls, Scripts
 from troubleboard.web.effects import EFFECT_PATHS, send_effect
-from troubleboard.web.guard import add_safety_headers, refuse_foreigners
+from troubleboard.web.guard import IS_OPEN, add_safety_headers, refuse_foreigners
 from troubleboard.web.limits import limit_rate
 from troubleboard.web.power import shut_down
 from troubleboard.web.stored_games import StoredGameRoutes
@@ -20,10 +20,15 @@ from troubleboard.web.watching import Watching
 
 
 def make_app(
-    game: PageListener, player: ScriptPlayer | None, folder: Path, *, on_network: bool
+    game: PageListener,
+    player: ScriptPlayer | None,
+    folder: Path,
+    *,
+    on_network: bool,
+    pair_command: str = "trouble pair",
 ) -> web.Application:
     can_shut_down = player is None and machine.is_pi()
-    access = Access(folder, on_network=on_network, can_shut_down=can_shut_down)
+    access = Access(folder, pair_command, can_shut_down=can_shut_down)
     watching, stored = Watching(game), StoredGameRoutes(folder)
     controls = Controls(game, stored)
     assets = load_assets(simulator=player is not None)
@@ -71,11 +76,12 @@ def make_app(
     cheap_paths = {route.path for route in cheap}
     app = web.Application(
         middlewares=[
-            refuse_foreigners(on_network=on_network),
-            limit_rate(cheap_paths.__contains__, on_network=on_network),
+            refuse_foreigners,
+            limit_rate(cheap_paths.__contains__),
             explain_errors,
         ]
     )
+    app[IS_OPEN] = on_network
     app.add_routes([*cheap, *costly])
     app.on_response_prepare.append(add_safety_headers)
     app.on_cleanup.append(stored.close)

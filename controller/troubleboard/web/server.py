@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 from concurrent.futures import Future
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from threading import Thread
@@ -37,12 +38,13 @@ class WebServer:
         folder: Path,
         *,
         needs_pairing: bool = False,
+        pair_command: str = "trouble pair",
     ) -> None:
         self._port_socket = port_socket
-        self._game = game
-        self._player = player
-        self._folder = folder
-        self._on_network = needs_pairing or not ip_address(port_socket.getsockname()[0]).is_loopback
+        on_network = needs_pairing or not ip_address(port_socket.getsockname()[0]).is_loopback
+        self._make_app = partial(
+            make_app, game, player, folder, on_network=on_network, pair_command=pair_command
+        )
         self._started: Future[None] = Future()
         self._stop_asked: Future[None] = Future()
         self._thread = Thread(target=lambda: asyncio.run(self._serve()), name="web", daemon=True)
@@ -73,7 +75,7 @@ class WebServer:
 
     async def _open(self) -> tuple[web.AppRunner, asyncio.Server]:
         limit = ConnectionLimit()
-        app = make_app(self._game, self._player, self._folder, on_network=self._on_network)
+        app = self._make_app()
         app.middlewares.insert(0, limit.note_request)
         _log.addFilter(_is_our_fault)
         runner = web.AppRunner(

@@ -9,7 +9,7 @@ const PAIRING_LINK = "#pair=";
 // Another tab may pair this browser, and `trouble pair --revoke` unpairs it, with no word to it.
 const CHECK_MS = 3000;
 
-export const access = { control: false, network: false, shutdown: false };
+export const access = { control: false, network: false, shutdown: false, pair_command: "trouble pair" };
 
 export async function checkAccess() {
   Object.assign(access, (await pairFromLink()) ?? (await get("access")));
@@ -26,20 +26,16 @@ export function keepCheckingAccess(onChecked) {
   }, CHECK_MS);
 }
 
-/**
- * @param {import("./state.js").Board} board
- * @param {import("./state.js").State | null} state
- */
-export function showAccess(board, state) {
+/** @param {import("./state.js").State | null} state */
+export function showAccess(state) {
   setAttributes(document.body, { "data-may-control": access.control });
   for (const group of document.querySelectorAll("[data-control]")) {
     const isHeard = group.matches("[data-needs-no-power]") ? state !== null : isRunning(state);
     group.toggleAttribute("disabled", !access.control || !isHeard);
   }
-  const pairing = `trouble pair${board.simulator ? " --sim" : ""}`;
   for (const note of document.querySelectorAll(".unpaired")) {
     note.toggleAttribute("hidden", access.control);
-    setText(note, say("access.unpaired", { command: pairing }));
+    setText(note, say("access.unpaired", { command: access.pair_command }));
   }
   const standing = !access.network ? "local" : access.control ? "paired" : "watching";
   setText(byId("access"), say(`access.${standing}`));

@@ -53,7 +53,7 @@ function draw() {
   setAttributes(document.body, { "data-connected": state !== null, "data-outage": gravest });
   const isToldInView = router?.name === "game";
   setText(byId("outage"), isToldInView ? "" : outages.map((each) => say(`now.${each}`)).join(" "));
-  showAccess(board, state);
+  showAccess(state);
   if (state) setAttributes(document.body, { "data-palette": preferences.get("lights.palette") });
   router?.view.show?.(state);
 }
