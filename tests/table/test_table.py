@@ -3,6 +3,8 @@
 import msgspec
 import pytest
 
+from support.page import prefer
+from support.room import Room
 from troubleboard.config.keys import parse_settings, with_words
 from troubleboard.config.settings import TableSettings
 from troubleboard.game import events
@@ -133,3 +135,15 @@ def test_a_name_chosen_over_one_with_a_direction_mark_outlives_that_marks_remova
     configured = with_words(TableSettings(), {"names.red": "An\u200fa"})
     memory = Memory(preferences={"names.red": Preference("Bia", instead_of="An\u200fa")})
     assert Table.resumed((), memory, configured, 0).view.settings.names.red == "Bia"
+
+
+@pytest.mark.parametrize(
+    "words", [{"volume": "0.25"}, {"volume": "1"}, {"brightness": "0.1"}, {"brightness": "1"}]
+)
+def test_a_change_of_level_leaves_a_dark_board_dark_and_silent(words):
+    room = Room("position red=T5,H blue=T8,H turn=red\nwait 16min")
+    prefer(room.table, words)
+    assert room.hears("wait 5s") == ([], [])
+    assert room.table.stage.state()["pixels"] == {}
+    prefer(room.table, {"palette": "colour-blind"})
+    assert room.table.play("wait 100ms")["pixels"]

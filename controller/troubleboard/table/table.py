@@ -14,7 +14,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from troubleboard.config.keys import Setting, as_words, parse_settings, with_settings, with_words
-from troubleboard.config.settings import TableSettings
+from troubleboard.config.settings import Names, TableSettings
 from troubleboard.game.events import Change, Event, Reopened, Seated, TakenBack
 from troubleboard.referee.faults import Faults, SensorFault
 from troubleboard.referee.health import ButtonHealth
@@ -186,7 +186,7 @@ class Table(Struct, dict=True):
         """Gives the seats that have changed. The game under way keeps its own."""
         old, new = self.referee.settings, in_force(configured, preferences, self.typed)
         self.configured, self.preferences, self.referee.settings = configured, preferences, new
-        if replace(old, names=new.names) != new:  # A name alone changes no light.
+        if _what_wakes(old) != _what_wakes(new):
             self.touch()
         return Seats.changed(old.seating, new.seating)
 
@@ -267,3 +267,9 @@ class Table(Struct, dict=True):
             self.next_computer_pop(),
             closes_at(self.referee, self.touched_at) if self.chooser else FOREVER,
         )
+
+
+def _what_wakes(settings: TableSettings) -> TableSettings:
+    """A name changes no light, and an automation that sets the levels at night must wake nobody."""
+    lights, sound = replace(settings.lights, brightness=1), replace(settings.sound, volume=1)
+    return replace(settings, lights=lights, sound=sound, names=Names())
