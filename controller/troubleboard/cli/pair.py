@@ -34,9 +34,8 @@ def pair(revoke: bool, **where: Any) -> None:
     elif revoke and not is_loopback(address.host):
         click.echo("Every browser is unpaired.")
     _show_code(address, key)
-    click.echo(
-        f"Whoever has it can control the game, until: {_common.pair_command(folder)} --revoke"
-    )
+    revoking = f"{_common.pair_command(folder)} --revoke"
+    click.echo(f"Whoever has it can control the game, until: {revoking}")
     _warn(address, folder, is_running=bool(running))
 
 

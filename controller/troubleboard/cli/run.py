@@ -8,6 +8,7 @@ from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError
 from troubleboard.boards.opening import open_board
 from troubleboard.cli import _board, _common, _serve
+from troubleboard.daemon.crashes import crashes_reported
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.notify import Notifier
 from troubleboard.daemon.runner import Runner
@@ -60,6 +61,7 @@ def run(
         )
         notifier = Notifier()
         stack.callback(notifier.stopping)
+        stopped_later.enter_context(crashes_reported(lambda: runner.daemon, folder))
         loop = _serve.started_loop(notifier.watching(runner.step), runner.mailbox)
         stopped_later.enter_context(_serve.logging_in_the_background())
         stopped_later.enter_context(_serve.broker_told(config.mqtt, runner.page))

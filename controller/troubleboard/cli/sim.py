@@ -10,6 +10,7 @@ import click
 from troubleboard.boards.board import BoardError
 from troubleboard.cli import _common, _serve
 from troubleboard.cli._scripts import whole_script
+from troubleboard.daemon.crashes import crashes_reported
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.starting import Extras
 from troubleboard.rules import HouseRules
@@ -54,13 +55,14 @@ def sim(
             settings, rules, config_file, computers=computers, host=host, port=port
         )
         lines = None if script is None else _read(script)
+        folder = lasting_folder = state_dir or _common.default_state_dir(simulator=True)
         if lines is not None and state_dir is None:
-            state_dir = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         port_socket = stack.enter_context(listen(config.web.host, config.web.port))
-        folder = state_dir or _common.default_state_dir(simulator=True)
         extras = Extras.for_config(config, typed=typed)
         simulator = Simulator(config, folder, seed, monotonic_ms(), extras)
         stack.callback(simulator.close)
+        stack.enter_context(crashes_reported(lambda: simulator.daemon, lasting_folder))
         simulator.moves_for_computers = not no_auto_move
         if lines:
             simulator.put_on(lines, loop)

@@ -18,6 +18,7 @@ class TimedCommand(msgspec.Struct, frozen=True):
     at: int
     command: Command
     dice: list[int]  # those that it rolled
+    has_failed: bool = False
 
 
 class Recording(NamedTuple):
@@ -49,9 +50,11 @@ class Recorder:
             dice.append(roll_die())
             return dice[-1]
 
-        told = self._table.handle(command, now, roll_and_record)
+        # A command that raises or hangs is the one that a report most needs.
         commands = self._stretches[-1].commands
-        commands.append(TimedCommand(now, command, dice))
+        commands.append(TimedCommand(now, command, dice, has_failed=True))
+        told = self._table.handle(command, now, roll_and_record)
+        commands[-1] = TimedCommand(now, command, dice)
         if isinstance(command, StoreOpened):
             self._stretches.clear()  # It holds a whole game, which may not fit a report's line.
         if not self._stretches or len(commands) >= COMMANDS_A_STRETCH:

@@ -29,9 +29,11 @@ class RecordingError(InputError):
 
 
 def write_report(recording: Recording, view: View) -> str:
-    """A script that plays the recording, and expects to end in this view."""
+    """A script that plays the recording, and expects this view unless a command failed."""
     lines = ["# What the board saw. Play it back with: trouble replay FILE", "recording"]
-    lines += [*_recording_lines(recording), "show", _expectation(view)]
+    lines += [*_recording_lines(recording), "show"]
+    if not any(timed.has_failed for timed in recording.commands):
+        lines.append(_expectation(view))
     return "\n".join(lines) + "\n"
 
 
@@ -44,7 +46,7 @@ def _recording_lines(recording: Recording) -> Iterator[str]:
     for timed in recording.commands:
         command = msgspec.to_builtins(timed.command, order="deterministic")
         yield from (f"die {die}" for die in timed.dice)
-        yield f"at {timed.at} {_as_json(command)}"
+        yield f"{'failed' if timed.has_failed else 'at'} {timed.at} {_as_json(command)}"
     yield f"end {recording.until}"
 
 
@@ -91,10 +93,12 @@ class RecordingReader:
                 msgspec.json.decode(self._table, type=Table)
             case "die", True:
                 self._dice.append(parse_die(rest))
-            case "at", True:
+            case "at" | "failed" as outcome, True:
                 at, command = rest.split(maxsplit=1)
                 self._commands.append(
-                    TimedCommand(_time(at), _decoder().decode(command), self._dice)
+                    TimedCommand(
+                        _time(at), _decoder().decode(command), self._dice, outcome == "failed"
+                    )
                 )
                 self._dice = []
             case "end", True:

@@ -69,6 +69,10 @@ class Simulator:
         if self._stage.pegs.computers_move:
             self._requests.add(self._finishing_the_computers_move())
 
+    @property
+    def daemon(self) -> Daemon:
+        return self._stage.daemon
+
     def step(self, now: int) -> int:
         stage = self._stage
         stage.step(now)

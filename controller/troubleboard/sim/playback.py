@@ -54,4 +54,6 @@ def _handle(timed: TimedCommand, daemon: Daemon) -> None:
     try:
         daemon.handle(timed.command, recorded_die)
     except (ValueError, msgspec.ValidationError) as error:
+        if timed.has_failed:
+            raise  # It is the crash that the report was written for.
         raise RecordingError.damaged(error) from None
