@@ -2,6 +2,7 @@ import io
 import wave
 from urllib.request import ProxyHandler, build_opener
 
+import pytest
 from playwright.sync_api import expect
 
 from support.browser import PHONE, BoardPage, until
@@ -13,7 +14,12 @@ POSITION = "position red=T5,H,H,H blue=T8,H,H,H turn=red"
 EARS = """() => {
     window.heard = [];
     let last;
-    speechSynthesis.speak = (it) => it.text && heard.push(`${(last = it).lang}: ${it.text}`);
+    window.voices = ["en", "pt-BR"].flatMap((lang) =>
+        [false, true].map((localService) => ({ lang, localService })));
+    speechSynthesis.getVoices = () => voices;
+    window.SpeechSynthesisUtterance = function (text) { this.text = text; };
+    const speaker = ({ voice }) => (voice?.localService ? voice.lang : "online");
+    speechSynthesis.speak = (it) => it.text && heard.push(`${speaker((last = it))}: ${it.text}`);
     speechSynthesis.cancel = () => heard.push("cut");
     window.finish = () => last.onend({});
     const start = AudioBufferSourceNode.prototype.start;
@@ -45,6 +51,24 @@ def test_the_simulator_plays_what_a_speaker_would(browser, tmp_path):
         hears(board, "en: A glowing peg can move.")
         table.act("powercut")
         hears(board, "cut")
+
+
+@pytest.mark.parametrize("voices", ["[]", "[{lang: 'en-GB', localService: false}]"])
+def test_no_name_goes_to_an_online_voice(browser, tmp_path, voices):
+    with VirtualTable(tmp_path, simulator=True) as table, BoardPage(browser, table.url) as board:
+        table.act("set sound.voice=help names.red=Ines", POSITION)
+        board.expect_sentence("Ines")
+        board.page.evaluate(EARS)
+        board.page.evaluate(f"voices = {voices}")
+        board.open("settings")
+        board.press("Everything")
+        expect(board.page.locator("#no-voice")).to_be_visible()
+        assert board.page.evaluate("heard") == []
+        board.page.evaluate(
+            "voices.push({lang: 'en-US', localService: true});"
+            "speechSynthesis.dispatchEvent(new Event('voiceschanged'))"
+        )
+        hears(board, "en-US: Ines, your turn.")
 
 
 def test_a_phone_is_silent_until_it_is_turned_on(browser, tmp_path):

@@ -10,7 +10,7 @@ const CHOICE = "sound";
 const tidy = (code) => code.toLowerCase().replace("_", "-");
 
 /**
- * One that speaks on this device, if there is any, so that no name is sent to a service.
+ * Only one that speaks on this device will do: any other would send the players' names away.
  * @param {string} language
  */
 function voiceFor(language) {
@@ -44,6 +44,8 @@ export class Sound {
     this.isOn = (recall("localStorage", CHOICE) || (simulator ? "on" : "off")) === "on";
     // Browsers keep a page silent until somebody has touched it.
     for (const type of ["pointerup", "keydown"]) addEventListener(type, () => this.#wake());
+    // A browser may list no voices at first.
+    window.speechSynthesis?.addEventListener?.("voiceschanged", () => this.#speak());
     addEventListener("pagehide", () => this.update(null));
   }
 
@@ -76,7 +78,7 @@ export class Sound {
       this.#context = new AudioContext();
       for (const effect of this.#effects) this.#clip(effect, this.#context).catch(() => {});
       // An iPhone speaks later only if it has once been asked to during a touch.
-      if (!this.hasNoVoice) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+      if ("speechSynthesis" in window) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
     }
     if (this.#context.state !== "running") this.#context.resume().catch(() => {});
   }
@@ -129,9 +131,12 @@ export class Sound {
    * @param {State} state
    */
   #begin({ id, sentence }, { settings }) {
+    const voice = voiceFor(settings["sound.language"]);
+    this.hasNoVoice = !voice;
+    if (!voice) return;
     const utterance = new SpeechSynthesisUtterance(sentence);
-    utterance.lang = settings["sound.language"];
-    utterance.voice = voiceFor(utterance.lang);
+    utterance.lang = voice.lang;
+    utterance.voice = voice;
     utterance.volume = this.#loudness;
     utterance.onend = utterance.onerror = (/** @type {Event & {error?: string}} */ { error }) => {
       if (this.#speaking?.utterance !== utterance) return;
