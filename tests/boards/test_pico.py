@@ -19,8 +19,10 @@ from troubleboard.boards.opening import open_board
 from troubleboard.boards.pico import board as pico_module
 from troubleboard.boards.pico import port as pico_port
 from troubleboard.boards.pico.board import diagnose
-from troubleboard.config.settings import BoardSettings
+from troubleboard.config.settings import BoardSettings, Config
+from troubleboard.daemon.runner import Runner
 from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
+from troubleboard.store.store import Store
 
 pytestmark = pytest.mark.posix
 
@@ -337,3 +339,22 @@ def test_diagnose_knows_another_version(tmp_path):
         assert str(diagnose(pico.settings)).endswith(
             "speaks protocol 2, and this troubleboard speaks 1: run `trouble flash`"
         )
+
+
+def test_the_voice_tells_another_version_from_a_pulled_cable(tmp_path):
+    with FakePico(tmp_path, virtual=True, plugged=False) as pico:
+        link = pico.files / "troublepico/link.py"
+        link.write_text(link.read_text().replace("VERSION = 1", "VERSION = 2"))
+        bench = PicoBench(pico)
+        runner = Runner(bench.board, Store(None), Config(), lambda: bench.now)
+
+        def said_after_a_while():
+            for _ in range(200):
+                bench.advance(10)
+                runner.step(bench.now)
+            return runner.page.state()["said"]
+
+        with closing(bench.board), closing(runner):
+            assert said_after_a_while().endswith("check my cable.")
+            pico.plug_in()
+            assert said_after_a_while().endswith("update my firmware.")

@@ -259,3 +259,12 @@ def test_a_recording_of_a_recognised_board_replays_on_either(wiring):
 def test_the_named_wirings_differ_only_in_signature_and_lights():
     """A board is opened once, and only its strip is refitted."""
     assert {(w.scan_bytes, w.hole_bytes) for w in NAMED_WIRINGS.values()} == {(9, 8)}
+
+
+def test_a_wrong_wiring_is_not_called_a_loose_cable():
+    with table_at(bench_for(SECOND_REVISION), "wiring.name = 'rev1'") as table:
+        table.wait(1000)
+        assert table.runner.page.state()["link_cause"] == "other"
+        table.bench.chips.unplug()
+        table.wait(100)
+        assert table.runner.page.state()["link_cause"] == "cable"

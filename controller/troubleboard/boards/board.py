@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from troubleboard.errors import ExplainedError, reason
 from troubleboard.layout.wiring import Wiring
 from troubleboard.lights.frame import Pixel
+from troubleboard.referee.faults import LinkCause
 
 
 class BoardError(ExplainedError):
@@ -36,11 +37,13 @@ class Scan(NamedTuple):
     `chain` is the sensor chain's raw bytes, or None while the board cannot be reached.
     `presses` has the length of each press that has ended since the last scan, and `held` the
     length so far of the press under way, or None while the button is up. Both are debounced.
+    `cause` is what to suspect, if the chain is missing or lacks its signature.
     """
 
     chain: bytes | None
     presses: tuple[int, ...] = ()
     held: int | None = None
+    cause: LinkCause = "cable"
 
 
 class Board(Protocol):

@@ -33,6 +33,10 @@ class Recogniser:
     def is_undecided(self) -> bool:
         return self._run.is_undecided
 
+    @property
+    def sees_another_board(self) -> bool:
+        return self._run.is_steady
+
     def see_bad_scan(self, chain: bytes | None, good_scan_at: int) -> None:
         """It may change `wiring`. `good_scan_at` shows whether a good scan has broken the run."""
         if good_scan_at != self._good_scan_at:

@@ -6,6 +6,7 @@ from troubleboard.boards.board import Board
 from troubleboard.config.times import Times
 from troubleboard.daemon.recogniser import Recogniser
 from troubleboard.referee.button import Hold, holds_within
+from troubleboard.referee.faults import LinkCause
 from troubleboard.table.commands import ButtonHeld, ButtonReleased, LinkLost, Reading
 from troubleboard.table.table import Command
 
@@ -28,7 +29,8 @@ class Scanner:
         self._raw: frozenset[str] | None = None  # None for a scan without the wiring signature
         self._full = full
         self._differs_since: dict[str, int] = {}
-        self._is_blind, self._is_link_lost = True, False
+        self._is_blind = True
+        self._link_lost_to: LinkCause | None = None
         self._good_scan_at = now
         self._presses: tuple[int, ...] = ()
         self._press_told: tuple[int, list[Hold]] | None = None
@@ -41,19 +43,19 @@ class Scanner:
     def is_busy(self) -> bool:
         """Whether time alone may bring a command, with no change on the board."""
         awaits_link = self._raw is None and (
-            not self._is_link_lost or self._recogniser.is_undecided
+            not self._link_lost_to or self._recogniser.is_undecided
         )
         awaits_hold = self._press_told is not None and len(self._press_told[1]) < len(Hold)
         return awaits_link or self.is_debouncing or awaits_hold
 
     def scan(self, now: int, times: Times) -> list[Command]:
-        chain, presses, held = self._board.scan(now)
+        chain, presses, held, cause = self._board.scan(now)
         has_changed = chain != self._chain
         if has_changed:
             self._chain = chain
             self._raw = None if chain is None else self._wiring.read(chain)
         if self._raw is None:
-            return self._after_bad_scan(presses, now)
+            return self._after_bad_scan(presses, cause, now)
         self._good_scan_at = now
         commands: list[Command] = []
         if has_changed or self._differs_since:
@@ -62,23 +64,28 @@ class Scanner:
             commands += self._read_button(presses, held, times, now)
         return commands
 
-    def _after_bad_scan(self, presses: tuple[int, ...], now: int) -> list[Command]:
+    def _after_bad_scan(
+        self, presses: tuple[int, ...], cause: LinkCause, now: int
+    ) -> list[Command]:
         recogniser = self._recogniser
         recogniser.see_bad_scan(self._chain, self._good_scan_at)
         if recogniser.wiring is not self._wiring:
             self._wiring, self._chain, self._good_scan_at = recogniser.wiring, None, now
-        if self._is_link_lost:
-            return []
+        if recogniser.sees_another_board:
+            cause = "other"
+        if self._link_lost_to:
+            told, self._link_lost_to = self._link_lost_to, cause
+            return [] if cause == told else [LinkLost(cause)]
         # Before the first reading nothing can be misjudged, so the fault can await the recogniser.
         awaits_recogniser = self._is_blind and recogniser.is_undecided
         if awaits_recogniser or now < self._good_scan_at + _LINK_PATIENCE_MS:
             # A cable coming out lets the button up too, so a press waits for the next good scan.
             self._presses += presses
             return []
-        self._is_link_lost = self._is_blind = True
+        self._link_lost_to, self._is_blind = cause, True
         self.chain_at_link_loss = self._chain
         self._presses, self._press_told, self._differs_since = (), None, {}
-        return [LinkLost()]
+        return [LinkLost(cause)]
 
     def _read_holes(self, raw: frozenset[str], times: Times, now: int) -> list[Command]:
         """A change counts once it has lasted, or at once after a blind spell."""
@@ -91,7 +98,7 @@ class Scanner:
             changed = changed.difference(self._differs_since)
             if not changed:
                 return []
-        self._is_blind = self._is_link_lost = False
+        self._is_blind, self._link_lost_to = False, None
         self._full ^= changed
         return [Reading(lifted=changed - raw, placed=changed & raw)]
 

@@ -9,6 +9,7 @@ from troubleboard.config.settings import TableSettings
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import Pixel, for_screen
 from troubleboard.lights.roles import assign_roles
+from troubleboard.referee.faults import LinkCause
 from troubleboard.rules import HOLES, Colour
 from troubleboard.rules.holes import HOME_COLOUR
 from troubleboard.table.view import View
@@ -39,6 +40,7 @@ class State(TypedDict):
     place: list[str]
     alarms: int
     faults: list[str]
+    link_cause: LinkCause | None
     places: list[Colour]
     roles: dict[str, str]
     pixels: dict[str, list[int]]
@@ -112,6 +114,7 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         place=list(wanted),
         alarms=view.alarms,
         faults=faults,
+        link_cause=view.link_cause,
         places=list(game.places) if game else [],
         roles={hole: roles[hole].role for hole in HOLES if hole in roles},
         pixels={hole: list(lit[hole]) for hole in HOLES if hole in lit},

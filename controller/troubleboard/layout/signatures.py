@@ -29,6 +29,10 @@ class SignatureRun:
     def is_undecided(self) -> bool:
         return self._name is not None and self._length < STEADY_SCANS
 
+    @property
+    def is_steady(self) -> bool:
+        return self._name is not None and self._length >= STEADY_SCANS
+
     def add(self, chain: bytes | None) -> str | None:
         """The wiring's name, at the one scan that makes the run steady."""
         name = signature_name(chain)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +10,9 @@ from msgspec.structs import replace
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, HOLES, Colour, Move, Position
 from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, PEGS_EACH
+
+# Why there is the fault `link`. It is `other` for a wrong setting, a busy port, or if nobody knows.
+LinkCause = Literal["cable", "firmware", "other"]
 
 
 class Outage(StrEnum):

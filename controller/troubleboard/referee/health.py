@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from troubleboard.config.times import STUCK_BUTTON_MS, Times
 from troubleboard.referee.colours import SPILL
-from troubleboard.referee.faults import Faults
+from troubleboard.referee.faults import Faults, LinkCause
 from troubleboard.referee.moments import FOREVER, NEVER
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.senses import CHATTER_CHANGES, Hole, Senses
@@ -23,12 +23,12 @@ _FAULTY: Final = 24
 
 class SensorHealth(Struct):
     faults: Faults = field(default_factory=Faults)
-    is_link_lost: bool = False
+    link_lost_to: LinkCause | None = None
     link_back_at: int = NEVER
     unrest: dict[Hole, int] = {}
 
     def regain_link(self, now: int) -> None:
-        self.is_link_lost, self.link_back_at = False, now
+        self.link_lost_to, self.link_back_at = None, now
 
     def check_reading(
         self,

@@ -26,7 +26,7 @@ from troubleboard.referee.button import (
     Button,
 )
 from troubleboard.referee.colours import Colours
-from troubleboard.referee.faults import Faults
+from troubleboard.referee.faults import Faults, LinkCause
 from troubleboard.referee.fixes import Fixes
 from troubleboard.referee.health import ButtonHealth, SensorHealth
 from troubleboard.referee.judgement import Judgement
@@ -147,9 +147,9 @@ class Referee(Struct, dict=True):
         if was_blind or changed - (ignored & health.faults.ignored):
             self.steady_since, self.claimed = now, None
 
-    def lose_link(self, now: int) -> None:
+    def lose_link(self, cause: LinkCause, now: int) -> None:
         self.senses = self.senses.blinded()
-        self.health.is_link_lost = True
+        self.health.link_lost_to = cause
         self.fixes.hide()
         if self.button.waiting_pop:
             self._refuse_waiting_pop(PopRefusal.LINK, now)

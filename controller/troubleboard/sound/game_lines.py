@@ -7,7 +7,8 @@ from troubleboard.game import events
 from troubleboard.game.game import Game
 from troubleboard.referee.moments import NEVER
 from troubleboard.rules import Colour, Position
-from troubleboard.rules.holes import AT_HOME, DEEPEST_SLOT, FIRST_SLOT, HOME_COLOUR, SEAT
+from troubleboard.rules.barred import why_no_move
+from troubleboard.rules.holes import HOME_COLOUR
 from troubleboard.sound.line import Line, Manner, Names
 from troubleboard.table.view import View
 
@@ -15,6 +16,8 @@ _HANDS_AT_REST_MS: Final = 700
 _AFTER_CAPTURE_EFFECT_MS: Final = 450
 _AFTER_FANFARE_MS: Final = 950
 _VICTIM_FORGOTTEN_MS: Final = 3000
+# In place of the sentences that tell the player to pop.
+_OF_A_COMPUTER: Final = {"turn": "computersTurn", "again": "computerAgain", "tie": "computerTies"}
 
 
 def game_lines(view: View, names: Names) -> Iterator[Line]:
@@ -40,7 +43,7 @@ def _setting_up(view: View, names: Names) -> Iterator[Line]:
     if view.new_game and view.fix:
         key = "newOrOld"
     elif view.new_game:
-        key, values = "ready", {"players": names.players(view.new_game)}
+        key, values = "ready", {"players": names.words.listed(map(names.player, view.new_game))}
     else:
         key = "partnersLacking" if view.lacking else "setUp"
     yield Line("turn", (key, *values.values(), view.alarms), key, values, wait_ms=_HANDS_AT_REST_MS)
@@ -84,12 +87,8 @@ def _urgency_of_roll(game: Game, roller: Colour) -> Manner:
 def _why_no_move(game: Game, position: Position, names: Names) -> tuple[str, dict[str, str]]:
     if game.barred:
         return "noMove.barred", {"why": names.words(f"barred.{game.barred[0].rule}")}
-    pegs = position.pegs[SEAT[position.turn]]
-    on_track = [peg for peg in pegs if AT_HOME < peg < FIRST_SLOT]
-    if not on_track and AT_HOME in pegs:
-        return "noMove.home", {"faces": names.words.listed(game.rules.enter_on, "say.or")}
-    is_too_far = not on_track or max(on_track) + (game.die or 0) > DEEPEST_SLOT
-    return "noMove.tooFar" if is_too_far else "noMove.blocked", {}
+    faces = names.words.listed(game.rules.enter_on, "say.or")
+    return f"noMove.{why_no_move(position, game.die or 0, game.rules)}", {"faces": faces}
 
 
 def _move_owed(view: View, game: Game, about: object, names: Names) -> Iterator[Line]:
@@ -115,7 +114,9 @@ def _next_pop(game: Game, about: object, names: Names) -> Line:
     elif game.roller == game.turn and (game.die == 6 or game.position.misses):
         key = "again"
     else:
-        key = "computersTurn" if game.is_computers_turn else "turn"
+        key = "turn"
+    if game.is_computers_turn:
+        key = _OF_A_COMPUTER.get(key, key)
     return Line("turn", about, key, {"player": names.player(game.turn)})
 
 
@@ -123,5 +124,6 @@ def _over(game: Game, step: int, names: Names) -> Line:
     if game.is_walkover:
         return Line("turn", step, "walkover", {"player": names.players(game.winners)})
     if game.can_play_on:
-        return Line("turn", step, "playOn", {"player": names.player(game.turn)})
+        key = "computerPlaysOn" if game.is_computers_turn else "playOn"
+        return Line("turn", step, key, {"player": names.player(game.turn)})
     return Line("turn", step, "rematch")

@@ -40,6 +40,7 @@ class Names:
         self._paint = view.settings.lights.paint
         seating = view.game.seating if view.game and not view.new_game else view.settings.seating
         self._names = seating.names
+        self._playing = view.new_game or (view.game.position.colours if view.game else ())
 
     def colour(self, seat: Colour) -> str:
         return self.words(f"colour.{self._paint(seat)}")
@@ -50,10 +51,15 @@ class Names:
     def seat(self, seat: Colour) -> str:
         return self.words(f"say.seat.{self._paint(seat)}")
 
-    def player(self, seat: Colour) -> str:
-        """A name that is all emoji or punctuation cannot be called."""
+    def player(self, seat: Colour, together: tuple[Colour, ...] = ()) -> str:
+        """With the colour, if the name has another that is not spoken of `together` with it."""
         name = self._names.get(seat, "")
-        return name if any(map(str.isalnum, name)) else self.seat(seat)
+        if not any(map(str.isalnum, name)):  # It is all emoji or punctuation.
+            return self.seat(seat)
+        others = (other for other in self._playing if other not in (seat, *together))
+        if any(self._names.get(other, "").casefold() == name.casefold() for other in others):
+            return self.words("say.nameAndColour", name=name, colour=self.colour(seat))
+        return name
 
     def players(self, seats: tuple[Colour, ...]) -> str:
-        return self.words.listed(dict.fromkeys(map(self.player, seats)))
+        return self.words.listed(dict.fromkeys(self.player(seat, seats) for seat in seats))

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import Final
 
 from troubleboard.lights.roles import Lights, assign_roles
-from troubleboard.referee.faults import Outage
 from troubleboard.sound.chooser_lines import chooser_lines, chosen_line
 from troubleboard.sound.game_lines import game_lines
 from troubleboard.sound.help_lines import fault_lines, fix_lines, refusal_lines
@@ -17,6 +16,8 @@ from troubleboard.table.view import View
 # The other lights are explained by the sentence that always comes with them.
 LESSONS: Final = ("turn", "movable", "target", "capture", "not_best", "path", "check", "peg")
 
+# These speak to "you", who may pop or choose.
+_FOR_THE_PLAYER: Final = {"turn", "capture"}
 _CHOSEN_IS_NEWS_MS: Final = 5000
 _LESSON_LINES: Final = {
     name: Line(f"lesson.{name}", None, f"lesson.{name}", {}, Manner.LESSON | Manner.LASTING)
@@ -30,8 +31,9 @@ def true_lines(view: View, now: int) -> Iterator[Line]:
         yield from chosen_line(view, view.chosen, names)
     if now >= view.sleeps_at or view.rolling:
         return
-    if Outage.LINK in view.faults:
-        yield Line("link", view.moments.rolled, "link", {}, Manner.HELP | Manner.URGENT, 1000)
+    if cause := view.link_cause:
+        about = (view.moments.rolled, cause)
+        yield Line("link", about, f"link.{cause}", {}, Manner.HELP | Manner.URGENT, 1000)
     elif view.menu:
         yield from chooser_lines(view, view.menu, names)
     else:
@@ -43,11 +45,13 @@ def true_lines(view: View, now: int) -> Iterator[Line]:
             yield from game_lines(view, names)
         yield from fault_lines(view)
         if view.game and view.game.phase != "over" and not view.fix:
-            yield from _lessons(lights)
+            yield from _lessons(lights, view.game.is_computers_turn)
 
 
-def _lessons(lights: Lights) -> list[Line]:
+def _lessons(lights: Lights, is_computers_turn: bool) -> list[Line]:
     kinds: set[str] = {light.role for light in lights.values()}
+    if is_computers_turn:
+        kinds -= _FOR_THE_PLAYER
     if any(light.not_best for light in lights.values()):
         kinds.add("not_best")
     return [line for name, line in _LESSON_LINES.items() if name in kinds]

@@ -9,7 +9,7 @@ from troubleboard.config.settings import TableSettings
 from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import game_after_each
-from troubleboard.referee.faults import Faults
+from troubleboard.referee.faults import Faults, LinkCause
 from troubleboard.referee.presses import hold_button, release_button
 from troubleboard.referee.referee import RollDie
 from troubleboard.referee.senses import Hole
@@ -38,10 +38,14 @@ class Reading(Command, frozen=True):
 
 
 class LinkLost(Command, frozen=True):
+    """It comes again whenever the cause is better known."""
+
+    cause: LinkCause = "cable"
+
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         if table.referee.button.held_since is not None:
             table.touch()
-        table.referee.lose_link(table.now)
+        table.referee.lose_link(self.cause, table.now)
 
 
 class ButtonHeld(Command, frozen=True):

@@ -7,7 +7,7 @@ from msgspec import Struct
 from troubleboard.config.settings import TableSettings
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game
-from troubleboard.referee.faults import Fault, Outage
+from troubleboard.referee.faults import Fault, LinkCause, Outage
 from troubleboard.referee.moments import FOREVER, Moments
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.pops import PopRefusal
@@ -37,6 +37,7 @@ class View(Struct, frozen=True):
     disturbed: frozenset[str]
     to_check: frozenset[str]
     faults: tuple[Fault, ...]
+    link_cause: LinkCause | None
     faulty_holes: frozenset[str]
     new_game: tuple[Colour, ...]
     lacking: tuple[Colour, ...]  # the partners that a set-up waits for
@@ -75,7 +76,7 @@ def make_view(
     may_judge = not shown.hidden and not senses.is_blind
     fix = judgement.fix if may_judge and fixes.shown_since is not None else None
     owners = game.owners if game else {}
-    link = (Outage.LINK,) if referee.health.is_link_lost else ()
+    link = (Outage.LINK,) if referee.health.link_lost_to else ()
     storage = (Outage.STORAGE,) if shown.has_storage_failed else ()
     button = (Outage.BUTTON,) if referee.button_health.is_faulty else ()
     touched = senses.disturbed if fixes.is_checking else frozenset()
@@ -105,6 +106,7 @@ def make_view(
         disturbed=senses.disturbed,
         to_check=(senses.full & touched.union(doubtful)) - faults.ignored,
         faults=faults.one_for_each_name + button + link + storage,
+        link_cause=referee.health.link_lost_to,
         faulty_holes=faults.suspected,
         new_game=judgement.new_game if may_judge else (),
         lacking=judgement.lacking if may_judge else (),

@@ -41,7 +41,7 @@ _REFUSALS: Final = {
     Refusal.NO_MOVE_TO_UNDO: "there is no move to undo",
     Refusal.NOBODY_TO_PLAY_ON: "nobody can play on: that needs a winner, and two still playing",
     Refusal.STILL_CELEBRATING: "the win is still being celebrated; ask again in a moment",
-    Refusal.BOARD_NOT_ANSWERING: "the board does not answer; check its cable, and ask again",
+    Refusal.BOARD_NOT_ANSWERING: "the board does not answer; check its cable, or see the log",
     Refusal.NOTHING_TO_TAKE_BACK: "there is nothing to take back",
     Refusal.GAME_IS_FINISHED: "that game is finished; only an unfinished one can be resumed",
     Refusal.NOT_SAVED: "the game on the board is not saved yet; check the disk, and ask again",

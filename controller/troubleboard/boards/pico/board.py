@@ -8,7 +8,7 @@ from typing import Final
 
 from troubleboard.boards.board import BoardError, Scan
 from troubleboard.boards.pico.link import VERSION, Link
-from troubleboard.boards.pico.port import UDEV_SECONDS, Port
+from troubleboard.boards.pico.port import UDEV_SECONDS, AbsentError, Port
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import REFERENCE, Wiring
 from troubleboard.lights.frame import Pixel
@@ -42,7 +42,7 @@ class PicoBoard:
         data = self._port.read()
         if data is None:
             self._reconnect(now)
-            return Scan(None)
+            return Scan(None, cause="cable" if isinstance(self.problem, AbsentError) else "other")
         scan = self._link.scan(data, now)
         self._port.write(self._link.due())
         if scan.chain is not None or self._answered_at is None:
@@ -50,16 +50,18 @@ class PicoBoard:
         if scan.chain is not None:
             self._note(None)
             self._note_rate()
-        elif self._link.version not in (None, VERSION):
+            return scan
+        if self._link.version not in (None, VERSION):
             cause = (
                 f"the Pico at {self._port.name} speaks protocol {self._link.version}, and this "
                 f"troubleboard speaks {VERSION}"
             )
             self._note(BoardError(cause, "run `trouble flash`"))
-        elif now - self._answered_at >= _ANSWER_MS:
+            return scan._replace(cause="firmware")
+        if now - self._answered_at >= _ANSWER_MS:
             cause = f"{self._port.name} does not answer as the troubleboard firmware"
             self._note(BoardError(cause, f"run `trouble flash`, or {_REPLUG}"))
-        return scan
+        return scan._replace(cause="other")
 
     def show(self, pixels: Sequence[Pixel]) -> None:
         self._link.show(pixels)

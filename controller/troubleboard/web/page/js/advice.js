@@ -1,9 +1,18 @@
 // What to do now: one sentence for each state of the game, and notices of lesser troubles.
 
-import { colourName, holeName, moveName, pegCount, pegName, playerName, seatName } from "./names.js";
+import {
+  colourName,
+  distinctName,
+  holeName,
+  moveName,
+  pegCount,
+  pegName,
+  playerName,
+  seatName,
+} from "./names.js";
 import { believedColour, hasLeft } from "./pegs.js";
 import { hintsFor } from "./seat-hints.js";
-import { isFixing, outagesOf, partnerOf, seesItsHoles } from "./state.js";
+import { isFixing, outageKey, outagesOf, partnerOf, seesItsHoles } from "./state.js";
 import { listed, say } from "./words.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -119,15 +128,15 @@ export function advice(key, colour = null, values = {}, holes = []) {
 
 function toPlayer(key, state, values = {}, holes = []) {
   const { turn, roller, die } = state;
-  const names = { player: playerName(turn, state), roller: roller && playerName(roller, state) };
+  const names = { player: distinctName(turn, state), roller: roller && distinctName(roller, state) };
   return advice(key, turn, { ...names, die, ...values }, holes);
 }
 
-const playerList = (colours, state) => listed(colours.map((each) => playerName(each, state)));
+const playerList = (colours, state) => listed(colours.map((each) => distinctName(each, state)));
 const seatOfHome = (name, board) => board.seats.find((seat) => seat.home === name);
 
 function outage(state) {
-  return seesItsHoles(state) ? null : advice(outagesOf(state)[0]);
+  return seesItsHoles(state) ? null : advice(outageKey(outagesOf(state)[0], state));
 }
 
 /** @param {State} state */
@@ -153,7 +162,7 @@ function partnersLacking({ lacking }) {
 function newGame(state) {
   const { ready } = state;
   if (!ready.length) return null;
-  const values = { players: playerList(ready, state), first: playerName(ready[0], state) };
+  const values = { players: playerList(ready, state), first: distinctName(ready[0], state) };
   if (isFixing(state)) return advice("fixOrNewGame", null, values);
   return advice(isComputer(state, ready[0]) ? "readyComputer" : "ready", ready[0], values);
 }

@@ -13,7 +13,7 @@ import { RulesView } from "./rules.js";
 import { ServiceView } from "./service.js";
 import { SettingsView } from "./settings.js";
 import { Sound } from "./sound.js";
-import { outagesOf } from "./state.js";
+import { outageKey, outagesOf } from "./state.js";
 import { guardAgainstSecondTaps } from "./taps.js";
 import { loadWords, say } from "./words.js";
 
@@ -52,7 +52,8 @@ function draw() {
   const [gravest = ""] = outages;
   setAttributes(document.body, { "data-connected": state !== null, "data-outage": gravest });
   const isToldInView = router?.name === "game";
-  setText(byId("outage"), isToldInView ? "" : outages.map((each) => say(`now.${each}`)).join(" "));
+  const sentences = outages.map((each) => say(`now.${outageKey(each, state)}`));
+  setText(byId("outage"), isToldInView ? "" : sentences.join(" "));
   showAccess(state);
   if (state) setAttributes(document.body, { "data-palette": preferences.get("lights.palette") });
   router?.view.show?.(state);

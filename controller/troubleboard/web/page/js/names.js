@@ -26,6 +26,18 @@ export const pegCount = (count) => say(`pegs.${count}`);
 export const playerName = (seat, seating) => seating.names[seat] || seatName(seat);
 
 /**
+ * With the colour, if another in the game has the same name.
+ * @param {string} seat
+ * @param {import("./state.js").State} state
+ */
+export function distinctName(seat, state) {
+  const name = playerName(seat, state);
+  const playing = state.ready.length ? state.ready : Object.keys(state.pegs);
+  const isShared = playing.some((other) => other !== seat && playerName(other, state) === name);
+  return isShared ? say("say.nameAndColour", { name, colour: colourName(seat) }) : name;
+}
+
+/**
  * A maker's own player has no name but its `module:function`.
  * @param {string} player
  */

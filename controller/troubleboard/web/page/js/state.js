@@ -17,6 +17,7 @@
  * @property {Words} wanted
  * @property {Words} roles
  * @property {string[]} faults
+ * @property {string | null} link_cause
  * @property {string[]} suspects
  * @property {string[]} places
  * @property {string[]} finished
@@ -89,6 +90,13 @@ export function outagesOf(state) {
   if (state.sim && !state.sim.powered) return ["powerOff"];
   return ["link", "storage"].filter((fault) => state.faults.includes(fault));
 }
+
+/**
+ * Where an outage's sentence is in the catalogue, under `now.`
+ * @param {string} outage
+ * @param {State | null} state
+ */
+export const outageKey = (outage, state) => (outage === "link" ? `link.${state?.link_cause}` : outage);
 
 /** @param {State | null} state */
 export const isRunning = (state) => state !== null && !outagesOf(state).includes("powerOff");
