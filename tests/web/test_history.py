@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from random import Random
 
 import pytest
 from aiohttp import web
@@ -11,10 +12,12 @@ from aiohttp.test_utils import make_mocked_request
 
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
-from support.stores import save
+from support.chaos import Chaos
+from support.page import prefer
+from support.stores import save, table_on
 from troubleboard.game import events
 from troubleboard.players import review
-from troubleboard.rules import CLASSIC, legal_moves, parse_position
+from troubleboard.rules import CLASSIC, COLOURS, legal_moves, parse_position
 from troubleboard.store.database import FILE_NAME
 from troubleboard.store.games import StoredGames, open_stored_games
 from troubleboard.web import statistics
@@ -180,7 +183,30 @@ def test_a_long_history_is_counted_in_parts_and_only_once(tmp_path, monkeypatch)
     read, record = [], StoredGames.game
     monkeypatch.setattr(StoredGames, "game", lambda self, n: read.append(n) or record(self, n))
     assert count(tmp_path) == whole
-    assert read == [11, 12]
+    assert set(read) == {11, 12}
+
+
+def test_resuming_a_game_counts_only_that_one_again(tmp_path, monkeypatch):
+    store_games(tmp_path, [GAMES[0][:40], *GAMES[1:]])
+    count(tmp_path)
+    monkeypatch.setattr(statistics, "_WORK_SECONDS", 0)
+    save(tmp_path, [events.Reopened(tuple(GAMES[0][:40])), events.Restored(), *GAMES[0][40:]])
+    with open_stored_games(tmp_path) as history:
+        after_resuming = Statistics(tmp_path).count(history)
+    (plain := tmp_path / "plain").mkdir()
+    store_games(plain, GAMES)
+    assert after_resuming == count(plain)
+
+
+def test_statistics_that_follow_any_play_are_those_of_a_fresh_count(tmp_path):
+    table, counter = table_on(tmp_path / "live"), Statistics(tmp_path)
+    random, chaos = Random(1), Chaos(table, Random(1))
+    for _ in range(60):
+        chaos.act()
+        prefer(table, {f"names.{random.choice(COLOURS)}": random.choice(["", "Ana", "Bia"])})
+        followed = count(tmp_path / "live", counter)["players"]
+        fresh = count(tmp_path / "live", Statistics(tmp_path / "nowhere"))["players"]
+        assert sorted(map(repr, followed)) == sorted(map(repr, fresh))
 
 
 @pytest.mark.parametrize("mishap", ["a damaged cache", "a shorter store", "another store"])

@@ -5,7 +5,6 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Final, Literal
 
@@ -54,34 +53,46 @@ class Record(Struct):
 
 
 class _Tally(Struct):
-    """Games 1 to `counted` as of the store's `revision`, but for `left_out`: a resumed game.
+    """The first games of the store, as of its `revision`. `lengths` has the events of each.
 
     `mark` tells whether the store still holds those same games. A file that was counted by
     another `method` does not load, and is counted again.
     """
 
-    method: Literal[2]
-    counted: Annotated[int, Meta(ge=0)] = 0
-    mark: str = ""
+    method: Literal[3]
+    lengths: list[int] = []
+    mark: list[str] = []
     players: dict[str, Record] = {}
     shared_names: set[str] = set()
-    left_out: Annotated[int, Meta(ge=0)] = 0
     revision: Annotated[int, Meta(ge=0)] = 0
 
-    @property
-    def newest(self) -> int:
-        return self.counted - 1 if self.counted == self.left_out else self.counted
-
-    def still_holds(self, stored: StoredGames) -> bool:
-        if self.revision > stored.revision or self.left_out > self.counted:
+    def catch_up(self, stored: StoredGames) -> bool:
+        """Count again each game that has gone on. False if these are not the store's games."""
+        counted = len(self.lengths)
+        if self.revision > stored.revision or counted > len(stored):
             return False
-        written = stored.written_since(self.revision) - {self.left_out}
-        has_gone_on = any(game <= self.counted for game in written)
-        return not has_gone_on and self.mark == _mark(stored, self.newest)
+        if self.mark != self.mark_in(stored):
+            return False
+        for number in stored.written_since(self.revision) & set(range(1, counted + 1)):
+            saved, length = _game(stored, number), self.lengths[number - 1]
+            if saved is None or len(saved.entries) < length:
+                return False
+            # A game only ever gains events, so its beginning is what was counted before.
+            if length:
+                before = saved._replace(entries=saved.entries[:length], games=saved.games[:length])
+                self._add(before, -1)
+            self._count(number, saved)
+        self.players = {key: record for key, record in self.players.items() if record.games}
+        return True
 
-    def add(self, stored: StoredGames, number: int) -> None:
-        with suppress(DamagedError):
-            self._add(stored.game(number))
+    def mark_in(self, stored: StoredGames) -> list[str]:
+        """The last two games as they were counted. A restored backup gains the very last."""
+        numbers = range(1, len(self.lengths) + 1)[-2:]
+        return [_mark(_game(stored, number), self.lengths[number - 1]) for number in numbers]
+
+    def count_next(self, stored: StoredGames) -> None:
+        self.lengths.append(0)
+        self._count(len(self.lengths), _game(stored, len(self.lengths)))
 
     def records(self) -> list[Record]:
         """A name is one person's however it is capitalised, unless two have played with it."""
@@ -93,24 +104,29 @@ class _Tally(Struct):
                 first.add(record)
         return sorted(merged.values(), key=lambda r: (-r.wins, -r.captures, -r.games))
 
-    def _add(self, saved: StoredGame) -> None:
+    def _count(self, number: int, saved: StoredGame | None) -> None:
+        if saved:
+            self._add(saved, 1)
+            self.lengths[number - 1] = len(saved.entries)
+
+    def _add(self, saved: StoredGame, times: Literal[1, -1]) -> None:
         seatings = seating_after_each(saved.games)
         records = {player: self._record(player) for player in saved.played_by}
         for record in _distinct(records.values()):
-            record.games += 1
+            record.games += times
         names = Counter(name.casefold() for name in {r.name for r in records.values()} if name)
         self.shared_names |= {name for name, spellings in names.items() if spellings > 1}
         if saved.outcome == "won":
             for record in _distinct(map(self._record, saved.winners)):
-                record.wins += 1
+                record.wins += times
         for before, move in turns_that_stood(saved.games[-1]):
             if move.captures:
                 seating = seatings[before.events]
-                records[seating[before.turn]].captures += 1
-                records[seating[move.captures]].captured += 1
+                records[seating[before.turn]].captures += times
+                records[seating[move.captures]].captured += times
         for event, seating in zip(saved.history, seatings, strict=True):
             if isinstance(event, events.Rolled):
-                records[seating[event.colour]].faces[event.die - 1] += 1
+                records[seating[event.colour]].faces[event.die - 1] += times
 
     def _record(self, player: Player) -> Record:
         colour, level = player.colour, player.computer
@@ -130,51 +146,37 @@ class Statistics:
 
     def __init__(self, folder: Path) -> None:
         self._file = folder / CACHE_FILE
-        self._closed: _Tally | None = None
+        self._tally: _Tally | None = None
 
     def count(self, stored: StoredGames) -> dict[str, object]:
         """Works for half a second at most. Ask again while `counted` is less than `games`."""
-        games = len(stored)
-        tally = self._count_closed_games(stored, games - 1)
-        if tally.counted == games - 1:  # The last and the current game are never remembered.
-            tally = copy.deepcopy(tally)
-            if tally.left_out:
-                tally.add(stored, tally.left_out)
-            tally.add(stored, games)
-            tally.counted = games
-        return {"games": games, "counted": tally.counted, "players": tally.records()}
-
-    def _count_closed_games(self, stored: StoredGames, last: int) -> _Tally:
-        tally, self._closed = self._closed or self._load(), None
-        if tally.counted > last or not tally.still_holds(stored):
-            tally = _Tally(method=2)
+        tally, self._tally = self._tally or self._load(), None
+        if not tally.catch_up(stored):
+            tally = _Tally(method=3)
         tally.revision = stored.revision
-        is_left_out_closed = tally.left_out not in (0, stored.current)
-        if is_left_out_closed:
-            tally.add(stored, tally.left_out)
-            tally.left_out = 0
-        if tally.counted < last or is_left_out_closed:
-            deadline = time.monotonic() + _WORK_SECONDS
-            for number in range(tally.counted + 1, last + 1):
-                began, tally.counted = time.thread_time(), number
-                if number == stored.current:
-                    tally.left_out = number
-                else:
-                    tally.add(stored, number)
-                # Counting holds the interpreter's lock, so it leaves the scans half of the time.
-                time.sleep(time.thread_time() - began)
-                if time.monotonic() >= deadline:
-                    break
-            tally.mark = _mark(stored, tally.newest)
+        has_new_games = len(tally.lengths) < len(stored)
+        self._count_new_games(tally, stored)
+        tally.mark = tally.mark_in(stored)
+        if has_new_games:
             self._save(tally)
-        self._closed = tally
-        return tally
+        self._tally = tally
+        return {"games": len(stored), "counted": len(tally.lengths), "players": tally.records()}
+
+    def _count_new_games(self, tally: _Tally, stored: StoredGames) -> None:
+        deadline = time.monotonic() + _WORK_SECONDS
+        while len(tally.lengths) < len(stored):
+            began = time.thread_time()
+            tally.count_next(stored)
+            # Counting holds the interpreter's lock, so it leaves the scans half of the time.
+            time.sleep(time.thread_time() - began)
+            if time.monotonic() >= deadline:
+                break
 
     def _load(self) -> _Tally:
         try:
             return msgspec.json.decode(self._file.read_bytes(), type=_Tally)
         except (OSError, ValueError, msgspec.DecodeError):
-            return _Tally(method=2)
+            return _Tally(method=3)
 
     def _save(self, tally: _Tally) -> None:
         try:
@@ -188,11 +190,14 @@ def _distinct(records: Iterable[Record]) -> Iterable[Record]:
     return {id(record): record for record in records}.values()
 
 
-def _mark(stored: StoredGames, number: int) -> str:
-    if number < 1:
-        return ""
+def _game(stored: StoredGames, number: int) -> StoredGame | None:
     try:
-        saved = stored.game(number)
+        return stored.game(number)
     except DamagedError:
+        return None
+
+
+def _mark(saved: StoredGame | None, length: int) -> str:
+    if saved is None or not 0 < length <= len(saved.games):
         return ""
-    return f"{saved.entries[0].at} {len(saved.entries)} {saved.games[-1].position}"
+    return f"{saved.entries[0].at} {saved.games[length - 1].position}"
