@@ -1,6 +1,9 @@
 import json
+import os
 import shutil
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,6 +73,20 @@ def test_a_wrong_number_or_folder_is_explained(games, tmp_path):
     assert not (tmp_path / "none").exists()
     (tmp_path / "games.sqlite3").write_text("not a store, though long enough to look like one" * 9)
     assert "is damaged" in games().stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.usefixtures("games")
+def test_an_output_that_fails_is_not_blamed_on_the_store(tmp_path):
+    def complaint_with(output):
+        command = [sys.executable, "-m", "troubleboard", "games", "--state-dir", tmp_path]
+        return subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True).stderr
+
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as unread, Path("/dev/full").open("w") as full:
+        assert complaint_with(unread) == ""
+        assert complaint_with(full).startswith("Error: cannot write the output: its disk is full")
 
 
 def test_a_report_from_a_running_process_replays_to_its_state(tmp_path):

@@ -1,8 +1,9 @@
 """The stored games, for reading: a summary of each, and its events as JSON."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -137,8 +138,11 @@ def open_stored_games(folder: Path) -> Iterator[StoredGames]:
     """Read a store, with or without its daemon running. Raises StoreError."""
     path = folder / FILE_NAME
     try:
-        with open_reader(path) as reader:
-            stored = StoredGames(reader)
+        with ExitStack() as opened:
+            try:
+                stored = StoredGames(opened.enter_context(open_reader(path)))
+            except OSError as error:  # Any later one is the caller's own, such as a broken pipe.
+                raise _unreadable(path, error) from None
             if stored.damage and not stored:
                 raise DamagedError(stored.damage)
             yield stored
@@ -146,5 +150,14 @@ def open_stored_games(folder: Path) -> Iterator[StoredGames]:
         raise StoreError(
             f"{path} is damaged ({error})", f"To salvage it: sqlite3 {FILE_NAME} .recover"
         ) from None
-    except (sqlite3.Error, OSError) as error:
-        raise StoreError(f"cannot read {path}: {error}", "Check its permissions.") from None
+    except sqlite3.Error as error:
+        raise _unreadable(path, error) from None
+
+
+def _unreadable(path: Path, error: Exception) -> StoreError:
+    remedy = (
+        "Try again, or run `trouble doctor`."
+        if os.access(path, os.R_OK)
+        else "Check its permissions."
+    )
+    return StoreError(f"cannot read {path}: {error}", remedy)
