@@ -30,6 +30,7 @@ class Database:
         try:
             with noticing_damage():
                 self._set_up()
+                self._left_as = self._fingerprint()
         except BaseException:
             self.close()
             raise
@@ -39,6 +40,12 @@ class Database:
 
     def reader(self) -> Reader:
         return Reader(self._sql)
+
+    def is_as_left(self) -> bool:
+        """False once anything else has replaced the file, or changed its current game."""
+        # SQLite trusts its cache while the change counter is the same, as another file's may be.
+        self._sql.execute("PRAGMA shrink_memory")
+        return self._fingerprint() == self._left_as
 
     def write(self, entries: Iterable[Entry[Change]], memory: Mapping[str, str]) -> int:
         """One transaction. Returns the new revision. After an error it may yet have committed."""
@@ -54,7 +61,16 @@ class Database:
                 write_memory(self._sql, changed)
             if rows.read_head(self._sql) != head or rows_that_differ(self._sql, memory):
                 raise DamagedError("a write did not read back")
+            self._left_as = self._fingerprint()
         return head.revision
+
+    def _fingerprint(self) -> object:
+        if self._path is None:
+            return None
+        head = rows.read_head(self._sql)
+        query = "SELECT checksum FROM events WHERE game = ?"
+        checksums = rows.readable_rows(self._sql, query, head.current_game if head else 0)
+        return self._path.exists() and self._path.stat().st_ino, head, checksums
 
     def _set_up(self) -> None:
         # EXTRA is FULL, and also syncs the folder once the journal is gone.

@@ -119,6 +119,8 @@ class Store:
                 _log.warning("Cannot renew %s: %s. The next write tries again.", self._path, error)
 
     def _append(self, entries: Sequence[Entry[Change]], memory: Memory) -> None:
+        if self._database and not self._database.is_as_left():
+            self._disconnect()
         database = self._connected()
         landed = [entry.event for entry in self._landed]
         is_repeat = [entry.event for entry in entries[: len(landed)]] == landed
@@ -128,40 +130,42 @@ class Store:
         # A file with no games has replaced one that was deleted in mid-game.
         missing = [] if database.reader().head.last_game else self.entries
         self._revision = database.write([*missing, *self._in_doubt], as_rows(memory))
-        self._advance(self._in_doubt)
+        self.entries = self._entries_after(self._in_doubt)
         self.memory, self._landed, self._in_doubt, self._last_damage = memory, [], [], ""
 
-    def _advance(self, entries: Sequence[Entry[Change]]) -> None:
-        for at, change in entries:
+    def _entries_after(self, changes: Sequence[Entry[Change]]) -> list[Entry[Event]]:
+        entries = list(self.entries)
+        for at, change in changes:
             if isinstance(change, events.Started | events.Reopened):
-                self.entries = []
-            self.entries += [Entry(at, event) for event in history_after((), change)]
+                entries = []
+            entries += [Entry(at, event) for event in history_after((), change)]
+        return entries
 
     def _connected(self) -> Database:
         if self._database is None:
             if self._path:
                 found = survey(self._path)
                 self._settle_doubt(found)
-                self._check(found)
-                if found.version < FORMAT_VERSION:
+                if found.damage:
+                    raise DamagedError(found.damage)
+                is_another = found.head.last_game and self.entries and not found.holds(self.entries)
+                if is_another or found.version < FORMAT_VERSION:
                     self._rebuild(None)
+                    if is_another:
+                        _log.warning(
+                            "The store was replaced. The game on the board is added to it."
+                        )
                     return self._connected()
             self._database = Database(self._path)
         return self._database
 
     def _settle_doubt(self, found: Survey) -> None:
         """A commit can fail in its last sync, when it has already taken effect."""
-        if found.head.revision > self._revision:
-            self._advance(self._in_doubt)
+        after = self._entries_after(self._in_doubt)
+        if found.head.revision > self._revision and (found.damage or found.holds(after)):
+            self.entries = after
             self._landed += self._in_doubt
         self._revision, self._in_doubt = found.head.revision, []
-
-    def _check(self, found: Survey) -> None:
-        if found.damage:
-            raise DamagedError(found.damage)
-        stored = tuple(entry.event for entry in found.entries)
-        if found.head.last_game and self.entries and stored != self.history:
-            raise DamagedError("it does not hold the game in progress")
 
     def _rebuild(self, damage: DamagedError | None) -> None:
         self._disconnect()

@@ -1,5 +1,6 @@
 """The look that the daemon takes before it trusts a file. It reads no game but the current one."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -21,6 +22,10 @@ class Survey(NamedTuple):
     entries: list[Entry[Event]]
     memory: Memory
     damage: str
+
+    def holds(self, entries: Sequence[Entry[Event]]) -> bool:
+        """Whether these are the events of its current game."""
+        return [entry.event for entry in self.entries] == [entry.event for entry in entries]
 
 
 def survey(path: Path) -> Survey:
