@@ -129,3 +129,15 @@ def test_the_fixture_lets_the_board_answer_a_wrong_move_and_refuses_an_impossibl
     assert table.state["lift"] == ["T1"]
     with pytest.raises(ValueError, match="T5 holds no peg"):
         table.move("T5", "T8")
+
+
+def test_the_fixture_waits_for_seconds_or_a_time_and_explains_anything_else(table):
+    table.set("sleep=3s")
+    table.wait("1s")
+    table.wait(1)
+    assert table.lights
+    table.wait("1500ms")
+    assert not table.lights
+    for bad in ("soon", "1", None, -1, float("nan")):
+        with pytest.raises(ValueError, match="ms"):
+            table.wait(bad)

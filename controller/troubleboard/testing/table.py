@@ -4,6 +4,7 @@ from typing import Any, Final
 
 import msgspec
 
+from troubleboard.config.keys import LONGEST_TIME, parse_time
 from troubleboard.daemon.state import State
 from troubleboard.errors import InputError
 from troubleboard.lights.frame import Pixel
@@ -60,8 +61,15 @@ class Table:
         self._carry(source, target)
         self.wait((self._stage.config.times.settle + _SLOWEST_SENSOR_MS) / 1000)
 
-    def wait(self, seconds: float) -> None:
-        self.play(f"wait {round(seconds * 1000)}ms")
+    def wait(self, seconds: float | str) -> None:
+        """A time may also be written as in a script, such as "300ms"."""
+        if isinstance(seconds, str):
+            time = parse_time(seconds)
+        elif isinstance(seconds, int | float) and 0 <= seconds <= LONGEST_TIME / 1000:
+            time = round(seconds * 1000)
+        else:
+            raise InputError(f"cannot wait {seconds!r}", 'give seconds, or a time such as "300ms"')
+        self.play(f"wait {time}ms")
 
     def play(self, script: str) -> None:
         self._replay.play(script)
@@ -74,7 +82,7 @@ class Table:
         self.play(f"lift {source}\nplace {target} {self._stage.pegs.on_board[source]}")
 
     def _hole(self, word: str, full: bool) -> str:
-        name = parse_hole_or_home(word)
+        name = parse_hole_or_home(str(word))
         if name not in HOME.values():
             return name
         if hole := self._stage.pegs.home_hole(HOME_COLOUR[name], full):
