@@ -49,6 +49,12 @@ def moody(position, die, rules):
         case 4: os._exit(3)
         case 5: sys.exit()
     return last(position, die, rules)
+
+def raises(position, die, rules):
+    return {}["oops"]
+
+def spells(position, die, rules):
+    return str(last(position, die, rules))
 """
 # `normal` moves the leading peg, and `last` the other.
 GAME = "position red=T10,T1,H,H blue=T20,H,H,H turn=red"
@@ -77,7 +83,7 @@ def test_each_failure_is_named_normal_moves_and_the_player_is_asked_again(table,
     table.set("computers.red=mine:moody")
     for die, words in [
         (1, "raised KeyError in mine.py, line 22 ('oops')"),
-        (2, "returned Move(source='...captures=None), which is none of T10-T12 T1-T3"),
+        (2, "returned Move('T0', 'T1', None), which is none of T10-T12 T1-T3"),
         (3, "did not answer within 0.5 s"),
         (4, "has ended its process"),
         (5, "raised SystemExit"),
@@ -116,25 +122,37 @@ def test_a_match_is_repeatable_and_its_json_is_clean():
     assert (first.stdout, first.stderr) == (second.stdout, second.stderr)
 
 
-def test_a_match_with_a_player_that_always_hangs_ends(monkeypatch):
-    monkeypatch.setattr(player_process, "THINKING_SECONDS", 0.01)
-    result = trouble("match", "mine:hangs", "normal", "--games=5")
-    assert result.exit_code == 0
-    assert "mine:hangs has hung 3 times running" in result.stderr
-    assert "of red's moves for mine:hangs" in result.stderr
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        ("raises", 'in raises\n    return {}["oops"]'),
+        ("hangs", "did not answer"),
+        ("spells", "returned the str 'RH-T0', which is not a Move; return one of legal_moves("),
+    ],
+)
+def test_a_match_ends_at_a_players_failure_and_has_no_result(function, words):
+    result = trouble("match", f"mine:{function}", "normal", "--games=5")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert words in result.stderr
+    assert "The roll was: red=H,H,H,H" in result.stderr
 
 
 @pytest.mark.parametrize(
     ("player", "words"),
     [
-        ("mien:last", "No module named 'mien'"),
-        ("mine:lats", "has no attribute 'lats'"),
+        ("mien:last", "No module named 'mien'); put mien.py in this folder"),
+        ("mine:lats", "has no attribute 'lats'); did you mean mine:last?"),
+        ("mine:typo", "name one of its functions: mine:any_move, mine:hangs"),
         ("mine:text", "is no function"),
-        ("./mine.py:last", "is written module:function"),
+        ("needy:choose", "No module named 'no_such'); mend needy.py, line 1"),
+        ("./mine.py:last", "no folder and no .py; try mine:last"),
+        ("mine.py", "no folder and no .py; try mine:choose"),
+        ("mine", "strong, or module:function"),
     ],
 )
 def test_a_player_that_does_not_load_is_one_line(tmp_path, player, words):
     (tmp_path / "game.txt").touch()
+    (tmp_path / "needy.py").write_text("import no_such")
     result = trouble("replay", "game.txt", f"--computer=red={player}")
     (line,) = result.output.splitlines()
     assert (result.exit_code, words in line) == (2, True), line

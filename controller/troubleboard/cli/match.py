@@ -3,6 +3,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import closing
+from functools import partial
 from random import Random
 from typing import Final, cast
 
@@ -10,44 +11,14 @@ import click
 
 from troubleboard.cli._common import BadInputError, explained, rules_option
 from troubleboard.config.players import parse_player
-from troubleboard.daemon.own_players import OwnPlayers, PlayerError, PlayerHungError
+from troubleboard.daemon.own_players import OwnPlayers, PlayerError
 from troubleboard.game.events import is_own_player
-from troubleboard.players import LEVELS, Level, choose
+from troubleboard.players import LEVELS, Level
 from troubleboard.players.matches import Seat, confidence_interval, seating, winners
 from troubleboard.rules import DEFAULT, Colour, HouseRules, Move, Position, legal_moves, side_of
 from troubleboard.rules.sides import check_colours
 
 _LEVEL_NAMES: Final[Mapping[str, Level]] = {level: level for level in LEVELS} | {"random": "easy"}
-_MOST_HANGS_RUNNING: Final = 3
-
-
-class _OwnSeat:
-    """A maker's player, with `normal` standing in. Only its first failure is told in full."""
-
-    def __init__(self, name: str, players: OwnPlayers) -> None:
-        self.name, self.failures = name, 0
-        self._players, self._hangs = players, 0
-
-    def __call__(self, position: Position, die: int, rules: HouseRules) -> Move | None:
-        if not legal_moves(position, die, rules):
-            return None
-        if self._hangs < _MOST_HANGS_RUNNING:
-            try:
-                move = self._players.choose(self.name, position, die, rules)
-            except PlayerError as error:
-                self._note(error, f"{position} die={die}")
-            else:
-                self._hangs = 0
-                return move
-        self.failures += 1
-        return choose("normal", position, die, rules, Random())
-
-    def _note(self, error: PlayerError, roll: str) -> None:
-        if not self.failures:
-            click.echo(f"{error}, at: {roll}", err=True)
-        self._hangs = self._hangs + 1 if isinstance(error, PlayerHungError) else 0
-        if self._hangs == _MOST_HANGS_RUNNING:
-            click.echo(f"{self.name} has hung {self._hangs} times running; it is out", err=True)
 
 
 @click.command()
@@ -79,15 +50,10 @@ def match(
         seats = seating([parse_player(word, "level", _LEVEL_NAMES) for word in players], rules)
         check_colours(seats, rules)
         own_players.admit(seats.values())
-        own = {c: _OwnSeat(name, own_players) for c, name in seats.items() if is_own_player(name)}
+        own = {c: partial(_own_move, own_players, p) for c, p in seats.items() if is_own_player(p)}
         playing = cast(dict[Colour, Seat], seats | own)
         results = _with_progress(winners(playing, games, rules, Random(seed)), games)
         wins = Counter(colour for winner in results for colour in side_of(winner, rules))
-    for colour, seat in own.items():
-        if seat.failures:
-            click.echo(
-                f"normal made {seat.failures:,} of {colour}'s moves for {seat.name}", err=True
-            )
     if as_json:
         shares = [
             {
@@ -96,7 +62,7 @@ def match(
                 "wins": wins[colour],
                 "share": round(wins[colour] / games, 5),
                 "interval": [round(end, 5) for end in confidence_interval(wins[colour], games)],
-                **({"failures": own[colour].failures} if colour in own else {}),
+                **({"failures": 0} if colour in own else {}),
             }
             for colour, level in seats.items()
         ]
@@ -110,6 +76,19 @@ def match(
         won = wins[colour]
         low, high = confidence_interval(won, games)
         click.echo(f"{colour:8}{level:{width}}{won:10,}{won / games:8.1%}  {low:.1%} to {high:.1%}")
+
+
+def _own_move(
+    players: OwnPlayers, name: str, position: Position, die: int, rules: HouseRules
+) -> Move | None:
+    """A failure ends the match: with a stand-in, the result would be another player's."""
+    if not legal_moves(position, die, rules):
+        return None
+    try:
+        return players.choose(name, position, die, rules)
+    except PlayerError as error:
+        click.echo(error.traceback, err=True, nl=False)
+        raise click.ClickException(f"{error}\nThe roll was: {position} die={die}") from None
 
 
 def _with_progress(results: Iterable[Colour], games: int) -> Iterable[Colour]:

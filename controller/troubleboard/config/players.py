@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Final
 
 from troubleboard.config.errors import SettingError
-from troubleboard.game.events import LEVEL_OR_OWN_PLAYER, is_own_player
+from troubleboard.game.events import LEVEL_OR_OWN_PLAYER
 from troubleboard.layout.choices import SEAT_PLAYERS
 from troubleboard.rules.notation import parse_choice
 
@@ -14,8 +15,13 @@ _USUAL: Final = {player: player for player in SEAT_PLAYERS}
 
 def parse_player(word: str, kind: str = "value", known: Mapping[str, str] = _USUAL) -> str:
     """Raises InputError."""
-    if not is_own_player(word):
-        return parse_choice(kind, word, known)
-    if not re.match(LEVEL_OR_OWN_PLAYER, word):
-        raise SettingError("a player of your own is written module:function, as in bold:choose")
-    return word
+    file, _, function = word.partition(":")
+    if file.endswith(".py") or (function and not re.match(LEVEL_OR_OWN_PLAYER, word)):
+        example = f"{PurePath(file).stem}:{function or 'choose'}"
+        raise SettingError(
+            "a player of your own is written module:function, with no folder and no .py",
+            f"try {example}" if re.match(LEVEL_OR_OWN_PLAYER, example) else "try bold:choose",
+        )
+    if function:
+        return word
+    return parse_choice(kind, word, known, look_up=f"use {', '.join(known)}, or module:function")

@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
 
 class PlayerError(ExplainedError):
-    """A maker's player has not given a legal move."""
+    """A maker's player has not given a legal move. `traceback` is its own, if it raised."""
 
-
-class PlayerHungError(PlayerError):
-    pass
+    def __init__(self, cause: str, remedy: str = "", traceback: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.traceback = traceback
 
 
 class OwnPlayers:

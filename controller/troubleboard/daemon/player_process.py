@@ -3,6 +3,7 @@
 It is asked `(position, die, rules)`, and answers with an index of the legal moves or a complaint.
 """
 
+import inspect
 import multiprocessing
 import os
 import random
@@ -11,19 +12,26 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
+from difflib import get_close_matches
 from multiprocessing.connection import Connection
 from pathlib import Path
 from pkgutil import resolve_name
 from threading import Lock, Thread
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from troubleboard.config.errors import SettingError
-from troubleboard.daemon.own_players import PlayerError, PlayerHungError
+from troubleboard.daemon.own_players import PlayerError
 from troubleboard.errors import reason
 from troubleboard.rules import HouseRules, Move, Position, legal_moves
 
 THINKING_SECONDS: Final = 3
 LOADING_SECONDS: Final = 30
+
+
+class _Complaint(NamedTuple):
+    cause: str
+    remedy: str = ""
+    traceback: str = ""
 
 
 class PlayerProcess:
@@ -33,8 +41,7 @@ class PlayerProcess:
         try:
             self._start()
         except PlayerError as error:
-            remedy = "write module:function, with module.py in this folder or the configuration's"
-            raise SettingError(error.cause, remedy) from None
+            raise SettingError(error.cause, error.remedy) from None
 
     def choose(self, position: Position, die: int, rules: HouseRules) -> Move:
         with self._asking:
@@ -43,8 +50,6 @@ class PlayerProcess:
             with suppress(OSError):  # A process that has just died shows in its answer.
                 self._pipe.send((position, die, rules))
             answer = self._answer(THINKING_SECONDS)
-        if isinstance(answer, str):
-            raise PlayerError(f"{self._name} {answer}")
         return legal_moves(position, die, rules)[answer]
 
     def close(self) -> None:
@@ -58,20 +63,26 @@ class PlayerProcess:
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
         with theirs:
             self._process.start()
-        if isinstance(complaint := self._answer(LOADING_SECONDS), str):
-            self.close()
-            raise PlayerError(f"{self._name} {complaint}")
-
-    def _answer(self, seconds: float) -> int | str:
         try:
-            if self._pipe.poll(seconds):
-                answer: int | str = self._pipe.recv()
-                return answer
+            self._answer(LOADING_SECONDS)
+        except PlayerError:
+            self.close()
+            raise
+
+    def _answer(self, seconds: float) -> int:
+        try:
+            answer: int | _Complaint | None = (
+                self._pipe.recv() if self._pipe.poll(seconds) else None
+            )
         except (EOFError, OSError):
             self.close()
             raise PlayerError(f"{self._name} has ended its process") from None
-        self.close()
-        raise PlayerHungError(f"{self._name} did not answer within {seconds:g} s")
+        if answer is None:
+            self.close()
+            raise PlayerError(f"{self._name} did not answer within {seconds:g} s")
+        if isinstance(answer, _Complaint):
+            raise PlayerError(f"{self._name} {answer.cause}", answer.remedy, answer.traceback)
+        return answer
 
 
 def _serve(name: str, seed: int, pipe: Connection) -> None:
@@ -84,25 +95,56 @@ def _serve(name: str, seed: int, pipe: Connection) -> None:
     try:
         player = resolve_name(name)
     except BaseException as error:
-        pipe.send(f"does not load ({type(error).__name__}: {reason(error)})")
+        cause = f"does not load ({type(error).__name__}: {reason(error)})"
+        pipe.send(_Complaint(cause, _remedy_for_loading(name, error)))
         return
-    pipe.send(0 if callable(player) else "is no function")
+    pipe.send(0 if callable(player) else _Complaint("is no function", _functions_in(name)))
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_ask(player, *pipe.recv()))
 
 
-def _ask(player: Any, position: Position, die: int, rules: HouseRules) -> int | str:
+def _remedy_for_loading(name: str, error: BaseException) -> str:
+    module = name.partition(":")[0]
+    if module in sys.modules:
+        return _functions_in(name)
+    if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
+        return f"put {module.replace('.', '/')}.py in this folder, or beside the configuration"
+    return "mend that" if isinstance(error, SyntaxError) else f"mend {_place_of(error)}"
+
+
+def _functions_in(name: str) -> str:
+    module = name.partition(":")[0]
+    functions = inspect.getmembers(sys.modules[module], inspect.isfunction)
+    own = [f"{module}:{key}" for key, function in functions if function.__module__ == module]
+    if close := get_close_matches(name, own, n=1, cutoff=0.8):
+        return f"did you mean {close[0]}?"
+    return f"name one of its functions: {', '.join(own[:8])}" if own else "it has no function"
+
+
+def _place_of(error: BaseException) -> str:
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{Path(last.filename).name}, line {last.lineno}"
+
+
+def _ask(player: Any, position: Position, die: int, rules: HouseRules) -> int | _Complaint:
     moves = legal_moves(position, die, rules)
     try:
         move = player(position, die, rules)
         if move in moves:
             return moves.index(move)
-        return f"returned {reprlib.repr(move)}, which is none of {' '.join(map(str, moves))}"
+        if isinstance(move, Move):
+            # In full, since its short form would hide a wrong `captures`.
+            shown = reprlib.repr(tuple(move))
+            return _Complaint(f"returned Move{shown}, which is none of {' '.join(map(str, moves))}")
+        return _Complaint(
+            f"returned the {type(move).__name__} {reprlib.repr(move)}, which is not a Move",
+            "return one of legal_moves(position, die, rules) as it is",
+        )
     except BaseException as error:
-        last = traceback.extract_tb(error.__traceback__)[-1]
-        place = f"{Path(last.filename).name}, line {last.lineno}"
-        return f"raised {type(error).__name__} in {place} ({reason(error)})"
+        cause = f"raised {type(error).__name__} in {_place_of(error)} ({reason(error)})"
+        own_frames = error.__traceback__ and error.__traceback__.tb_next
+        return _Complaint(cause, "", "".join(traceback.format_exception(None, error, own_frames)))
 
 
 def _end_with_the_parent() -> None:

@@ -96,9 +96,9 @@ def parse_hole_or_home(word: str) -> str:
     return word.upper() if word.upper() in HOME.values() else parse_hole(word)
 
 
-def parse_choice(kind: str, word: str, choices: Mapping[str, _T]) -> _T:
+def parse_choice(kind: str, word: str, choices: Mapping[str, _T], look_up: str = "") -> _T:
     if word.lower() not in choices:
-        raise NotationError.unknown(kind, word.lower(), filter(None, choices))
+        raise NotationError.unknown(kind, word.lower(), filter(None, choices), look_up)
     return choices[word.lower()]
 
 
