@@ -156,6 +156,33 @@ def test_discovery_is_sent_again_when_home_assistant_is_born(tmp_path, broker, h
         assert len(home.on(TURN)) == 2
 
 
+@pytest.mark.parametrize("topics", [("a", "a"), ("a/b", "a_b")])
+def test_two_boards_stay_connected_and_are_told_if_they_share_a_topic(
+    tmp_path, broker, home, caplog, topics
+):
+    caplog.set_level("INFO")
+    first, second = topics
+    with bridged_table(tmp_path / "1", broker, topic=first) as one:
+        eventually(lambda: home.on(f"{first}/notices"))
+        with bridged_table(tmp_path / "2", broker, topic=second) as two:
+            eventually(lambda: caplog.text.count("MQTT: connected") >= 2)
+            for table, topic, die in ((one, first, 1), (two, second, 2)):
+                table.act(f"pop {die}")
+                eventually(lambda t=topic, d=die: f'"die":{d}' in str(home.on(f"{t}/event/roll")))
+            warnings = 2 if first == second else 0
+            eventually(lambda: caplog.text.count("its own mqtt.topic") == warnings)
+    assert caplog.text.count("MQTT: connected") == 2
+    turns = {each.topic for each in home.messages if each.topic.endswith("/turn/config")}
+    assert len(turns) == len(set(topics))
+
+
+def test_the_will_of_an_earlier_run_does_not_leave_it_offline(tmp_path, broker, home):
+    with bridged_table(tmp_path, broker):
+        eventually(lambda: home.last(AVAILABILITY) == "online")
+        home.publish(AVAILABILITY, "offline", retain=True)
+        eventually(lambda: home.on(AVAILABILITY) == ["online", "offline", "online"])
+
+
 def test_a_home_sees_the_paint_and_the_faults(tmp_path, broker, home):
     with bridged_table(tmp_path, broker) as table:
         table.act("set lights.colours=yellow,red,green,blue", *CAPTURE, "ignore T20", "unplug")

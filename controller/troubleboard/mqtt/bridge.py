@@ -16,9 +16,9 @@ from troubleboard.config.mqtt import MqttSettings
 from troubleboard.daemon.notice_log import MISSED
 from troubleboard.daemon.page import PageListener, UnavailableError
 from troubleboard.errors import InputError
-from troubleboard.mqtt.connection import BrokerError, Connection
+from troubleboard.mqtt.connection import BrokerError, Connection, new_client_id
 from troubleboard.mqtt.controls import CONTROLS, command_for
-from troubleboard.mqtt.discovery import discovery_messages, node_id
+from troubleboard.mqtt.discovery import discovery_messages
 from troubleboard.mqtt.messages import OFFLINE, ONLINE, event_for, state_of
 from troubleboard.table.view import View
 
@@ -53,6 +53,8 @@ class _Bridge:
         self._settings, self._game, self._stopping = settings, game, stopping
         self._root = settings.topic
         self._birth_topic = f"{settings.discovery}/status"
+        self._client_id = new_client_id()
+        self._has_twin = False
         self._last_sent = game.notices.id_at_start
         self._has_missed = self._owes_discovery = False
         self._retained: dict[str, bytes | str] = {}
@@ -60,12 +62,11 @@ class _Bridge:
         self._next_command_at = 0.0
 
     def run(self) -> None:
-        client_id = f"troubleboard-{node_id(self._settings)}"
         will = (f"{self._root}/availability", OFFLINE)
         complaint, delay = "", FIRST_RETRY_SECONDS
         while not self._stopping.is_set():
             try:
-                with closing(Connection(self._settings, client_id, will)) as connection:
+                with closing(Connection(self._settings, self._client_id, will)) as connection:
                     _log.info("MQTT: connected to %s", self._settings.broker)
                     complaint, delay = "", FIRST_RETRY_SECONDS
                     self._serve(connection)
@@ -82,6 +83,9 @@ class _Bridge:
             connection.subscribe(self._birth_topic)
         for control in CONTROLS if self._settings.controls else ():
             connection.subscribe(f"{self._root}/set/{control}")
+        for name in ("availability", "hello"):
+            connection.subscribe(f"{self._root}/{name}")
+        connection.publish(f"{self._root}/hello", self._client_id)
         try:
             while not self._stopping.is_set():
                 self._catch_up(connection)
@@ -144,9 +148,27 @@ class _Bridge:
                 continue
             if message.topic == self._birth_topic:
                 self._owes_discovery |= message.payload == ONLINE.encode()
+            elif message.topic == f"{self._root}/hello":
+                self._notice_twin(connection, bytes(message.payload))
+            elif message.topic == f"{self._root}/availability":
+                self._contradict_a_late_will(bytes(message.payload))
             elif self._settings.controls and control in CONTROLS:
                 self._asked.pop(control, None)
                 self._asked[control] = bytes(message.payload)
+
+    def _contradict_a_late_will(self, heard: bytes) -> None:
+        """After a power cut, the broker may miss the last run only once this one has begun."""
+        if heard == OFFLINE.encode() and self._retained.get("availability") == ONLINE:
+            del self._retained["availability"]
+
+    def _notice_twin(self, connection: Connection, client_id: bytes) -> None:
+        if client_id != self._client_id.encode() and not self._has_twin:
+            self._has_twin = True
+            _log.warning(
+                "MQTT: another board uses the topic %s too; give each its own mqtt.topic",
+                self._root,
+            )
+            connection.publish(f"{self._root}/hello", self._client_id)  # So that it knows too.
 
     def _obey(self) -> None:
         if self._asked and time.monotonic() >= self._next_command_at:

@@ -3,6 +3,7 @@
 Each has a client of its own, because paho's would send again what the broker may already have had.
 """
 
+import secrets
 import time
 from collections import deque
 from contextlib import suppress
@@ -23,6 +24,11 @@ _CHECK_ADDRESS: Final = "check that it runs, and mqtt.broker and mqtt.tls"
 
 class BrokerError(ExplainedError):
     joint = ": "
+
+
+def new_client_id() -> str:
+    """A broker drops the older of two clients with one id, so no setting may decide it."""
+    return f"troubleboard-{secrets.token_hex(5)}"
 
 
 class Connection:

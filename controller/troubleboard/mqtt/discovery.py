@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Final
+from zlib import crc32
 
 import msgspec
 
@@ -23,17 +24,23 @@ _CONTROLS: Final[dict[tuple[str, str], dict[str, object]]] = {
 }
 
 
-def node_id(settings: MqttSettings) -> str:
-    return settings.topic.replace("/", "_")
+def _node_id(topic: str) -> str:
+    """It may have no slash, and `a/b` must not be taken for `a_b`."""
+    return f"{topic.replace('/', '_')}-{crc32(topic.encode()):08x}" if "/" in topic else topic
 
 
 def discovery_messages(settings: MqttSettings) -> dict[str, bytes]:
     """By topic. An empty one removes a control that the owner no longer allows."""
-    node = node_id(settings)
+    node = _node_id(settings.topic)
     software = {"name": "troubleboard", "sw_version": version("troubleboard")}
     common = {
         "availability_topic": f"{settings.topic}/availability",
-        "device": {**software, "name": node, "model": "Trouble board", "identifiers": [node]},
+        "device": {
+            **software,
+            "name": settings.topic,
+            "model": "Trouble board",
+            "identifiers": [node],
+        },
         "origin": software,
         "qos": 1,
     }

@@ -3,14 +3,13 @@
 from contextlib import closing
 
 from troubleboard.config.mqtt import MqttSettings
-from troubleboard.mqtt.connection import BrokerError, Connection
+from troubleboard.mqtt.connection import BrokerError, Connection, new_client_id
 from troubleboard.service.doctor.verdict import Verdict, refused
 
 
 def check_broker(settings: MqttSettings) -> Verdict:
-    """Under a name of its own, since a broker drops the older of two clients with one name."""
     try:
-        with closing(Connection(settings, "troubleboard-doctor")) as connection:
+        with closing(Connection(settings, new_client_id())) as connection:
             connection.finish()
     except BrokerError as error:
         return refused(error)
