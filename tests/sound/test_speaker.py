@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import time
 from contextlib import closing
 
@@ -148,6 +149,27 @@ def test_a_pi_prefers_a_usb_speaker_to_its_own_socket_and_to_a_microphone(tmp_pa
             system.write(f"proc/asound/{path}", "")
         assert device_name(SpeakerSettings()) == "plughw:2"
         assert device_name(SpeakerSettings("hdmi")) == "hdmi"
+
+
+@needs_aplay
+@needs_pi_drivers
+def test_a_usb_speaker_that_comes_late_is_turned_up_and_used(device, tmp_path):
+    aplay, usb = shutil.which("aplay"), tmp_path / "usb.raw"
+    with (tmp_path / "alsa.conf").open("a") as config:
+        file = f'type file file "{usb}" slave.pcm {{ type null }}'
+        config.write(f"\npcm.plughw {{ @args [ CARD ] @args.CARD.type string {file} }}")
+    with pi_system(tmp_path) as system:
+        (system.commands.folder / "aplay").symlink_to(aplay)
+        system.commands.add("amixer", 'while read -r line; do echo "$line" >>"$FAKES/log"; done')
+        with opened(tmp_path) as speaker:
+            eventually(device.loud_samples, lambda: speaker.play("count1", 1))
+            assert system.commands.calls() == []
+            for path in ("card1/pcm0p/info", "card1/usbid"):
+                system.write(f"proc/asound/{path}", "")
+            speaker.play("pop", 1)
+            eventually(lambda: usb.exists() and any(usb.read_bytes()))
+        assert system.commands.calls("amixer") == ["amixer --quiet --device=hw:1 --stdin"]
+        assert "sset 'PCM' playback 100% unmute" in system.commands.calls()
 
 
 def sound_checks(*options):

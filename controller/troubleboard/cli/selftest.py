@@ -42,5 +42,6 @@ def _play(config: Config) -> None:
     if verdicts["speaker"].status == "ok":
         sounds = "a fanfare and a sentence" if verdicts["voice"].status == "ok" else "a fanfare"
         click.echo(
-            f"If you did not hear {sounds}, turn it up with `alsamixer` (F6 picks the card)."
+            f"If you did not hear {sounds}, try the speaker's own knob, "
+            "or `alsamixer` (F6 picks the card)."
         )

@@ -7,7 +7,7 @@ from typing import Final
 from troubleboard.config.settings import Config
 from troubleboard.service import unit
 from troubleboard.service.doctor.verdict import Verdict, refused
-from troubleboard.sound.alsa import device_name, play_whole
+from troubleboard.sound.alsa import device_name, play_whole, turn_up
 from troubleboard.sound.clips import RATE, Clip
 from troubleboard.sound.effects import effect_clip
 from troubleboard.sound.engines import model_path, open_engine
@@ -25,6 +25,7 @@ def check_sound(config: Config, aloud: bool) -> dict[str, Verdict]:
     voice, sentence = _voice(config)
     mixer, device = Mixer(), device_name(config.speaker)
     mixer.play(effect_clip("win") + sentence, config.sound.volume)
+    turn_up(device, config.speaker)
     try:
         play_whole(
             device, mixer.take(mixer.samples_left) if aloud else array("h", [0] * (RATE // 10))

@@ -16,6 +16,9 @@ _PIPE_BYTES: Final = 32_768
 _PATIENCE_SECONDS: Final = 5
 # While a small Pi boots, aplay may take this long to begin reading.
 STARTING_SECONDS: Final = 5.0
+_USB: Final = "plughw:"
+# The controls of a USB speaker that alsa-utils' init/default may lower. Each card has one or two.
+_TURNED_DOWN_BY_ALSA: Final = ("Master", "PCM", "Speaker", "Headphone", "Line Out", "DAC")
 _REMEDY: Final = (
     "plug in a USB speaker, set speaker.alsa_device to a name from `aplay -L`, "
     "or set sound.volume to 0"
@@ -28,7 +31,19 @@ def device_name(settings: SpeakerSettings) -> str:
         return settings.alsa_device or "default"
     cards = sorted(usb.parent for usb in (machine.ROOT / "proc/asound").glob("card[0-9]*/usbid"))
     speakers = (card.name.removeprefix("card") for card in cards if (card / "pcm0p").exists())
-    return next((f"plughw:{number}" for number in speakers), "default")
+    return next((f"{_USB}{number}" for number in speakers), "default")
+
+
+def turn_up(device: str, settings: SpeakerSettings) -> None:
+    """ALSA sets a new card to -20 dB. A device that the owner has named keeps the owner's level."""
+    if settings.alsa_device or not device.startswith(_USB):
+        return
+    lines = "".join(f"sset '{name}' playback 100% unmute\n" for name in _TURNED_DOWN_BY_ALSA)
+    command = ["amixer", "--quiet", f"--device=hw:{device.removeprefix(_USB)}", "--stdin"]
+    with suppress(OSError, subprocess.TimeoutExpired):  # A quiet speaker is better than none.
+        subprocess.run(
+            command, input=lines.encode(), capture_output=True, timeout=_PATIENCE_SECONDS
+        )
 
 
 def _command(device: str) -> list[str]:
@@ -73,7 +88,7 @@ class Stream:
 
     def __init__(self, device: str) -> None:
         """Raises SoundError."""
-        self._device, pipe = device, subprocess.PIPE
+        self.device, pipe = device, subprocess.PIPE
         try:
             self._player = subprocess.Popen(
                 _command(device), bufsize=0, stdin=pipe, stderr=pipe, pipesize=_PIPE_BYTES
@@ -100,9 +115,9 @@ class Stream:
             self._written += os.write(self._samples.fileno(), clip)
         except BlockingIOError:
             if self.has_played or time.monotonic() > self._started_by:
-                raise _stuck(self._device) from None
+                raise _stuck(self.device) from None
         except OSError:
-            raise _refused(self._device, self._messages.read() or self._last_message) from None
+            raise _refused(self.device, self._messages.read() or self._last_message) from None
 
     def close(self) -> None:
         self._player.kill()

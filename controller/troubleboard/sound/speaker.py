@@ -14,7 +14,7 @@ from threading import Thread
 from typing import Final
 
 from troubleboard.config.sound import SpeakerSettings
-from troubleboard.sound.alsa import Stream, device_name
+from troubleboard.sound.alsa import Stream, device_name, turn_up
 from troubleboard.sound.clips import RATE, Clip, length_ms
 from troubleboard.sound.effects import EFFECTS, effect_clip
 from troubleboard.sound.errors import Complaints, SoundError
@@ -102,9 +102,15 @@ class Speaker:
             utterance.go_unheard()
 
     def _is_open(self) -> bool:
+        # A Pi's own socket never fails, so a USB speaker that comes later has to be looked for.
+        device = device_name(self._settings)
+        if self._stream and self._stream.device != device:
+            self._stream.close()
+            self._stream = None
         if self._stream is None and time.monotonic() >= self._retry_at:
             try:
-                self._stream = Stream(device_name(self._settings))
+                turn_up(device, self._settings)
+                self._stream = Stream(device)
             except SoundError as error:
                 self._give_up(error)
         return self._stream is not None
