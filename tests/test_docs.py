@@ -9,7 +9,7 @@ from troubleboard.sim.replay import Replay
 from troubleboard.sim.script import VERBS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 SCRIPTS = (ROOT / "docs/scripts.md").read_text(encoding="utf-8")
 
 
