@@ -57,7 +57,9 @@ def test_nor_does_a_run_with_another_file(folder):
     (folder / "night.toml").write_text("[lights]\nbrightness = 0.1")
     with Sim(folder, "--config", folder / "night.toml") as sim:
         sim.post("settings", {"sound.volume": 0.25})
-    assert remembered(folder)["lights.brightness"] == "0.8"
+    assert {"lights.brightness": "0.8", "sound.volume": "0.25"}.items() <= remembered(
+        folder
+    ).items()
 
 
 def test_the_table_can_still_change_what_was_typed_and_that_is_kept(folder):

@@ -8,6 +8,8 @@ from troubleboard.store.store import Store
 
 
 class StuckBoard:
+    link_cause = "cable"
+
     def __init__(self, chain):
         self.scan = lambda now: Scan(chain)
 

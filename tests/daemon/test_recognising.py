@@ -90,6 +90,7 @@ def scripted(scans):
     bench.board.close()
     bench.board = SimpleNamespace(
         scan=lambda now: Scan(next(scans)),
+        link_cause="cable",
         show=lambda pixels: None,
         fit_strip=lambda wiring: pytest.fail("the wiring was switched"),
         close=lambda: None,

@@ -95,7 +95,7 @@ def test_a_touch_between_two_samples_is_never_seen(bench):
 
 
 def test_a_scan_unpacks_as_a_tuple(bench):
-    chain, presses, held, _ = bench.board.scan(bench.now)
+    chain, presses, held = bench.board.scan(bench.now)
     assert (REFERENCE.read(chain), presses, held) == (set(), (), None)
 
 

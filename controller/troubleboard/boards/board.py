@@ -37,19 +37,18 @@ class Scan(NamedTuple):
     `chain` is the sensor chain's raw bytes, or None while the board cannot be reached.
     `presses` has the length of each press that has ended since the last scan, and `held` the
     length so far of the press under way, or None while the button is up. Both are debounced.
-    `cause` is what to suspect, if the chain is missing or lacks its signature.
     """
 
     chain: bytes | None
     presses: tuple[int, ...] = ()
     held: int | None = None
-    cause: LinkCause = "cable"
 
 
 class Board(Protocol):
     """Once open, a board neither blocks nor raises: trouble shows as a scan with no chain."""
 
     problem: BoardError | None  # why there is no chain, once that is known
+    link_cause: LinkCause  # the same in a word, for the voice and the page
 
     def scan(self, now: int) -> Scan: ...
 

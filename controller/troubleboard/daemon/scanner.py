@@ -48,14 +48,20 @@ class Scanner:
         awaits_hold = self._press_told is not None and len(self._press_told[1]) < len(Hold)
         return awaits_link or self.is_debouncing or awaits_hold
 
+    @property
+    def _link_cause(self) -> LinkCause:
+        if self._chain is None:
+            return self._board.link_cause
+        return "other" if self._recogniser.sees_another_board else "cable"
+
     def scan(self, now: int, times: Times) -> list[Command]:
-        chain, presses, held, cause = self._board.scan(now)
+        chain, presses, held = self._board.scan(now)
         has_changed = chain != self._chain
         if has_changed:
             self._chain = chain
             self._raw = None if chain is None else self._wiring.read(chain)
         if self._raw is None:
-            return self._after_bad_scan(presses, cause, now)
+            return self._after_bad_scan(presses, now)
         self._good_scan_at = now
         commands: list[Command] = []
         if has_changed or self._differs_since:
@@ -64,15 +70,12 @@ class Scanner:
             commands += self._read_button(presses, held, times, now)
         return commands
 
-    def _after_bad_scan(
-        self, presses: tuple[int, ...], cause: LinkCause, now: int
-    ) -> list[Command]:
+    def _after_bad_scan(self, presses: tuple[int, ...], now: int) -> list[Command]:
         recogniser = self._recogniser
         recogniser.see_bad_scan(self._chain, self._good_scan_at)
         if recogniser.wiring is not self._wiring:
             self._wiring, self._chain, self._good_scan_at = recogniser.wiring, None, now
-        if recogniser.sees_another_board:
-            cause = "other"
+        cause = self._link_cause
         if self._link_lost_to:
             told, self._link_lost_to = self._link_lost_to, cause
             return [] if cause == told else [LinkLost(cause)]

@@ -16,6 +16,7 @@ from troubleboard.config.settings import BoardSettings
 from troubleboard.errors import reason
 from troubleboard.layout.wiring import Wiring
 from troubleboard.lights.frame import Pixel
+from troubleboard.referee.faults import LinkCause
 
 _log = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ class GpioBoard:
         open_pixels: Callable[[Wiring], NeoPixels],
     ) -> None:
         self.problem: BoardError | None = None
+        self.link_cause: LinkCause = "cable"
         self._pixels, self._open_pixels = pixels, open_pixels
         self._devices = ExitStack()
         self._devices.callback(header.close)
@@ -125,6 +127,7 @@ class GpioBoard:
     def _fitted(self, chain: bytes) -> bytes:
         """Past its last input every kind reads high, as a chain does. So one wiring suits all."""
         if len(chain) < self._wiring.hole_bytes:
+            self.link_cause = "other"
             raise BoardError(
                 f"the sensors give {8 * len(chain)} inputs, and the wiring has holes beyond those",
                 "check board.sensor_kind, or run `trouble calibrate`",

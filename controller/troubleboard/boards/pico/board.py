@@ -12,6 +12,7 @@ from troubleboard.boards.pico.port import UDEV_SECONDS, AbsentError, Port
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import REFERENCE, Wiring
 from troubleboard.lights.frame import Pixel
+from troubleboard.referee.faults import LinkCause
 
 _RETRY_MS: Final = 250
 _ANSWER_MS: Final = 2000
@@ -30,6 +31,7 @@ class PicoBoard:
 
     def __init__(self, settings: BoardSettings, wiring: Wiring, quiet: bool = False) -> None:
         self.problem: BoardError | None = None
+        self.link_cause: LinkCause = "other"
         self._link = Link(wiring.scan_bytes, len(wiring.lights), settings.pixel_order)
         self._port = Port(settings.device)
         self._quiet = quiet
@@ -42,26 +44,26 @@ class PicoBoard:
         data = self._port.read()
         if data is None:
             self._reconnect(now)
-            return Scan(None, cause="cable" if isinstance(self.problem, AbsentError) else "other")
+            self.link_cause = "cable" if isinstance(self.problem, AbsentError) else "other"
+            return Scan(None)
         scan = self._link.scan(data, now)
         self._port.write(self._link.due())
+        self.link_cause = "other" if self._link.version in (None, VERSION) else "firmware"
         if scan.chain is not None or self._answered_at is None:
             self._answered_at = now
         if scan.chain is not None:
             self._note(None)
             self._note_rate()
-            return scan
-        if self._link.version not in (None, VERSION):
+        elif self.link_cause == "firmware":
             cause = (
                 f"the Pico at {self._port.name} speaks protocol {self._link.version}, and this "
                 f"troubleboard speaks {VERSION}"
             )
             self._note(BoardError(cause, "run `trouble flash`"))
-            return scan._replace(cause="firmware")
-        if now - self._answered_at >= _ANSWER_MS:
+        elif now - self._answered_at >= _ANSWER_MS:
             cause = f"{self._port.name} does not answer as the troubleboard firmware"
             self._note(BoardError(cause, f"run `trouble flash`, or {_REPLUG}"))
-        return scan._replace(cause="other")
+        return scan
 
     def show(self, pixels: Sequence[Pixel]) -> None:
         self._link.show(pixels)
