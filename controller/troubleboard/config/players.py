@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import PurePath
 from typing import Final
 
 from troubleboard.config.errors import SettingError
@@ -17,7 +16,8 @@ def parse_player(word: str, kind: str = "value", known: Mapping[str, str] = _USU
     """Raises InputError."""
     file, _, function = word.partition(":")
     if file.endswith(".py") or (function and not re.match(LEVEL_OR_OWN_PLAYER, word)):
-        example = f"{PurePath(file).stem}:{function or 'choose'}"
+        module = file.rpartition("/")[2].removesuffix(".py")
+        example = f"{module}:{function or 'choose'}"
         raise SettingError(
             "a player of your own is written module:function, with no folder and no .py",
             f"try {example}" if re.match(LEVEL_OR_OWN_PLAYER, example) else "try bold:choose",
