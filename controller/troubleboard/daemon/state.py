@@ -40,7 +40,6 @@ class State(TypedDict):
     place: list[str]
     alarms: int
     faults: list[str]
-    link_cause: LinkCause | None
     places: list[Colour]
     roles: dict[str, str]
     pixels: dict[str, list[int]]
@@ -49,6 +48,7 @@ class State(TypedDict):
     full: list[str]  # the holes whose sensors read full
     wanted: dict[str, Colour]  # the colour that each hole or Home with a `place` light wants
     suspects: list[str]  # of each Home in `faults`, the holes that may be the faulty one
+    link_cause: LinkCause | None
     rolling: bool
     roller: Colour | None  # who popped `die`
     passed: bool  # the last roll had no legal move
@@ -114,7 +114,6 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         place=list(wanted),
         alarms=view.alarms,
         faults=faults,
-        link_cause=view.link_cause,
         places=list(game.places) if game else [],
         roles={hole: roles[hole].role for hole in HOLES if hole in roles},
         pixels={hole: list(lit[hole]) for hole in HOLES if hole in lit},
@@ -124,6 +123,7 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         wanted=wanted
         | {h: colour for h, (role, colour, *_) in roles.items() if role == "place" and colour},
         suspects=sorted(view.faulty_holes.difference(faults)),
+        link_cause=view.link_cause,
         rolling=view.rolling,
         roller=game.roller if game else None,
         passed=bool(game and game.passed),
