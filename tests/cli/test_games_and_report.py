@@ -19,6 +19,12 @@ from troubleboard.sim.replay import Replay
 FIXTURE = Path(__file__).parent.parent / "store/fixtures/format-1.sqlite3"
 
 
+@pytest.fixture(autouse=True)
+def _no_board_of_the_developers_is_found(tmp_path, monkeypatch):
+    monkeypatch.setattr(_common, "SERVICE_STATE_DIR", tmp_path / "no service")
+    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path)
+
+
 @pytest.fixture
 def games(tmp_path):
     shutil.copy(FIXTURE, tmp_path / "games.sqlite3")
@@ -112,8 +118,6 @@ def test_the_simulator_plays_a_report_on_screen_and_then_goes_on(tmp_path):
 @pytest.mark.parametrize("options", [(), ("--sim",), ("--state-dir", "sim")])
 def test_a_report_finds_the_board_by_its_folder(tmp_path, monkeypatch, options):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(_common, "SERVICE_STATE_DIR", tmp_path / "none")
-    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path)
     with socket.socket() as unheard, Sim(tmp_path / "sim") as sim:
         unheard.bind(("127.0.0.1", 0))
         (tmp_path / "config.toml").write_text(f"[web]\nport = {unheard.getsockname()[1]}")

@@ -81,9 +81,11 @@ def default_config_file() -> Path | None:
     return next(filter(may_exist, places), None)
 
 
-def configured(*arguments: Any, **options: Any) -> Config:
+def configured(
+    settings: Sequence[str], rules: HouseRules | None, file: Path | None = None, **options: Any
+) -> Config:
     """All that `layered` gives, in one."""
-    return with_words(*layered(*arguments, **options))
+    return with_words(*layered(settings, rules, file, **options))
 
 
 def layered(

@@ -60,7 +60,7 @@ class _Tally(Struct):
     """
 
     method: Literal[3]
-    lengths: list[int] = []
+    lengths: list[Annotated[int, Meta(ge=0)]] = []
     mark: list[str] = []
     players: dict[str, Record] = {}
     shared_names: set[str] = set()
