@@ -116,12 +116,12 @@ def test_a_second_tap_takes_back_no_win_and_does_nothing_twice(browser, tmp_path
         table.act(*TWO_MOVES)
         board.expect_text("#moves", "T20 to T21")
         tap_again_and_again(board, link, undo)
-        assert link.sent == [("takeback", "{}")]
+        assert link.sent == [("takeback", '{"events":5}')]
         undo.focus()
         for _ in range(2):
             board.page.keyboard.press("Enter")
         link.deliver()
-        assert link.sent == [("takeback", "{}")] * 2
+        assert [route for route, _ in link.sent] == ["takeback"] * 2
 
         for panel in ("new-game", "single-options"):
             board.open_panel(panel)

@@ -92,8 +92,9 @@ SITUATIONS = [
         {"phase": "over", "pegs": {"blue": TWO["blue"]}, "winners": ["blue"]},
         "Blue wins by walkover",
     ),
-    ("link", POP | {"faults": ["link"], "link_cause": "cable"}, "check the cable"),
-    ("link", POP | {"faults": ["link"], "link_cause": "firmware"}, "run “trouble flash”"),
+    ("link.other", POP | {"faults": ["link"], "link_cause": "other"}, "run “trouble doctor”"),
+    ("link.cable", POP | {"faults": ["link"], "link_cause": "cable"}, "check the cable"),
+    ("link.firmware", POP | {"faults": ["link"], "link_cause": "firmware"}, "run “trouble flash”"),
     ("powerOff", {"sim": QUIET_SIMULATOR | {"powered": False}}, "The power is off"),
 ]
 
