@@ -23,14 +23,14 @@ class Lights:
         self._pin = Pin(wiring.LIGHTS_PIN, Pin.OUT, value=0)
         # A strip with its own supply keeps its last frame through a reset, however long it is.
         self._order = b"GRB"
-        self._strip = NeoPixel(self._pin, MOST_PIXELS, bpp=4, timing=_TIMING)
+        self._strip = self._new_strip(MOST_PIXELS, 4)
         self.fit(_WALK_PIXELS, b"GRB")
 
     def fit(self, count: int, order: bytes) -> None:
         if (count, order) != (self._strip.n, self._order):
             self.clear()
             self._order = order
-            self._strip = NeoPixel(self._pin, count, bpp=len(order), timing=_TIMING)
+            self._strip = self._new_strip(count, len(order))
 
     def show(self, levels: bytes) -> None:
         """Takes the bytes as they go on the wire. Raises ValueError unless they fill the strip."""
@@ -57,3 +57,7 @@ class Lights:
             levels[at + self._order.find(b"R")] = _AMBER_RED
             levels[at + self._order.find(b"G")] = _AMBER_GREEN
         self.show(bytes(levels))
+
+    def _new_strip(self, count: int, channels: int) -> NeoPixel:
+        # The library takes a tuple, though its stubs know only its two presets.
+        return NeoPixel(self._pin, count, bpp=channels, timing=_TIMING)  # type: ignore[arg-type]
