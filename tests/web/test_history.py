@@ -183,7 +183,7 @@ def test_a_long_history_is_counted_in_parts_and_only_once(tmp_path, monkeypatch)
     read, record = [], StoredGames.game
     monkeypatch.setattr(StoredGames, "game", lambda self, n: read.append(n) or record(self, n))
     assert count(tmp_path) == whole
-    assert set(read) == {11, 12}
+    assert read == [11, 12]
 
 
 def test_resuming_a_game_counts_only_that_one_again(tmp_path, monkeypatch):

@@ -153,10 +153,10 @@ class Statistics:
         tally, self._tally = self._tally or self._load(), None
         if not tally.catch_up(stored):
             tally = _Tally(method=3)
-        tally.revision = stored.revision
         has_new_games = len(tally.lengths) < len(stored)
-        self._count_new_games(tally, stored)
-        tally.mark = tally.mark_in(stored)
+        if has_new_games or tally.revision != stored.revision:
+            self._count_new_games(tally, stored)
+            tally.revision, tally.mark = stored.revision, tally.mark_in(stored)
         if has_new_games:
             self._save(tally)
         self._tally = tally
