@@ -121,7 +121,7 @@ def test_a_second_tap_takes_back_no_win_and_does_nothing_twice(browser, tmp_path
         for _ in range(2):
             board.page.keyboard.press("Enter")
         link.deliver()
-        assert [route for route, _ in link.sent] == ["takeback"] * 2
+        assert link.sent == [("takeback", '{"events":5}'), ("takeback", '{"events":6}')]
 
         for panel in ("new-game", "single-options"):
             board.open_panel(panel)
