@@ -147,7 +147,7 @@ def _syntax_error(message: str, lines: list[str]) -> ConfigFileError:
     if not place:
         return ConfigFileError("it ends inside a list or a quotation", "close that")
     text = lines[int(place[1]) - 1].strip()
-    name = re.split(r"[^\w-]", text)[0].lower().replace("-", "_")
+    name = _tidy_name(re.split(r"[^\w-]", text)[0])
     keys = [key for key in setting_keys() if key.endswith(f".{name}")]
     # Any other line may hold a password, or be the rest of one.
     headings = [line for line in lines[: int(place[1])] if line.lstrip().startswith("[")]
@@ -168,11 +168,15 @@ def _syntax_error(message: str, lines: list[str]) -> ConfigFileError:
 def _tidied(table: Mapping[str, object]) -> dict[str, object]:
     tidy: dict[str, object] = {}
     for key, value in table.items():
-        name = key.lower().replace("-", "_")
+        name = _tidy_name(key)
         if name in tidy:
             raise ConfigFileError(f"{quoted(key)} is given twice", "keep one")
         tidy[name] = value
     return tidy
+
+
+def _tidy_name(key: str) -> str:
+    return key.lower().replace("-", "_")
 
 
 def _all_keys() -> list[str]:

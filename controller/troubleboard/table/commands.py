@@ -21,7 +21,7 @@ from troubleboard.table.notices import Refusal
 from troubleboard.table.seats import Seats
 from troubleboard.table.table import Command, Table
 
-_Count = Annotated[int, Meta(ge=0, le=10**12)]
+Count = Annotated[int, Meta(ge=0, le=10**12)]
 
 
 # From the board.
@@ -51,7 +51,7 @@ class LinkLost(Command, frozen=True):
 class ButtonHeld(Command, frozen=True):
     """The button has been down for `length`. It is sent again as the press reaches each hold."""
 
-    length: _Count
+    length: Count
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.note_hold(hold_button(table.referee, self.length, table.view.sleeps_at, table.now))
@@ -61,7 +61,7 @@ class ButtonHeld(Command, frozen=True):
 class ButtonReleased(Command, frozen=True):
     """`length` is None for a press whose end the board missed, which does nothing."""
 
-    length: _Count | None = None
+    length: Count | None = None
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         if self.length is None:
@@ -105,7 +105,7 @@ def _has_moved_on(table: Table, seen: int | None) -> bool:
 class Undo(Command, frozen=True):
     """`seen` is how many events the game had when somebody asked."""
 
-    seen: _Count | None = None
+    seen: Count | None = None
 
     def refusal(self, table: Table) -> Refusal | None:
         if _has_moved_on(table, self.seen):
@@ -121,7 +121,7 @@ class Undo(Command, frozen=True):
 class Takeback(Command, frozen=True):
     """Reverse the last thing that a person did. `seen` is as for Undo."""
 
-    seen: _Count | None = None
+    seen: Count | None = None
 
     def refusal(self, table: Table) -> Refusal | None:
         if _has_moved_on(table, self.seen):
@@ -293,7 +293,7 @@ class TakeSeats(Command, frozen=True):
 class TakeOver(Command, frozen=True):
     """A recording has ended, and new listeners take over, with a store that has every event."""
 
-    newly_saved: _Count
+    newly_saved: Count
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.shown.confirm_saved(self.newly_saved, table.shown.unanswered, table.now)
@@ -328,8 +328,8 @@ class Advise(Command, frozen=True):
 class Saved(Command, frozen=True):
     """This many more events are on disk, and this many requests are answered."""
 
-    count: _Count
-    requests: _Count = 1
+    count: Count
+    requests: Count = 1
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.shown.confirm_saved(self.count, self.requests, table.now)

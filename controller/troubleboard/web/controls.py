@@ -3,10 +3,10 @@
 import asyncio
 import json
 import unicodedata
-from typing import Annotated, Final
+from typing import Final
 
 from aiohttp import web
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from troubleboard.config.errors import SettingError
 from troubleboard.config.keys import Setting, parse_settings, refuse_own_players
@@ -59,7 +59,7 @@ class _Nothing(Struct, forbid_unknown_fields=True):
 
 
 class _Seen(Struct, forbid_unknown_fields=True):
-    events: Annotated[int, Meta(ge=0, le=10**12)] | None = None
+    events: commands.Count | None = None
 
 
 class _Sensor(Struct, forbid_unknown_fields=True):
