@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 
-from troubleboard.layout.choices import SEAT_PLAYERS, TRACK_CHOICES
-from troubleboard.layout.marks import DRAWINGS
+from troubleboard.layout.choices import DRAWINGS, SEAT_PLAYERS, TRACK_CHOICES
 from troubleboard.lights import styles
 from troubleboard.lights.styles import Style, Tint
 from troubleboard.rules.holes import COLOURS, SEAT_SPACING, TRACK

@@ -33,7 +33,7 @@ def pytest_sessionfinish(session):
 @pytest.fixture(autouse=True)
 def _log_levels_as_at_start():
     """Commands that run in this process set them."""
-    for name in ("troubleboard", "troubleboard.daemon"):
+    for name in ("troubleboard", "troubleboard.host.log"):
         logging.getLogger(name).setLevel(logging.NOTSET)
 
 

@@ -14,9 +14,8 @@ from boardgen.kicad import DesignError
 from boardgen.lettering import facing, lettering
 from boardgen.lights import chambers
 from boardgen.pegs import HEADS
-from troubleboard.layout.choices import CHOICE_HOLES
+from troubleboard.layout.choices import CHOICE_HOLES, DRAWINGS, MARKS
 from troubleboard.layout.geometry import HOLE_PLACES, TRACK_RADIUS, Point
-from troubleboard.layout.marks import DRAWINGS, MARKS
 from troubleboard.rules import QUICK
 from troubleboard.rules.holes import COLOURS, HOME_HOLES, LANE, PEGS_EACH, ROUTE, TRACK, Colour
 

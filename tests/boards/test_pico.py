@@ -20,7 +20,7 @@ from troubleboard.boards.pico import board as pico_module
 from troubleboard.boards.pico import port as pico_port
 from troubleboard.boards.pico.board import diagnose
 from troubleboard.config.settings import BoardSettings, Config
-from troubleboard.daemon.runner import Runner
+from troubleboard.host.runner import Runner
 from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
 from troubleboard.store.store import Store
 

@@ -17,7 +17,7 @@ from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
 from troubleboard.rules import HOLES
 from troubleboard.service.rehearsal.boards import shuffled_wiring
 from troubleboard.sim.emulated import EmulatedBoard
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 
 MCP, MATRIX = BoardSettings(sensor_kind="mcp23017"), BoardSettings(sensor_kind="matrix")
 each_kind = pytest.mark.parametrize("settings", [MCP, MATRIX], ids=["mcp23017", "matrix"])

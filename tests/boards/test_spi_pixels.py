@@ -5,7 +5,7 @@ import pytest
 
 from troubleboard.boards.gpio.spi_pixels import NeoPixel_SPI, SpiPixels
 from troubleboard.config.settings import BoardSettings
-from troubleboard.sim.buses import CableSpi
+from troubleboard.sim.emulated.cable import CableSpi
 
 
 class Recorder:

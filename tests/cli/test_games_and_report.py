@@ -14,7 +14,7 @@ from support.page import report_of
 from support.process import Sim
 from support.stores import sql
 from troubleboard.cli import _common, main
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 
 FIXTURE = Path(__file__).parent.parent / "store/fixtures/format-1.sqlite3"
 

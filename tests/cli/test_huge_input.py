@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from support.page import report_of
 from troubleboard.cli import main
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 
 SIM = ["sim", "--no-browser", "--port", "0"]
 

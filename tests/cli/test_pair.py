@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from support.browser_table import VirtualTable
 from support.process import Sim
+from troubleboard import files
 from troubleboard.cli import _common, main
-from troubleboard.config import saving
 from troubleboard.web.pairing import KEY_FILE, is_key
 
 ADAPTERS = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.4", "wlan0": "192.0.2.7"}
@@ -116,7 +116,7 @@ def test_a_folder_that_is_closed_to_us_asks_for_sudo(tmp_path, monkeypatch):
     def refuse(**_):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr(saving, "mkstemp", refuse)
+    monkeypatch.setattr(files, "mkstemp", refuse)
     result = pair(tmp_path)
     assert (result.exit_code, result.stdout) == (1, "")
     assert result.stderr.endswith("Permission denied; run this with sudo\n")

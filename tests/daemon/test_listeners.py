@@ -10,10 +10,10 @@ import pytest
 
 from support.process import Sim
 from support.stores import threaded_table
-from troubleboard.daemon import delivery, listeners
-from troubleboard.daemon.delivery import Listener
+from troubleboard.daemon import delivery
 from troubleboard.game import events
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
+from troubleboard.table.listener import Listener
 from troubleboard.table.notices import Happened
 
 TESTS = Path(__file__).parent.parent
@@ -23,6 +23,7 @@ A_TURN = "pop 3\nlift T5\nplace T8\nwait 1s\nexpect red=T8,H,H,H turn=blue"
 
 class Collector(Listener):
     hears = (Happened,)
+    may_wait = True
 
     def __init__(self, before_each=lambda: None):
         self.events, self._before_each = [], before_each
@@ -64,7 +65,7 @@ def test_lights_that_raise_are_logged_once_and_come_back(caplog):
     table = Replay()
     table.play(POSITION)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("troubleboard.daemon.lights.assign_roles", fail)
+        patch.setattr("troubleboard.lights.listener.assign_roles", fail)
         assert "T8" not in table.play(A_TURN)["pixels"]
     assert "T8" in table.play("wait 1s")["pixels"]
     assert caplog.text.count("LightsListener failed") == 1
@@ -92,7 +93,7 @@ def test_a_listener_that_stalls_is_logged_delays_nothing_and_costs_little(caplog
 
 def test_a_slow_listener_to_the_view_is_logged_and_left_out_for_a_while(caplog, monkeypatch):
     seconds = [0]
-    monkeypatch.setattr(listeners, "monotonic", lambda: seconds[0])
+    monkeypatch.setattr(delivery, "monotonic", lambda: seconds[0])
     lamp = SlowLamp(lambda: seconds.append(seconds.pop() + 2))
     with threaded_table() as table:
         table.play(f"set times.slow_save=0\n{POSITION}")
@@ -137,7 +138,7 @@ def test_the_command_and_the_listener_of_the_manual_work():
 
 MANUAL_AT_WORK = """
 from support.page import report_of, send
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 
 table = Replay()
 table.play("position red=T5,H,H,H blue=T8,H,H,H turn=red\\nignore T1\\nignore T2")

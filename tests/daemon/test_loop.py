@@ -6,7 +6,7 @@ import pytest
 SIGNALLED = """
 import signal
 import time
-from troubleboard.daemon.mailbox import Mailbox
+from troubleboard.daemon.loop import Mailbox
 
 signal.signal(signal.SIGALRM, lambda *_: sum(range(3000)))
 signal.setitimer(signal.ITIMER_REAL, 0.0003, 0.0003)

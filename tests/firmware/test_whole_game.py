@@ -11,15 +11,15 @@ from support import model
 from support.fake_pico import MICROPYTHON, FakePico
 from support.hands import board_of, home_holes, move_lines
 from support.pico_bench import damaging, pico_bench
+from troubleboard.api.state import describe
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
-from troubleboard.daemon.dice import Dice
-from troubleboard.daemon.lights import LightsListener
-from troubleboard.daemon.starting import start
-from troubleboard.daemon.state import describe
 from troubleboard.game import events
+from troubleboard.host.assembly import start
 from troubleboard.layout.wiring import REFERENCE
 from troubleboard.lights.frame import lit_pixels
+from troubleboard.lights.listener import LightsListener
+from troubleboard.sim.script.dice import Dice
 from troubleboard.store.store import Store
 
 pytestmark = pytest.mark.posix
@@ -38,7 +38,7 @@ class Table:
         bench.chips.stand(self.pegs)
         words = {"times.double_pop": "50ms", "times.tumble": "0ms", "times.settle": f"{settle}ms"}
         config = with_words(Config(), words)
-        self.lights = LightsListener(bench.board, config.wiring.lights)
+        self.lights = LightsListener(bench.board.show, config.wiring.lights)
         self.daemon = start(
             bench.board, Store(None), config, self.dice, [self.lights], bench.now, False
         )

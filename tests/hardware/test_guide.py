@@ -6,7 +6,7 @@ import re
 import runpy
 
 from support.circuit_boards import FILES, Assembly, board, find
-from troubleboard.config.look import Look
+from troubleboard.config.settings import Look
 from troubleboard.layout.wiring import SECOND_REVISION
 from troubleboard.lights.frame import current_ma
 

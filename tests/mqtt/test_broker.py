@@ -20,7 +20,7 @@ from support.browser_table import VirtualTable
 from support.fake_pi_system import trouble
 from support.family import Family
 from support.process import Sim, eventually
-from troubleboard.config.mqtt import MqttSettings
+from troubleboard.config.settings import MqttSettings
 from troubleboard.mqtt import bridge, connection
 from troubleboard.rules import COLOURS
 from troubleboard.service.doctor.broker_check import check_broker

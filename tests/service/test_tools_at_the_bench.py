@@ -20,8 +20,8 @@ from troubleboard.service.rehearsal.boards import VirtualClock, plant, shuffled_
 from troubleboard.service.rehearsal.builder import Builder
 from troubleboard.service.selftest.selftest import Selftest
 from troubleboard.sim.emulated import EmulatedBoard
-from troubleboard.sim.pins import board_on
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.emulated.pins import board_on
+from troubleboard.sim.script.replay import Replay
 
 ACTIVE_HIGH = replace(REFERENCE, full_level=1)
 
@@ -103,7 +103,7 @@ def test_a_game_is_played_on_what_was_learnt(monkeypatch):
         def open(self):
             return board_on(self.cable, BoardSettings(), learnt)
 
-    monkeypatch.setattr("troubleboard.sim.rig.EmulatedBoard", AsBuilt)
+    monkeypatch.setattr("troubleboard.sim.script.rig.EmulatedBoard", AsBuilt)
     table = Replay(Config(wiring=learnt))
     table.play("position red=T5,H,H,H blue=T8,H,H,H turn=red\npop 3\nwait 3s")
     assert {"T5", "T8", "RH1", "BH1"} <= set(table.stage.board.lights())

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from troubleboard.config.settings import BoardSettings
-from troubleboard.sim.chips import LONGEST_BOUNCE, Button
-from troubleboard.sim.sensor_chips import ShiftRegisterChips
-from troubleboard.sim.strip import Strip
+from troubleboard.sim.emulated.chips import LONGEST_BOUNCE, Button
+from troubleboard.sim.emulated.sensor_chips import ShiftRegisterChips
+from troubleboard.sim.emulated.strip import Strip
 
 HERTZ = 6_400_000
 REST = bytes(224)

@@ -9,12 +9,12 @@ import pytest
 from support.page import report_of
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
-from troubleboard.sim.errors import ScriptError
-from troubleboard.sim.live import Simulator
-from troubleboard.sim.replay import Replay
-from troubleboard.sim.rig import Rig
-from troubleboard.sim.script import parse_script
-from troubleboard.sim.stage import Stage
+from troubleboard.sim.script.errors import ScriptError
+from troubleboard.sim.script.parsing import parse_script
+from troubleboard.sim.script.replay import Replay
+from troubleboard.sim.script.rig import Rig
+from troubleboard.sim.script.stage import Stage
+from troubleboard.sim.simulator.live import Simulator
 
 
 class Bench:

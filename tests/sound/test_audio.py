@@ -12,7 +12,7 @@ import pytest
 
 from support.fake_pi_system import trouble
 from support.room import needs_espeak
-from troubleboard.config.sound import Language, SpeakerSettings
+from troubleboard.config.settings import Language, SpeakerSettings
 from troubleboard.sound import voices as voices_module
 from troubleboard.sound.clips import PEAK, RATE, length_ms
 from troubleboard.sound.effects import EFFECTS, effect_clip
@@ -149,9 +149,9 @@ import sys
 from troubleboard.cli.run import Runner
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 Replay(with_words(Config(), {{"volume": "0"}})).play({SCRIPT!r})
 print(*sorted(name for name in sys.modules if name.startswith("troubleboard.sound.")))
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert done.stdout == "troubleboard.sound.output\n", done.stderr
+    assert done.stdout == "troubleboard.sound.listener troubleboard.sound.output\n", done.stderr

@@ -12,10 +12,9 @@ from support.fake_pi import needs_pi_drivers
 from support.fake_pi_system import pi_system, trouble
 from support.room import FileSpeaker, needs_aplay, needs_espeak
 from troubleboard.config.keys import with_words
-from troubleboard.config.settings import Config
-from troubleboard.config.sound import SpeakerSettings
-from troubleboard.daemon import power
-from troubleboard.daemon.runner import Runner
+from troubleboard.config.settings import Config, SpeakerSettings
+from troubleboard.host import power
+from troubleboard.host.runner import Runner
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sound import speaker as speaker_module
 from troubleboard.sound.alsa import device_name

@@ -11,11 +11,11 @@ from support.chaos import Chaos
 from support.children import Children, catalogue
 from support.page import prefer
 from support.room import Room
-from troubleboard.config.sound import Language
+from troubleboard.config.settings import Language
 from troubleboard.layout.choices import CHOICE_HOLES
 from troubleboard.lights.styles import Role
 from troubleboard.rules import HouseRules
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 from troubleboard.sound.lines import LESSONS
 
 FACING = "position red=T5,H,H,H blue=T8,H,H,H turn=red"

@@ -7,8 +7,9 @@ import pytest
 
 from support.browser_games import random_game
 from support.stores import AT, histories, resumed, save, sql, table_on
-from troubleboard.store.database import FILE_NAME, Entry
+from troubleboard.store.database import FILE_NAME
 from troubleboard.store.games import open_stored_games
+from troubleboard.store.rows import Entry
 from troubleboard.store.store import Store
 from troubleboard.table.memory import Memory
 

@@ -11,8 +11,10 @@ import pytest
 from support.browser_games import random_game
 from support.stores import AT, resumed, save, sql
 from troubleboard.referee.faults import SensorFault
-from troubleboard.store.database import FILE_NAME, DamagedError, Entry, StoreError
+from troubleboard.store.database import FILE_NAME, DamagedError
+from troubleboard.store.errors import StoreError
 from troubleboard.store.games import open_stored_games
+from troubleboard.store.rows import Entry
 from troubleboard.store.store import Store
 from troubleboard.table.memory import Memory, Preference
 

@@ -10,8 +10,10 @@ import pytest
 
 from support.stores import histories, read_only, resumed, save, sql, table_on
 from troubleboard.game import events
-from troubleboard.store.database import FILE_NAME, Entry, StoreError
+from troubleboard.store.database import FILE_NAME
+from troubleboard.store.errors import StoreError
 from troubleboard.store.games import open_stored_games
+from troubleboard.store.rows import Entry
 from troubleboard.store.store import Store
 
 FIXTURES = Path(__file__).parent / "fixtures"

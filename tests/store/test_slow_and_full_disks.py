@@ -8,10 +8,10 @@ import pytest
 
 from support.process import Sim
 from support.stores import threaded_table
-from troubleboard.daemon.saving import StoreListener
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 from troubleboard.store import schema
 from troubleboard.store.games import open_stored_games
+from troubleboard.store.listener import StoreListener
 from troubleboard.store.store import Store
 
 POSITION = "position red=T5,H,H,H blue=T20,H,H,H turn=red"
@@ -54,7 +54,7 @@ def stalling_table(stall):
         made.append(StallingListener(*arguments))
         return made[-1]
 
-    with patch("troubleboard.daemon.starting.StoreListener", listener):
+    with patch("troubleboard.host.assembly.StoreListener", listener):
         table = Replay(open_store=lambda: store)
         table.play(POSITION)
     store_listener, advance = made[-1], table.advance

@@ -8,8 +8,8 @@ import pytest
 from support.browser_games import random_game
 from support.page import prefer, report_of
 from support.stores import read_only, resumed, save, table_on
-from troubleboard.sim.replay import Replay
-from troubleboard.store.database import StoreError
+from troubleboard.sim.script.replay import Replay
+from troubleboard.store.errors import StoreError
 from troubleboard.store.store import LOCK_NAME, Store
 
 TURN = "position red=T5,H,H,H blue=T20,H,H,H turn=red\npop 3\nlift T5\nplace T8\nwait 1s\n"

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import msgspec
 
-from troubleboard.daemon.saving import StoreListener
 from troubleboard.game.events import Change
+from troubleboard.store.listener import StoreListener
 from troubleboard.store.store import Store
 from troubleboard.table.commands import Saved
 from troubleboard.table.notices import SaveWanted

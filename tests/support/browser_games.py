@@ -6,7 +6,8 @@ from contextlib import closing
 from troubleboard.game import events
 from troubleboard.game.game import apply
 from troubleboard.rules import CLASSIC, Position, legal_moves
-from troubleboard.store.database import FILE_NAME, Database, Entry
+from troubleboard.store.database import FILE_NAME, Database
+from troubleboard.store.rows import Entry
 
 
 def random_game(seed, colours=("red", "blue"), names=None, computers=None):

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import aiohttp
 
+from troubleboard.api.remote import Remote, Snapshot, UnavailableError
 from troubleboard.config.settings import Config
-from troubleboard.daemon.page import PageListener, Sight, UnavailableError
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 from troubleboard.store.store import Store
 from troubleboard.web.port import listen
 from troubleboard.web.server import WebServer
@@ -97,7 +97,7 @@ class _Served:
 
 
 class ServedTable(_Served):
-    """Both PageListener and ScriptPlayer. `refusals` holds an error for each bad script."""
+    """Both Remote and ScriptPlayer. `refusals` holds an error for each bad script."""
 
     def __init__(self, *, simulator, port=0, folder=Path("no-such-folder")):
         self.now = EMPTY_BOARD
@@ -143,7 +143,7 @@ class VirtualTable(_Served):
         self._replay = Replay(config or Config(), open_store=lambda: Store(folder))
         self.stage = self._replay.stage
         self.notices = self.stage.extras.notices
-        self._page = PageListener(self._look, self._daemon, self, self.notices)
+        self._page = Remote(self._look, self._daemon, self, self.notices)
         self.send, self.recording = self._page.send, self._page.recording
         super().__init__(folder, simulator, needs_pairing=needs_pairing)
 
@@ -197,7 +197,7 @@ class VirtualTable(_Served):
     def _look(self, view):
         stage = self._replay.stage
         sim = stage.sim_state() if self._is_simulator else None
-        return Sight(
+        return Snapshot(
             view, stage.config.wiring.lights, stage.board.strip(), sim, lambda: stage.sound.heard
         )
 

@@ -1,6 +1,6 @@
 """A table on which one sensor can flicker by itself, whatever the hands are doing."""
 
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 
 
 class FlickeringTable(Replay):

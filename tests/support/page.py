@@ -1,7 +1,7 @@
 """What the page can do, for a table on the virtual clock."""
 
+from troubleboard.api.report import write_report
 from troubleboard.config.keys import parse_settings
-from troubleboard.daemon.report import write_report
 from troubleboard.table.commands import Prefer
 
 

@@ -4,7 +4,7 @@ from itertools import count
 from typing import NamedTuple
 
 from support.browser import UNCOVERED, until
-from troubleboard.sim.script import parse_script
+from troubleboard.sim.script.parsing import parse_script
 
 _LOOKS = count()
 WAYS = ("dragging", "clicks", "keyboard")

@@ -5,7 +5,7 @@ from array import array
 
 import pytest
 
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 
 needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not on PATH")
 needs_aplay = pytest.mark.skipif(not shutil.which("aplay"), reason="aplay is not on PATH")

@@ -5,12 +5,13 @@ import sqlite3
 from contextlib import closing, contextmanager, suppress
 
 from troubleboard.config.settings import Config
-from troubleboard.daemon.dice import Dice
-from troubleboard.sim.hands import Pegs
-from troubleboard.sim.replay import Replay
-from troubleboard.sim.stage import Stage
-from troubleboard.store.database import FILE_NAME, DamagedError, Entry
+from troubleboard.sim.script.dice import Dice
+from troubleboard.sim.script.pegs import Pegs
+from troubleboard.sim.script.replay import Replay
+from troubleboard.sim.script.stage import Stage
+from troubleboard.store.database import FILE_NAME, DamagedError
 from troubleboard.store.games import open_stored_games
+from troubleboard.store.rows import Entry
 from troubleboard.store.store import Store
 
 AT = "2025-03-09T15:30:00+00:00"

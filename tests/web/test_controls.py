@@ -10,8 +10,8 @@ import pytest
 
 from support.browser_table import JSON, VirtualTable
 from troubleboard.boards import machine
-from troubleboard.daemon.saving import StoreListener
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
+from troubleboard.store.listener import StoreListener
 from troubleboard.web.bodies import LONGEST_JSON
 from troubleboard.web.controls import SCRIPT_TYPE
 from troubleboard.web.pairing import issue_key

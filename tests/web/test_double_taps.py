@@ -7,7 +7,7 @@ from support.browser import LAPTOP, PHONE, BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
 from troubleboard.boards import machine
-from troubleboard.daemon import power
+from troubleboard.host import power
 
 FACING = "position red=T5,T1,H,H blue=T20,H,H,H turn=red"
 TWO_MOVES = [

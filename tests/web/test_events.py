@@ -9,7 +9,7 @@ import pytest
 
 from support.browser_table import VirtualTable, deaf_watcher
 from support.process import eventually
-from troubleboard.daemon.notice_log import MOST_KEPT
+from troubleboard.api.notice_log import MOST_KEPT
 from troubleboard.table.notices import ChoiceTaken
 from troubleboard.web import events, watching
 

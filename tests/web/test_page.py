@@ -10,7 +10,7 @@ import troubleboard.web
 from support.browser import LAPTOP, PHONE, BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import QUIET_SIMULATOR, ServedTable
-from troubleboard.sim.errors import ScriptError
+from troubleboard.sim.script.errors import ScriptError
 
 CATALOGUE = json.loads(
     (Path(troubleboard.web.__file__).parent / "page/messages/en.json").read_bytes()

@@ -8,8 +8,8 @@ import pytest
 
 from support.browser_table import EMPTY_BOARD, ServedTable, VirtualTable
 from troubleboard.layout.geometry import HOLE_PLACES
-from troubleboard.sim.errors import ScriptError
-from troubleboard.store.database import StoreError
+from troubleboard.sim.script.errors import ScriptError
+from troubleboard.store.errors import StoreError
 from troubleboard.web import bodies, controls
 from troubleboard.web.feed import Feed
 from troubleboard.web.guard import is_own_host
@@ -49,7 +49,7 @@ def test_a_game_that_does_not_answer_is_unavailable(table, monkeypatch):
 def test_the_last_state_of_a_loop_that_has_stopped_is_not_served_as_live(tmp_path, monkeypatch):
     with VirtualTable(tmp_path) as table:
         assert table.request("/api/state").status == 200
-        monkeypatch.setattr("troubleboard.daemon.page.PATIENCE_SECONDS", -1)
+        monkeypatch.setattr("troubleboard.api.remote.PATIENCE_SECONDS", -1)
         answer = table.request("/api/state")
     assert (answer.status, answer.text) == (503, "the game does not answer; try again\n")
 

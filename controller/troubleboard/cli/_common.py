@@ -12,7 +12,6 @@ import click
 import platformdirs
 from msgspec.structs import replace
 
-from troubleboard.config.errors import SettingError
 from troubleboard.config.file import (
     FILE_NAME,
     INSTALLER_FILE_NAME,
@@ -22,7 +21,7 @@ from troubleboard.config.file import (
     within_the_fuse,
 )
 from troubleboard.config.keys import as_words, full_key, with_words
-from troubleboard.config.settings import Config
+from troubleboard.config.settings import Config, SettingError
 from troubleboard.config.wiring import with_wiring
 from troubleboard.errors import InputError, quoted
 from troubleboard.game.events import is_own_player

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, Final, cast
 
-from troubleboard.sim.errors import ScriptError
-from troubleboard.sim.script import Line, parse_script, read_script
+from troubleboard.sim.script.errors import ScriptError
+from troubleboard.sim.script.parsing import Line, parse_script, read_script
 
 # A report has a line for each event of its game, and an ordinary game has some 400.
 MOST_LINES: Final = 200_000

@@ -11,12 +11,10 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Final
 
+from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.cli._common import pair_command
-from troubleboard.config.mqtt import MqttSettings
-from troubleboard.config.settings import WebSettings
-from troubleboard.daemon.loop import Loop, monotonic_ms
-from troubleboard.daemon.mailbox import Mailbox
-from troubleboard.daemon.page import PageListener, ScriptPlayer
+from troubleboard.config.settings import MqttSettings, WebSettings
+from troubleboard.daemon.loop import Loop, Mailbox, monotonic_ms
 from troubleboard.web.finding import address_left_in, reached_at
 
 # How long a busy thread may keep a scan waiting, each time that the scan comes back from a device.
@@ -32,7 +30,7 @@ def page_address(port_socket: socket.socket) -> str:
 
 @contextmanager
 def page_served(
-    port_socket: socket.socket, game: PageListener, player: ScriptPlayer | None, folder: Path
+    port_socket: socket.socket, game: Remote, player: ScriptPlayer | None, folder: Path
 ) -> Iterator[None]:
     """The web server takes seconds to import on a small Pi, so play does not wait for it."""
     started = ExitStack()
@@ -54,7 +52,7 @@ def page_served(
         started.close()
 
 
-def broker_told(settings: MqttSettings, game: PageListener) -> AbstractContextManager[None]:
+def broker_told(settings: MqttSettings, game: Remote) -> AbstractContextManager[None]:
     if not settings.broker:
         return nullcontext()
     from troubleboard.mqtt.bridge import bridged

@@ -21,7 +21,7 @@ from troubleboard.service.bench.terminal import is_live, opened_terminal
 from troubleboard.service.rehearsal.boards import VirtualClock, plant
 from troubleboard.service.rehearsal.builder import Builder
 from troubleboard.sim.emulated import EmulatedBoard
-from troubleboard.sim.pins import board_on
+from troubleboard.sim.emulated.pins import board_on
 
 STOPPED: Final = 130
 

@@ -9,11 +9,11 @@ from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.boards.strip_length import most_pixels
 from troubleboard.cli import _common, _tool
 from troubleboard.config import calibration as saved
-from troubleboard.config.errors import NewerFormatError
-from troubleboard.config.saving import save
+from troubleboard.config.calibration import NewerFormatError
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import MOST_PIXELS
 from troubleboard.errors import InputError
+from troubleboard.files import save
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import UNUSED, Wiring
 from troubleboard.service.calibrate import notebook

@@ -10,8 +10,8 @@ from typing import Final, cast
 import click
 
 from troubleboard.cli._common import BadInputError, explained, rules_option
-from troubleboard.config.players import parse_player
-from troubleboard.daemon.own_players import OwnPlayers, PlayerError
+from troubleboard.computers.own_players import OwnPlayers, PlayerError
+from troubleboard.config.keys import parse_player
 from troubleboard.game.events import is_own_player
 from troubleboard.players import LEVELS, Level
 from troubleboard.players.matches import Seat, confidence_interval, seating, winners

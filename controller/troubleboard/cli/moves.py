@@ -4,9 +4,9 @@ from typing import BinaryIO
 import click
 
 from troubleboard.cli._common import explained, rules_option
+from troubleboard.files import numbered_lines
 from troubleboard.rules import DEFAULT, HouseRules, NotationError, legal_moves
 from troubleboard.rules.notation import LONGEST_LINE, Roll, parse_roll
-from troubleboard.text import numbered_lines
 
 
 @click.command()

@@ -19,7 +19,7 @@ from troubleboard.cli._common import (
 from troubleboard.cli._scripts import streamed_script
 from troubleboard.config.settings import Config
 from troubleboard.rules import HouseRules
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 from troubleboard.sound.errors import SoundError
 from troubleboard.sound.output import Output
 
@@ -51,7 +51,7 @@ def replay(
     """
     log_to_stderr(logging.INFO if verbose else logging.WARNING)
     if not verbose:
-        logging.getLogger("troubleboard.daemon").setLevel(logging.ERROR)
+        logging.getLogger("troubleboard.host.log").setLevel(logging.ERROR)
     with explained(AssertionError, SoundError), ExitStack() as stack:
         config = configured(settings, rules, computers=computers)
         output = _wav_file(audio, config, lambda: table.stage.now, stack) if audio else None

@@ -8,12 +8,12 @@ from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError
 from troubleboard.boards.opening import open_board
 from troubleboard.cli import _board, _common, _serve
-from troubleboard.daemon.crashes import crashes_reported
 from troubleboard.daemon.loop import monotonic_ms
-from troubleboard.daemon.notify import Notifier
-from troubleboard.daemon.runner import Runner
+from troubleboard.host.crashes import crashes_reported
+from troubleboard.host.runner import Runner
+from troubleboard.host.systemd import Notifier
 from troubleboard.rules import HouseRules
-from troubleboard.store.database import StoreError
+from troubleboard.store.errors import StoreError
 from troubleboard.store.store import Store
 from troubleboard.web.port import ListenError, listen
 

@@ -10,13 +10,13 @@ import click
 from troubleboard.boards.board import BoardError
 from troubleboard.cli import _common, _serve
 from troubleboard.cli._scripts import whole_script
-from troubleboard.daemon.crashes import crashes_reported
 from troubleboard.daemon.loop import monotonic_ms
-from troubleboard.daemon.starting import Extras
+from troubleboard.host.assembly import Extras
+from troubleboard.host.crashes import crashes_reported
 from troubleboard.rules import HouseRules
-from troubleboard.sim.live import Simulator
-from troubleboard.sim.script import Line, parse_script
-from troubleboard.store.database import StoreError
+from troubleboard.sim.script.parsing import Line, parse_script
+from troubleboard.sim.simulator.live import Simulator
+from troubleboard.store.errors import StoreError
 from troubleboard.web.port import ListenError, listen
 
 
@@ -82,7 +82,7 @@ def sim(
 
 
 def _read(script: str) -> list[Line]:
-    folder = resources.files("troubleboard.sim") / "demos"
+    folder = resources.files("troubleboard.sim.simulator") / "demos"
     demos = {demo.name[2:].removesuffix(".txt"): demo for demo in sorted(folder.iterdir(), key=str)}
     try:
         return whole_script(Path(script))

@@ -6,11 +6,19 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
-from troubleboard.config.errors import CalibrationError, NewerFormatError
 from troubleboard.config.file import may_exist, read_limited
 from troubleboard.config.wiring import with_wiring
 from troubleboard.errors import InputError
 from troubleboard.layout.wiring import ASSUMED, Wiring
+
+
+class CalibrationError(InputError):
+    """A saved calibration that cannot be used."""
+
+
+class NewerFormatError(CalibrationError):
+    """A calibration that this version must neither use nor replace."""
+
 
 FILE_NAME: Final = "calibration.json"
 FORMAT_VERSION: Final = 1

@@ -9,14 +9,18 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from troubleboard.config.errors import ConfigFileError
-from troubleboard.config.keys import check_not_mistaken, setting_keys, value_of, with_words
-from troubleboard.config.names import without_controls
+from troubleboard.config.keys import (
+    check_not_mistaken,
+    setting_keys,
+    value_of,
+    with_words,
+    without_controls,
+)
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS, doubt_about, with_wiring
 from troubleboard.errors import InputError, quoted
+from troubleboard.files import as_text, without_marks
 from troubleboard.rules.notation import parse_preset
-from troubleboard.text import as_text, without_marks
 
 FILE_NAME: Final = "config.toml"
 INSTALLER_FILE_NAME: Final = "installer.toml"
@@ -28,6 +32,10 @@ _KEY_OF_MANY_PARTS: Final = re.compile(r"(?:[^#=.]*\.){8}")
 _TYPOGRAPHY: Final = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0", '"""\'\' ')
 
 _log = logging.getLogger(__name__)
+
+
+class ConfigFileError(InputError):
+    """A configuration file that cannot be used."""
 
 
 def with_file(config: Config, path: Path, is_wiring_named: bool = False) -> Config:

@@ -11,13 +11,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from troubleboard.config.errors import SettingError
-from troubleboard.config.mqtt import MqttSettings
-from troubleboard.config.names import without_controls
-from troubleboard.config.players import parse_player
-from troubleboard.config.settings import Config, TableSettings
+from troubleboard.config.settings import Config, MqttSettings, SettingError, TableSettings
 from troubleboard.errors import InputError, quoted
-from troubleboard.game.events import is_own_player
+from troubleboard.game.events import LEVEL_OR_OWN_PLAYER, is_own_player
+from troubleboard.layout.choices import SEAT_PLAYERS
 from troubleboard.rules import parse_rules
 from troubleboard.rules.notation import YES_NO, parse_choice
 
@@ -234,3 +231,33 @@ def _with_value(section: Any, name: str, value: object) -> object:
     is_struct = isinstance(section, Struct)
     fields = asdict(section) | {name: value} if is_struct else [*section._replace(**{name: value})]
     return msgspec.convert(fields, type(section), strict=False)
+
+
+# These can work a terminal, or turn the rest of a sentence round. The joiners U+200C and U+200D
+# are not among them, since emoji, Persian and the scripts of India need those.
+_NOT_IN_NAMES: Final = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f]"
+)
+
+
+def without_controls(key: str, word: str) -> str:
+    """A setting's value, with no control or direction characters if it is a name."""
+    return _NOT_IN_NAMES.sub("", word) if key.startswith("names.") else word
+
+
+_USUAL: Final = {player: player for player in SEAT_PLAYERS}
+
+
+def parse_player(word: str, kind: str = "value", known: Mapping[str, str] = _USUAL) -> str:
+    """Raises InputError."""
+    file, _, function = word.partition(":")
+    if file.endswith(".py") or (function and not re.match(LEVEL_OR_OWN_PLAYER, word)):
+        module = file.rpartition("/")[2].removesuffix(".py")
+        example = f"{module}:{function or 'choose'}"
+        raise SettingError(
+            "a player of your own is written module:function, with no folder and no .py",
+            f"try {example}" if re.match(LEVEL_OR_OWN_PLAYER, example) else "try bold:choose",
+        )
+    if function:
+        return word
+    return parse_choice(kind, word, known, look_up=f"use {', '.join(known)}, or module:function")

@@ -1,15 +1,13 @@
 """Every setting, with its default."""
 
+import re
 from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
-from troubleboard.config.errors import SettingError
-from troubleboard.config.look import Hints, Look
-from troubleboard.config.mqtt import MqttSettings
-from troubleboard.config.sound import SoundSettings, SpeakerSettings
 from troubleboard.config.times import Times
+from troubleboard.errors import InputError
 from troubleboard.game.events import LEVEL_OR_OWN_PLAYER, Seated
 from troubleboard.layout.wiring import (
     ASSUMED,
@@ -22,6 +20,86 @@ from troubleboard.layout.wiring import (
     Wiring,
 )
 from troubleboard.rules import COLOURS, DEFAULT, Colour, HouseRules, parse_rules
+from troubleboard.rules.holes import SEAT
+
+Hints = Literal["none", "legal", "coach"]
+
+
+class Look(Struct, frozen=True):
+    brightness: Annotated[float, Meta(ge=0.02, le=1)] = 0.5
+    gamma: Annotated[float, Meta(ge=1, le=3)] = 2.2
+    budget_ma: Annotated[int, Meta(ge=150, le=5000)] = 900
+    palette: Literal["standard", "colour-blind"] = "standard"
+    hints: Hints = "legal"
+    # The paint at each seat, clockwise from the one whose START is T0.
+    colours: tuple[Colour, Colour, Colour, Colour] = (
+        COLOURS[0],
+        COLOURS[1],
+        COLOURS[2],
+        COLOURS[3],
+    )
+
+    def __post_init__(self) -> None:
+        if len(set(self.colours)) != len(COLOURS):
+            raise ValueError("colours must name red, green, blue and yellow once each")
+
+    def paint(self, seat: Colour) -> Colour:
+        return self.colours[SEAT[seat]]
+
+
+_BROKER: Final = r"(?:([\w.-]{1,253})|\[([0-9a-fA-F:]+)\])(?::([0-9]{1,5}))?"
+_TOPIC: Final = r"[A-Za-z0-9_-]{1,64}(/[A-Za-z0-9_-]{1,64}){0,7}"
+
+
+class MqttSettings(Struct, frozen=True):
+    broker: str = ""  # empty for no MQTT
+    user: str = ""
+    password: str = ""
+    tls: bool = False
+    ca_file: str = ""
+    topic: str = "troubleboard"
+    discovery: str = "homeassistant"  # empty for none
+    controls: bool = False
+
+    def __post_init__(self) -> None:
+        if self.broker and not (re.fullmatch(_BROKER, self.broker) and 0 < self.address[1] < 2**16):
+            raise ValueError("write only a host, or host:port, as in homeassistant.local:1883")
+        for topic in (self.topic, self.discovery or self.topic):
+            if not re.fullmatch(_TOPIC, topic):
+                raise ValueError("use letters, digits, _ and -, with / between parts")
+
+    def __repr__(self) -> str:
+        return f"MqttSettings(broker={self.broker!r}, ...)"
+
+    @property
+    def is_encrypted(self) -> bool:
+        return self.tls or bool(self.ca_file)
+
+    @property
+    def address(self) -> tuple[str, int]:
+        parts = re.fullmatch(_BROKER, self.broker)
+        assert parts is not None
+        return parts[1] or parts[2], int(parts[3] or (8883 if self.is_encrypted else 1883))
+
+
+Language = Literal["en", "pt-BR"]
+
+
+class SoundSettings(Struct, frozen=True):
+    volume: Annotated[float, Meta(ge=0, le=1)] = 0.75
+    voice: Literal["all", "help", "off"] = "all"
+    language: Language = "en"
+
+
+class SpeakerSettings(Struct, frozen=True):
+    alsa_device: str = ""  # empty for a Pi's USB speaker, or else ALSA's default
+    piper_en: str = ""
+    piper_pt_br: str = ""
+
+    def piper_voice(self, language: Language) -> str:
+        """The path of a voice's model, or nothing for espeak-ng."""
+        return {"en": self.piper_en, "pt-BR": self.piper_pt_br}.get(language, "")
+
 
 Gpio = Annotated[int, Meta(ge=0, le=27)]
 EightGpios = Annotated[tuple[Gpio, ...], Meta(min_length=8, max_length=8)]
@@ -163,3 +241,7 @@ class Config(TableSettings, frozen=True):
     @property
     def for_the_table(self) -> TableSettings:
         return TableSettings(*(getattr(self, name) for name in TableSettings.__struct_fields__))
+
+
+class SettingError(InputError):
+    """A setting that does not exist, or a value that it cannot have."""

@@ -30,3 +30,7 @@ class Times(Struct, frozen=True):
     fix_counting: Milliseconds = 4000
     early_pop: Milliseconds = 3000
     fix_early_pop: Milliseconds = 800
+
+
+NEVER: Final = -(10**15)
+FOREVER: Final = 10**15

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Final
 
-from troubleboard.config.errors import SettingError
+from troubleboard.config.settings import SettingError
 from troubleboard.errors import quoted
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import NAMED_WIRINGS, TIED_HIGH, TIED_LOW, UNUSED, Wiring

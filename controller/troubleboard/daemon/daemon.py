@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from troubleboard.daemon.listeners import Listeners
+from troubleboard.daemon.delivery import Listeners
 from troubleboard.daemon.recorder import Recorder
 from troubleboard.daemon.scanner import Scanner
 from troubleboard.referee.referee import RollDie

@@ -1,10 +1,46 @@
 """Stepping in real time."""
 
 import time
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
 
-from troubleboard.daemon.mailbox import Mailbox
 from troubleboard.daemon.scanner import SCAN_MS
+
+_T = TypeVar("_T")
+
+
+class Mailbox:
+    def __init__(self) -> None:
+        self._jobs: deque[Callable[[], None]] = deque()
+
+    def call(self, job: Callable[[], _T]) -> "Future[_T]":
+        """From any thread: have the loop run a short job between two steps."""
+        future: Future[_T] = Future()
+
+        def run() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(job())
+                except Exception as error:
+                    future.set_exception(error)
+
+        self._jobs.append(run)
+        return future
+
+    def serve(self, until: float) -> None:
+        """From the loop: do waiting jobs, at least one, and sleep until that monotonic time.
+
+        A job that comes meanwhile waits for the next step. Waiting on a queue would cost twice the
+        processor time, and Python 3.11's SimpleQueue can wait for ever after a signal.
+        """
+        while self._jobs:
+            self._jobs.popleft()()
+            if time.monotonic() >= until:
+                return
+        if (left := until - time.monotonic()) > 0:
+            time.sleep(left)
 
 
 def monotonic_ms() -> int:

@@ -4,7 +4,7 @@ from typing import Final
 
 from troubleboard.boards.board import Board
 from troubleboard.config.times import Times
-from troubleboard.daemon.recogniser import Recogniser
+from troubleboard.layout.wiring import Wiring, signature_name
 from troubleboard.referee.button import Hold, holds_within
 from troubleboard.referee.faults import LinkCause
 from troubleboard.table.commands import ButtonHeld, ButtonReleased, LinkLost, Reading
@@ -20,10 +20,8 @@ _LINK_PATIENCE_MS: Final = 60
 class Scanner:
     """`full` is the last reading that the table has had."""
 
-    def __init__(
-        self, board: Board, recogniser: Recogniser, full: frozenset[str], now: int
-    ) -> None:
-        self._board, self._recogniser, self._wiring = board, recogniser, recogniser.wiring
+    def __init__(self, board: Board, wiring: Wiring, full: frozenset[str], now: int) -> None:
+        self._board, self._wiring = board, wiring
         self.chain_at_link_loss: bytes | None = None
         self._chain: bytes | None = None
         self._raw: frozenset[str] | None = None  # None for a scan without the wiring signature
@@ -42,9 +40,7 @@ class Scanner:
     @property
     def is_busy(self) -> bool:
         """Whether time alone may bring a command, with no change on the board."""
-        awaits_link = self._raw is None and (
-            not self._link_lost_to or self._recogniser.is_undecided
-        )
+        awaits_link = self._raw is None and not self._link_lost_to
         awaits_hold = self._press_told is not None and len(self._press_told[1]) < len(Hold)
         return awaits_link or self.is_debouncing or awaits_hold
 
@@ -52,7 +48,7 @@ class Scanner:
     def _link_cause(self) -> LinkCause:
         if self._chain is None:
             return self._board.link_cause
-        return "other" if self._recogniser.sees_another_board else "cable"
+        return "other" if signature_name(self._chain) else "cable"
 
     def scan(self, now: int, times: Times) -> list[Command]:
         chain, presses, held = self._board.scan(now)
@@ -71,17 +67,11 @@ class Scanner:
         return commands
 
     def _after_bad_scan(self, presses: tuple[int, ...], now: int) -> list[Command]:
-        recogniser = self._recogniser
-        recogniser.see_bad_scan(self._chain, self._good_scan_at)
-        if recogniser.wiring is not self._wiring:
-            self._wiring, self._chain, self._good_scan_at = recogniser.wiring, None, now
         cause = self._link_cause
         if self._link_lost_to:
             told, self._link_lost_to = self._link_lost_to, cause
             return [] if cause == told else [LinkLost(cause)]
-        # Before the first reading nothing can be misjudged, so the fault can await the recogniser.
-        awaits_recogniser = self._is_blind and recogniser.is_undecided
-        if awaits_recogniser or now < self._good_scan_at + _LINK_PATIENCE_MS:
+        if now < self._good_scan_at + _LINK_PATIENCE_MS:
             # A cable coming out lets the button up too, so a press waits for the next good scan.
             self._presses += presses
             return []

@@ -49,7 +49,7 @@ class Game:
     awaits_restoring: bool = False
     changed_owner: frozenset[str] = frozenset()  # by whatever awaits restoring
     is_put_away: bool = False
-    events: int = 1
+    event_count: int = 1
 
     @property
     def turn(self) -> Colour:
@@ -201,7 +201,7 @@ def _after(game: Game | None, change: Change) -> Game:
         return game_after_each(history_after((), change))[-1]
     if game is None or (game.is_put_away and not isinstance(change, events.Resumed)):
         raise IllegalMoveError(f"{change} comes before any game")
-    return replace(_continued(game, change), events=game.events + 1)
+    return replace(_continued(game, change), event_count=game.event_count + 1)
 
 
 def _continued(game: Game, event: Event) -> Game:

@@ -3,19 +3,11 @@
 from collections.abc import Iterable
 from typing import Final
 
-from troubleboard.layout.wiring import NAMED_WIRINGS
+from troubleboard.layout.wiring import signature_name
 
 # At least 300 ms. A Pico that falls silent has its last scan repeated for 200 ms, and that one
 # scan may be noise.
 STEADY_SCANS: Final = 30
-
-
-def signature_name(chain: bytes | None) -> str | None:
-    """The named wiring whose signature a scan carries. The scan may run past the chain's end."""
-    for name, wiring in NAMED_WIRINGS.items():
-        if chain and wiring.read(chain[: wiring.scan_bytes]) is not None:
-            return name
-    return None
 
 
 class SignatureRun:

@@ -125,3 +125,25 @@ NAMED_WIRINGS: Final = {"rev1": REFERENCE, "rev2": SECOND_REVISION}
 # The wiring when none is configured or calibrated. It equals REFERENCE, and is told from a wiring
 # that somebody chose by its identity.
 ASSUMED: Final = replace(REFERENCE, most_ma=None)
+
+
+def high_inputs(chain: bytes) -> frozenset[int]:
+    bits = range(8 * len(chain))
+    return frozenset(index for index in bits if chain[index // 8] & 0x80 >> index % 8)
+
+
+def first_wrong_input(chain: bytes, wiring: Wiring) -> int | None:
+    """Of those in the wiring signature."""
+    high = high_inputs(chain)
+    for index, name in enumerate(wiring.sensors):
+        if name == (TIED_LOW if index in high else TIED_HIGH):
+            return index
+    return None
+
+
+def signature_name(chain: bytes | None) -> str | None:
+    """The named wiring whose signature a scan carries. The scan may run past the chain's end."""
+    for name, wiring in NAMED_WIRINGS.items():
+        if chain and wiring.read(chain[: wiring.scan_bytes]) is not None:
+            return name
+    return None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Final
 
-from troubleboard.config.look import Look
+from troubleboard.config.settings import Look
 from troubleboard.layout.wiring import UNUSED
 from troubleboard.lights.hues import Hue, hue_of
 from troubleboard.lights.scene import Glow

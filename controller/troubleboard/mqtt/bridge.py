@@ -12,9 +12,9 @@ from typing import Final
 
 import msgspec
 
-from troubleboard.config.mqtt import MqttSettings
-from troubleboard.daemon.notice_log import MISSED
-from troubleboard.daemon.page import PageListener, UnavailableError
+from troubleboard.api.notice_log import MISSED
+from troubleboard.api.remote import Remote, UnavailableError
+from troubleboard.config.settings import MqttSettings
 from troubleboard.errors import InputError
 from troubleboard.mqtt.connection import BrokerError, Connection, new_client_id
 from troubleboard.mqtt.controls import CONTROLS, command_for
@@ -37,7 +37,7 @@ _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def bridged(settings: MqttSettings, game: PageListener) -> Iterator[None]:
+def bridged(settings: MqttSettings, game: Remote) -> Iterator[None]:
     stopping = Event()
     thread = Thread(target=_Bridge(settings, game, stopping).run, name="mqtt", daemon=True)
     thread.start()
@@ -49,7 +49,7 @@ def bridged(settings: MqttSettings, game: PageListener) -> Iterator[None]:
 
 
 class _Bridge:
-    def __init__(self, settings: MqttSettings, game: PageListener, stopping: Event) -> None:
+    def __init__(self, settings: MqttSettings, game: Remote, stopping: Event) -> None:
         self._settings, self._game, self._stopping = settings, game, stopping
         self._root = settings.topic
         self._birth_topic = f"{settings.discovery}/status"

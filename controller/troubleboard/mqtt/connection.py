@@ -9,7 +9,7 @@ from collections import deque
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Final
 
-from troubleboard.config.mqtt import MqttSettings
+from troubleboard.config.settings import MqttSettings
 from troubleboard.errors import ExplainedError, reason
 
 if TYPE_CHECKING:

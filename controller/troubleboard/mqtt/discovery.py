@@ -7,7 +7,7 @@ from zlib import crc32
 
 import msgspec
 
-from troubleboard.config.mqtt import MqttSettings
+from troubleboard.config.settings import MqttSettings
 from troubleboard.mqtt.messages import EVENTS
 
 _SENSORS: Final[dict[str, dict[str, object]]] = {

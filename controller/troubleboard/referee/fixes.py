@@ -4,9 +4,8 @@ from typing import Final
 
 from msgspec import Struct
 
-from troubleboard.config.times import Times
+from troubleboard.config.times import FOREVER, Times
 from troubleboard.referee.judgement import NEARLY_SET_UP, Judgement
-from troubleboard.referee.moments import FOREVER
 from troubleboard.referee.pictures import Difference
 
 # Someone who pops on a wrong board and then holds at once is pressing before the pop's refusal has

@@ -5,10 +5,9 @@ from typing import Final
 
 from msgspec import Struct, field
 
-from troubleboard.config.times import STUCK_BUTTON_MS, Times
+from troubleboard.config.times import FOREVER, NEVER, STUCK_BUTTON_MS, Times
 from troubleboard.referee.colours import SPILL
 from troubleboard.referee.faults import Faults, LinkCause
-from troubleboard.referee.moments import FOREVER, NEVER
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.senses import CHATTER_CHANGES, Hole, Senses
 

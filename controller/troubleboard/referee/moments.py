@@ -1,11 +1,8 @@
 """Points in time, in whole milliseconds."""
 
-from typing import Final
-
 from msgspec import Struct
 
-NEVER: Final = -(10**15)
-FOREVER: Final = 10**15
+from troubleboard.config.times import NEVER
 
 
 class Moments(Struct, frozen=True):

@@ -18,6 +18,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from troubleboard.config.settings import TableSettings
+from troubleboard.config.times import FOREVER, NEVER
 from troubleboard.game import events
 from troubleboard.game.events import Change
 from troubleboard.game.game import Game, replay
@@ -30,7 +31,7 @@ from troubleboard.referee.faults import Faults, LinkCause
 from troubleboard.referee.fixes import Fixes
 from troubleboard.referee.health import ButtonHealth, SensorHealth
 from troubleboard.referee.judgement import Judgement
-from troubleboard.referee.moments import FOREVER, NEVER, Moments
+from troubleboard.referee.moments import Moments
 from troubleboard.referee.pictures import Picture
 from troubleboard.referee.pops import PopRefusal, WaitingPop, refusal_on_a_right_board
 from troubleboard.referee.senses import Hole, Senses

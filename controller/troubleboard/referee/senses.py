@@ -5,7 +5,7 @@ from typing import Annotated, Final
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from troubleboard.referee.moments import NEVER
+from troubleboard.config.times import NEVER
 from troubleboard.rules import Move
 from troubleboard.rules.holes import HOLES, HOME_COLOUR, HOME_HOLES
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Final
 
 from troubleboard.boards import machine
-from troubleboard.config.sound import SpeakerSettings
+from troubleboard.config.settings import SpeakerSettings
 from troubleboard.sound.clips import RATE, Clip, length_ms
 from troubleboard.sound.errors import SoundError, last_words
 

@@ -6,7 +6,7 @@ from typing import Final
 from troubleboard.rules.notation import parse_colour
 from troubleboard.sound.line import Line, Manner, Names
 from troubleboard.table.choices import is_quick, settings_for
-from troubleboard.table.chooser import Chosen, Menu
+from troubleboard.table.chooser import LastChoice, Menu
 from troubleboard.table.view import View
 
 # Whoever opens the chooser is asking for help.
@@ -24,7 +24,7 @@ def chooser_lines(view: View, menu: Menu, names: Names) -> Iterator[Line]:
     yield Line("selected", about, "chooser.selected", values, _ANSWER, _AFTER_EFFECT_MS)
 
 
-def chosen_line(view: View, chosen: Chosen, names: Names) -> Iterator[Line]:
+def chosen_line(view: View, chosen: LastChoice, names: Names) -> Iterator[Line]:
     """A takeback that worked is told with its fix, as one from the page is."""
     settings, choice = view.settings, chosen.choice
     if (choice == "takeback" and chosen.worked) or (choice == "off" and not view.is_off):

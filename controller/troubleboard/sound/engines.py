@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Final, Protocol
 from zlib import crc32
 
-from troubleboard.config.sound import Language, SpeakerSettings
+from troubleboard.config.settings import Language, SpeakerSettings
 from troubleboard.sound.clips import Clip, read_wav
 from troubleboard.sound.errors import SoundError, last_words
 from troubleboard.sound.words import words_in

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Final
 
+from troubleboard.config.times import NEVER
 from troubleboard.game import events
 from troubleboard.game.game import Game
-from troubleboard.referee.moments import NEVER
 from troubleboard.rules import Colour, Position
 from troubleboard.rules.barred import why_no_move
 from troubleboard.rules.holes import HOME_COLOUR

@@ -9,7 +9,7 @@ import logging
 from collections import deque
 from typing import Final, NamedTuple
 
-from troubleboard.referee.moments import FOREVER
+from troubleboard.config.times import FOREVER
 from troubleboard.sound.cues import effects_between
 from troubleboard.sound.line import Line, Manner
 from troubleboard.sound.lines import true_lines

@@ -4,7 +4,7 @@ from typing import Final, Protocol
 
 from msgspec import Struct
 
-from troubleboard.config.sound import Language
+from troubleboard.config.settings import Language
 
 _CHARACTERS_A_SECOND: Final = 14
 

@@ -13,7 +13,7 @@ from queue import Empty, Queue
 from threading import Thread
 from typing import Final
 
-from troubleboard.config.sound import SpeakerSettings
+from troubleboard.config.settings import SpeakerSettings
 from troubleboard.sound.alsa import Stream, device_name, turn_up
 from troubleboard.sound.clips import RATE, Clip, length_ms
 from troubleboard.sound.effects import EFFECTS, effect_clip

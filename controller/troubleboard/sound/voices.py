@@ -10,7 +10,7 @@ from typing import Final
 
 import platformdirs
 
-from troubleboard.config.sound import Language, SpeakerSettings
+from troubleboard.config.settings import Language, SpeakerSettings
 from troubleboard.sound.clips import Clip, read_wav, write_wav
 from troubleboard.sound.engines import Engine, open_engine
 from troubleboard.sound.errors import Complaints, SoundError

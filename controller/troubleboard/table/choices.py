@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from typing import Final, TypeVar, get_args
 
 from troubleboard.config.keys import Setting
-from troubleboard.config.look import Hints
-from troubleboard.config.settings import TableSettings
-from troubleboard.config.sound import Language
+from troubleboard.config.settings import Hints, Language, TableSettings
 from troubleboard.game.game import Game
 from troubleboard.rules import COLOURS, DEFAULT, HouseRules
 from troubleboard.rules.house_rules import QUICK

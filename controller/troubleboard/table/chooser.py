@@ -10,8 +10,8 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import replace
 
+from troubleboard.config.times import FOREVER
 from troubleboard.layout.choices import CHOICE_HOLES
-from troubleboard.referee.moments import FOREVER
 from troubleboard.referee.referee import Referee, RollDie
 from troubleboard.referee.senses import Hole
 
@@ -26,7 +26,7 @@ class Menu(Struct, frozen=True):
     selected: str | None
 
 
-class Chosen(Struct, frozen=True):
+class LastChoice(Struct, frozen=True):
     """`worked` is false for a takeback with nothing to take back."""
 
     choice: str

@@ -99,7 +99,7 @@ class Tick(Command, frozen=True):
 def _has_moved_on(table: Table, seen: int | None) -> bool:
     """The referee's game counts too, since another's takeback may still be on its way to disk."""
     games = (table.view.game, table.referee.game)
-    return seen is not None and any((game.events if game else 0) != seen for game in games)
+    return seen is not None and any((game.event_count if game else 0) != seen for game in games)
 
 
 class Undo(Command, frozen=True):
@@ -305,7 +305,7 @@ class TakeOver(Command, frozen=True):
 # From computer players and the coach.
 
 
-class Choose(Command, frozen=True):
+class DecideMove(Command, frozen=True):
     move: Move
     revision: int
 

@@ -6,10 +6,8 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from troubleboard.config.errors import SettingError
-from troubleboard.config.keys import as_words, with_words
-from troubleboard.config.names import without_controls
-from troubleboard.config.settings import TableSettings
+from troubleboard.config.keys import as_words, with_words, without_controls
+from troubleboard.config.settings import SettingError, TableSettings
 from troubleboard.game.events import Event, Seated
 from troubleboard.referee.faults import SensorFault, check_faults
 

@@ -86,8 +86,8 @@ class SaveWanted(Request, frozen=True):
     has_read_store: bool
 
 
-class ChoiceWanted(Request, frozen=True):
-    """Answered by Choose, with the same `revision`."""
+class MoveWanted(Request, frozen=True):
+    """Answered by DecideMove, with the same `revision`."""
 
     game: Game
     revision: int

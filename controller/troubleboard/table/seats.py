@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from troubleboard.config.keys import Setting
+from troubleboard.config.times import FOREVER
 from troubleboard.game.events import Seated
 from troubleboard.game.game import Game
-from troubleboard.referee.moments import FOREVER
 from troubleboard.referee.referee import Referee
 from troubleboard.rules import COLOURS, Colour
-from troubleboard.table.notices import ChoiceWanted
+from troubleboard.table.notices import MoveWanted
 
 
 class Seats(Struct, frozen=True):
@@ -67,8 +67,8 @@ class ComputerTurns(Struct):
         since = max(referee.steady_since, referee.moments.rolled)
         return since + referee.settings.times.computer_pause
 
-    def open_choice(self, game: Game | None, revision: int) -> ChoiceWanted | None:
+    def open_choice(self, game: Game | None, revision: int) -> MoveWanted | None:
         """The choice that a computer owes, unless it has been asked for already."""
         if game and game.is_computers_turn and game.phase == "move" and game.chosen is None:
-            return None if revision == self.asked_about else ChoiceWanted(game, revision)
+            return None if revision == self.asked_about else MoveWanted(game, revision)
         return None

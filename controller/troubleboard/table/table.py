@@ -15,20 +15,19 @@ from msgspec.structs import replace
 
 from troubleboard.config.keys import Setting, as_words, parse_settings, with_settings, with_words
 from troubleboard.config.settings import Names, TableSettings
+from troubleboard.config.times import FOREVER
 from troubleboard.game.events import Change, Event, Reopened, Seated, TakenBack
 from troubleboard.referee.faults import Faults, SensorFault
 from troubleboard.referee.health import ButtonHealth
-from troubleboard.referee.moments import FOREVER
 from troubleboard.referee.presses import Held
 from troubleboard.referee.referee import Referee, RollDie
 from troubleboard.table.choices import settings_for
-from troubleboard.table.chooser import Chooser, Chosen, closes_at
+from troubleboard.table.chooser import Chooser, LastChoice, closes_at
 from troubleboard.table.coaching import Coaching
 from troubleboard.table.memory import Memory, Preference, Typed, in_force, with_choices
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
 from troubleboard.table.seats import ComputerTurns, Seats
-from troubleboard.table.set_aside import set_aside_after
-from troubleboard.table.shown import ShownGame
+from troubleboard.table.shown import ShownGame, set_aside_after
 from troubleboard.table.view import View, make_view, notices_between
 
 
@@ -57,7 +56,7 @@ class Table(Struct, dict=True):
     set_aside: tuple[Event, ...] = ()
     configured_seats: Seated = Seated()
     chooser: Chooser | None = None
-    chosen: Chosen | None = None
+    chosen: LastChoice | None = None
     is_off: bool = False
     darkened_at: int | None = None
     typed: Typed = Typed()
@@ -216,7 +215,9 @@ class Table(Struct, dict=True):
         self.prefer(settings_for(choice, self.referee.settings, at_start))
         chooser.lead_back(self.referee, self.now)
         self.chooser, self.is_off = None, choice == "off"
-        self.chosen = Chosen(choice, self.now, worked=choice != "takeback" or change is not None)
+        self.chosen = LastChoice(
+            choice, self.now, worked=choice != "takeback" or change is not None
+        )
 
     def _ask_to_save(self) -> None:
         remembered = self._remembered

@@ -5,16 +5,17 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from troubleboard.config.settings import TableSettings
+from troubleboard.config.times import FOREVER
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game
 from troubleboard.referee.faults import Fault, LinkCause, Outage
-from troubleboard.referee.moments import FOREVER, Moments
+from troubleboard.referee.moments import Moments
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.pops import PopRefusal
 from troubleboard.referee.referee import REFUSAL_SHOWN_MS, Referee
 from troubleboard.rules import Colour, Move
 from troubleboard.table import notices
-from troubleboard.table.chooser import Chosen, Menu
+from troubleboard.table.chooser import LastChoice, Menu
 from troubleboard.table.coaching import Advice
 from troubleboard.table.notices import Notice
 from troubleboard.table.shown import ShownGame
@@ -51,7 +52,7 @@ class View(Struct, frozen=True):
     held_since: int | None
     moments: Moments
     menu: Menu | None  # the chooser, while it is open
-    chosen: Chosen | None  # the last choice that was taken
+    chosen: LastChoice | None  # the last choice that was taken
     is_off: bool
     dims_at: int
     sleeps_at: int
@@ -64,7 +65,7 @@ def make_view(
     *,
     has_set_aside: bool,
     menu: Menu | None,
-    chosen: Chosen | None,
+    chosen: LastChoice | None,
     is_off: bool,
     touched_at: int,
     darkened_at: int | None,

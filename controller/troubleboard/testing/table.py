@@ -4,14 +4,14 @@ from typing import Any, Final
 
 import msgspec
 
+from troubleboard.api.state import State
 from troubleboard.config.keys import LONGEST_TIME, parse_time
-from troubleboard.daemon.state import State
 from troubleboard.errors import InputError
 from troubleboard.lights.frame import Pixel
 from troubleboard.rules import COLOURS, Position
 from troubleboard.rules.holes import HOME, HOME_COLOUR
 from troubleboard.rules.notation import parse_hole_or_home
-from troubleboard.sim.replay import Replay
+from troubleboard.sim.script.replay import Replay
 
 _SLOWEST_SENSOR_MS: Final = 100
 

@@ -6,9 +6,9 @@ from typing import Final, NamedTuple, get_args
 
 import msgspec
 
-from troubleboard.config.sound import Language
+from troubleboard.config.settings import Language
+from troubleboard.layout.choices import DRAWINGS, MARKS
 from troubleboard.layout.geometry import BOARD_SIZE, DIE_FACES, DOME_RADIUS, HOLE_PLACES, PIP_PLACES
-from troubleboard.layout.marks import DRAWINGS, MARKS
 from troubleboard.lights import styles
 from troubleboard.rules.holes import COLOURS, HOME, HOME_HOLES, LANE, ROUTE, TRACK
 from troubleboard.rules.house_rules import CHOICES, PRESETS, USUAL_POPS, as_word

@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
-from troubleboard.daemon.page import PATIENCE_SECONDS, PageListener, UnavailableError
+from troubleboard.api.remote import PATIENCE_SECONDS, Remote, UnavailableError
 from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.errors import InputError
 
@@ -61,7 +61,7 @@ async def from_game(answer: "Future[_T]") -> _T:
         raise UnavailableError.no_answer() from None
 
 
-async def until_saved(game: PageListener, seconds: float) -> None:
+async def until_saved(game: Remote, seconds: float) -> None:
     """Wait while anything is on its way to the disk, but no longer than this."""
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):

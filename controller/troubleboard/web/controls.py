@@ -8,13 +8,13 @@ from typing import Final
 from aiohttp import web
 from msgspec import Struct
 
-from troubleboard.config.errors import SettingError
+from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.config.keys import Setting, parse_settings, refuse_own_players
-from troubleboard.daemon.page import PageListener, ScriptPlayer
+from troubleboard.config.settings import SettingError
 from troubleboard.referee.faults import Outage
 from troubleboard.rules import COLOURS, DEFAULT
 from troubleboard.rules.notation import parse_hole, parse_hole_or_home
-from troubleboard.store.database import StoreError
+from troubleboard.store.errors import StoreError
 from troubleboard.table import commands
 from troubleboard.table.notices import Refusal
 from troubleboard.table.table import Command
@@ -67,7 +67,7 @@ class _Sensor(Struct, forbid_unknown_fields=True):
 
 
 class Controls:
-    def __init__(self, game: PageListener, stored: StoredGameRoutes) -> None:
+    def __init__(self, game: Remote, stored: StoredGameRoutes) -> None:
         self._game, self._stored = game, stored
 
     async def undo(self, request: web.Request) -> web.Response:

@@ -10,7 +10,7 @@ from typing import Final
 
 from aiohttp import web
 
-from troubleboard.daemon.notice_log import NoticeLog
+from troubleboard.api.notice_log import NoticeLog
 from troubleboard.errors import InputError, quoted
 
 # A watcher says nothing, so only a look at its connection shows that it has gone.

@@ -8,7 +8,7 @@ from typing import Final
 
 import msgspec
 
-from troubleboard.daemon.page import PageListener
+from troubleboard.api.remote import Remote
 
 _FRAME_SECONDS: Final = 1 / 30
 # A board that loses power closes no socket, so a watcher can only tell by the silence.
@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 class Feed:
     """Holds only the newest frame, so a slow watcher misses frames and costs no memory."""
 
-    def __init__(self, game: PageListener) -> None:
+    def __init__(self, game: Remote) -> None:
         self._game = game
         self._frame: str | None = None
         self._published_at = 0.0

@@ -8,8 +8,8 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
-from troubleboard.config.saving import save
 from troubleboard.config.settings import WebSettings
+from troubleboard.files import save
 
 ADDRESS_FILE: Final = "page.json"
 

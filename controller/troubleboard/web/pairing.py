@@ -6,7 +6,7 @@ import secrets
 from pathlib import Path
 from typing import Final
 
-from troubleboard.config.saving import save
+from troubleboard.files import save
 
 KEY_FILE: Final = "pairing.key"
 

@@ -5,7 +5,7 @@ import asyncio
 from aiohttp import web
 from msgspec import Struct
 
-from troubleboard.daemon.power import power_off
+from troubleboard.host.power import power_off
 from troubleboard.web.bodies import as_json, read_json
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.boards import machine
-from troubleboard.daemon.page import PageListener, ScriptPlayer
 from troubleboard.web.access import Access
 from troubleboard.web.assets import load_assets
 from troubleboard.web.bodies import explain_errors
@@ -20,7 +20,7 @@ from troubleboard.web.watching import Watching
 
 
 def make_app(
-    game: PageListener,
+    game: Remote,
     player: ScriptPlayer | None,
     folder: Path,
     *,

@@ -13,7 +13,7 @@ from typing import Final
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from troubleboard.daemon.page import PageListener, ScriptPlayer
+from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.web.heads import tidying
 from troubleboard.web.limits import SILENCE_SECONDS, ConnectionLimit
 from troubleboard.web.routes import make_app
@@ -33,7 +33,7 @@ class WebServer:
     def __init__(
         self,
         port_socket: socket.socket,
-        game: PageListener,
+        game: Remote,
         player: ScriptPlayer | None,
         folder: Path,
         *,

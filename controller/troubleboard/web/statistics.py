@@ -11,7 +11,7 @@ from typing import Annotated, Final, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from troubleboard.config.names import without_controls
+from troubleboard.config.keys import without_controls
 from troubleboard.game import events
 from troubleboard.game.people import Player, seating_after_each
 from troubleboard.rules import Colour
@@ -121,7 +121,7 @@ class _Tally(Struct):
                 record.wins += times
         for before, move in turns_that_stood(saved.games[-1]):
             if move.captures:
-                seating = seatings[before.events]
+                seating = seatings[before.event_count]
                 records[seating[before.turn]].captures += times
                 records[seating[move.captures]].captured += times
         for event, seating in zip(saved.history, seatings, strict=True):

@@ -118,7 +118,7 @@ def _mattered(saved: StoredGame, step_events: list[int]) -> list[dict[str, objec
     turns = [(game.position, game.die or 0, move, game.rules) for game, move in stood]
     return [
         {
-            "step": step_events.index(stood[item.index].before.events),
+            "step": step_events.index(stood[item.index].before.event_count),
             "best": item.best.as_json(),
             "loss": round(item.loss, 4),
             "why": why_better(turns[item.index], item.best),

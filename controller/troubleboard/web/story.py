@@ -45,7 +45,7 @@ def turns_that_stood(game: Game) -> list[Turn]:
 
 def tell(history: Sequence[Event], games: Sequence[Game], *, pegs: bool) -> dict[int, Step]:
     """The steps, by the index of their event. `games` has the game after each event."""
-    stood = {turn.before.events for turn in turns_that_stood(games[-1])}
+    stood = {turn.before.event_count for turn in turns_that_stood(games[-1])}
     seatings = seating_after_each(games)
     steps: dict[int, Step] = {}
     for index, (event, game) in enumerate(zip(history, games, strict=True)):

@@ -8,8 +8,8 @@ from typing import Final
 
 from aiohttp import web
 
-from troubleboard.daemon.page import PATIENCE_SECONDS, PageListener, UnavailableError
-from troubleboard.daemon.report import write_report
+from troubleboard.api.remote import PATIENCE_SECONDS, Remote, UnavailableError
+from troubleboard.api.report import write_report
 from troubleboard.web.bodies import as_json, from_game, until_saved
 from troubleboard.web.events import stream_notices
 from troubleboard.web.feed import Feed
@@ -26,7 +26,7 @@ _SEND_BUFFER: Final = 32 * 1024
 
 
 class Watching:
-    def __init__(self, game: PageListener) -> None:
+    def __init__(self, game: Remote) -> None:
         self._game = game
         self._feed = Feed(game)
         self._story = RunningStory()

@@ -11,8 +11,7 @@ from troubleboard.boards.board import BoardError, Scan, failure_explained
 from troubleboard.boards.gpio.button import Debouncer
 from troubleboard.boards.gpio.header import GpioHeader
 from troubleboard.boards.sensors.kinds import sensor_kind
-from troubleboard.config.errors import SettingError
-from troubleboard.config.settings import BoardSettings
+from troubleboard.config.settings import BoardSettings, SettingError
 from troubleboard.errors import reason
 from troubleboard.layout.wiring import Wiring
 from troubleboard.lights.frame import Pixel

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Literal, Protocol
 
 from troubleboard.config.settings import BoardSettings
-from troubleboard.layout.chain import first_wrong_input
-from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, Wiring
+from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, Wiring, first_wrong_input
 
 
 class Pin(Protocol):

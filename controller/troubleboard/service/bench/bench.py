@@ -8,7 +8,7 @@ from typing import Final, Protocol
 from troubleboard.boards.board import Board
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.scanner import SCAN_MS
-from troubleboard.layout.chain import high_inputs
+from troubleboard.layout.wiring import high_inputs
 from troubleboard.lights.frame import BLACK, Pixel
 from troubleboard.service.bench.prompt import BUTTON, QUIT, Person, Prompt
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from enum import Enum, auto
 from typing import Final, NamedTuple, Protocol
 
-from troubleboard.config.look import Look
+from troubleboard.config.settings import Look
 
 # The space bar and the board's own button are one answer, so that the keyboard can be out of reach.
 BUTTON: Final = " "

@@ -9,8 +9,8 @@ from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import explain_other_wiring
 from troubleboard.daemon.scanner import SCAN_MS
-from troubleboard.layout.signatures import signature_name, steady_name
-from troubleboard.layout.wiring import NAMED_WIRINGS
+from troubleboard.layout.signatures import steady_name
+from troubleboard.layout.wiring import NAMED_WIRINGS, signature_name
 from troubleboard.service.bench.bench import Clock
 from troubleboard.service.bench.prompt import Finding
 

@@ -10,9 +10,15 @@ from typing import Final
 from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import MOST_INPUTS
-from troubleboard.layout.chain import high_inputs
 from troubleboard.layout.geometry import PIPS
-from troubleboard.layout.wiring import NAMED_WIRINGS, TIED_HIGH, TIED_LOW, UNUSED, Wiring
+from troubleboard.layout.wiring import (
+    NAMED_WIRINGS,
+    TIED_HIGH,
+    TIED_LOW,
+    UNUSED,
+    Wiring,
+    high_inputs,
+)
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from troubleboard.config.mqtt import MqttSettings
+from troubleboard.config.settings import MqttSettings
 from troubleboard.mqtt.connection import BrokerError, Connection, new_client_id
 from troubleboard.service.doctor.verdict import Verdict, refused
 

@@ -10,8 +10,8 @@ from troubleboard.rules import HOLES
 from troubleboard.service.bench.bench import STEADY_MS
 from troubleboard.service.bench.prompt import BUTTON, Ask, Person, Prompt
 from troubleboard.service.calibrate.calibration import NO_MORE
-from troubleboard.sim.chips import Clock
 from troubleboard.sim.emulated import EmulatedBoard
+from troubleboard.sim.emulated.chips import Clock
 
 _REACH_MS: Final = 120
 _PRESS_MS: Final = 80

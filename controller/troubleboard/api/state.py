@@ -1,0 +1,153 @@
+"""The state that the page, the HTTP interface and `trouble replay` share."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Final, Literal, NotRequired, TypedDict
+
+from troubleboard.config.keys import as_words
+from troubleboard.config.settings import TableSettings
+from troubleboard.layout.geometry import PIPS
+from troubleboard.lights.frame import Pixel, for_screen
+from troubleboard.lights.roles import assign_roles
+from troubleboard.referee.faults import LinkCause
+from troubleboard.rules import HOLES, Colour
+from troubleboard.rules.holes import HOME_COLOUR
+from troubleboard.table.view import View
+
+_SHOWN_SECTIONS: Final = ("lights.", "rules.", "names.", "computers.", "hints.", "sound.")
+
+MoveState = dict[str, str | None]
+
+
+class SimState(TypedDict):
+    """What only the simulator knows."""
+
+    pegs: dict[str, Colour]  # the real colour in each hole, which no sensor can see
+    hand: list[Colour]  # pegs lifted and not yet placed, oldest first
+    sensors: dict[str, Literal["full", "empty", "chatter"]]  # those made to fail
+    plugged: bool
+    powered: bool
+    caption: str  # the latest comment of the script that is being played
+
+
+class State(TypedDict):
+    phase: Literal["setup", "rolloff", "pop", "move", "over"]
+    turn: Colour | None
+    die: int | None
+    pegs: dict[Colour, list[str]]
+    moves: list[MoveState]
+    lift: list[str]
+    place: list[str]
+    alarms: int
+    faults: list[str]
+    places: list[Colour]
+    roles: dict[str, str]
+    pixels: dict[str, list[int]]
+    pips: int
+    glow: dict[str, list[int]]  # holes and pips (P1...), with gamma and brightness undone
+    full: list[str]  # the holes whose sensors read full
+    wanted: dict[str, Colour]  # the colour that each hole or Home with a `place` light wants
+    suspects: list[str]  # of each Home in `faults`, the holes that may be the faulty one
+    link_cause: LinkCause | None
+    rolling: bool
+    roller: Colour | None  # who popped `die`
+    passed: bool  # the last roll had no legal move
+    barred: list[dict[str, object]]  # what house rules cost the last roll
+    tries_left: int  # after a try that found no move
+    tied: list[Colour]  # those who have just tied in the roll-off
+    ready: list[Colour]  # the colours of the new game that a pop would start, if it would
+    lacking: list[Colour]  # the partners that a set-up waits for
+    finished: list[Colour]
+    winners: list[Colour]  # one colour, or two partners
+    can_play_on: bool
+    rules: dict[str, str]  # the house rules of this game, or else of the next
+    celebrating: bool
+    can_undo: bool
+    takes_back: Literal["move", "players", "game"] | None  # what a takeback would reverse
+    refused: str | None  # why a pop did not roll, for as long as the lights answer it
+    events: int  # how many the game has had; it changes whenever the move list does
+    names: dict[Colour, str]
+    computers: dict[Colour, str]
+    best: MoveState | None  # the coach's move
+    chances: dict[Colour, float]  # each player's chance of winning, when the coach is on
+    settings: dict[str, str]  # those of _SHOWN_SECTIONS
+    choices: dict[str, str]  # the hole of each choice, while the chooser is open
+    selected: str | None  # the choice that a pop would take
+    off: bool  # the chooser has switched the board off
+    said: str | None  # the last sentence that the voice began
+    cues: NotRequired[list[dict[str, object]]]  # over HTTP: what a page should be playing
+    sim: NotRequired[Mapping[str, object]]  # `swapped`, and in the simulator a SimState too
+
+
+@lru_cache(maxsize=1)
+def _shown_settings(settings: TableSettings) -> Mapping[str, str]:
+    return {
+        key: word for key, word in as_words(settings).items() if key.startswith(_SHOWN_SECTIONS)
+    }
+
+
+def _what_a_takeback_reverses(view: View) -> Literal["move", "players", "game"] | None:
+    if view.game and view.game.taken_back():
+        return "players" if view.game.before_change_of_players else "move"
+    return "game" if view.has_set_aside else None
+
+
+def swapped_holes(pegs: Mapping[str, Colour], view: View) -> list[str]:
+    """The holes whose real peg is not of the colour that the game believes."""
+    believed = {**pegs, **HOME_COLOUR, **(view.game.owners if view.game else {})}
+    return [hole for hole in HOLES if hole in pegs and pegs[hole] != believed[hole]]
+
+
+def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> State:
+    """`lit` has the holes and pips that are not black."""
+    roles, settings, advice = assign_roles(view), view.settings, view.advice
+    game, fix = view.game, view.fix
+    wanted = fix.to_place if fix else {}
+    faults = [str(fault) for fault in view.faults]
+    return State(
+        phase=game.phase if game else "setup",
+        turn=game.turn if game and game.has_turn else None,
+        die=game.die if game else None,
+        pegs={c: game.position.peg_names(c) for c in game.position.colours} if game else {},
+        moves=[move.as_json() for move in game.moves] if game else [],
+        lift=fix.to_lift if fix else [],
+        place=list(wanted),
+        alarms=view.alarms,
+        faults=faults,
+        places=list(game.places) if game else [],
+        roles={hole: roles[hole].role for hole in HOLES if hole in roles},
+        pixels={hole: list(lit[hole]) for hole in HOLES if hole in lit},
+        pips=sum(pip in lit for pip in PIPS),
+        glow={name: for_screen(pixel, settings.lights) for name, pixel in lit.items()},
+        full=[hole for hole in HOLES if hole in view.full],
+        wanted=wanted
+        | {h: colour for h, (role, colour, *_) in roles.items() if role == "place" and colour},
+        suspects=sorted(view.faulty_holes.difference(faults)),
+        link_cause=view.link_cause,
+        rolling=view.rolling,
+        roller=game.roller if game else None,
+        passed=bool(game and game.passed),
+        barred=[barred.as_json() for barred in game.barred] if game else [],
+        tries_left=game.rules.tries - game.position.misses if game and game.position.misses else 0,
+        tied=list(game.tied) if game else [],
+        ready=list(view.new_game),
+        lacking=list(view.lacking),
+        finished=list(game.position.finished) if game else [],
+        winners=list(game.winners) if game else [],
+        can_play_on=bool(game and game.can_play_on),
+        rules=(game.rules if game else settings.rules).as_words(),
+        celebrating=view.celebrating,
+        can_undo=bool(game and game.undone()),
+        takes_back=_what_a_takeback_reverses(view),
+        refused=str(view.last_refusal) if view.refusing else None,
+        events=game.event_count if game else 0,
+        names=dict(game.seating.names) if game else {},
+        computers=dict(game.seating.computers) if game else {},
+        best=advice.best.as_json() if advice.best else None,
+        chances={colour: round(chance, 4) for colour, chance in advice.chances.items()},
+        settings=dict(_shown_settings(settings)),
+        choices=dict(view.menu.holes) if view.menu else {},
+        selected=view.menu.selected if view.menu else None,
+        off=view.is_off,
+        said=said,
+    )

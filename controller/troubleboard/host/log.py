@@ -1,0 +1,76 @@
+"""The listener that logs each event, refused pop and fault."""
+
+import logging
+from typing import Final
+
+from troubleboard.boards.sensors.kinds import sensor_kind
+from troubleboard.config.settings import Config
+from troubleboard.daemon.scanner import Scanner
+from troubleboard.game.words import in_words
+from troubleboard.referee.faults import Outage
+from troubleboard.referee.pops import PopRefusal
+from troubleboard.table.listener import Listener
+from troubleboard.table.notices import (
+    ChoiceTaken,
+    FaultAppeared,
+    FaultCleared,
+    Happened,
+    Notice,
+    PopRefused,
+    Request,
+)
+from troubleboard.table.view import View
+
+_REFUSALS: Final = {
+    PopRefusal.WRONG_BOARD: "the pegs do not stand as the game allows",
+    PopRefusal.MOVE_OWED: "a move is owed",
+    PopRefusal.MOVE_UNFINISHED: "the move under way was not finished in time",
+    PopRefusal.TOO_SOON: "the die has only just been rolled",
+    PopRefusal.CELEBRATING: "a win is being celebrated",
+    PopRefusal.GAME_OVER: "the game is over",
+    PopRefusal.HOLD_BEGAN: "a hold began while it waited",
+    PopRefusal.ASLEEP: "it only woke the board",
+    PopRefusal.BUTTON: "the button is faulty",
+    PopRefusal.LINK: "the sensors do not answer",
+    PopRefusal.PARTNER_LACKING: "partners needs all four colours; fill every Home, or turn it off",
+}
+
+_log = logging.getLogger(__name__)
+
+
+class LogListener(Listener):
+    hears = (Notice,)
+    may_wait = True
+
+    def hear(self, notice: Notice | Request, view: View) -> None:
+        match notice:
+            case Happened(event, game):
+                _log.info("%s", in_words(event, game))
+            case PopRefused(reason):
+                # No fix shows what is wrong with a setting, so that has to be said.
+                level = logging.WARNING if reason is PopRefusal.PARTNER_LACKING else logging.INFO
+                _log.log(level, "pop refused: %s", _REFUSALS[reason])
+            case ChoiceTaken(choice):
+                _log.info("chosen at the board: %s", choice)
+            case FaultAppeared(fault):
+                _log.warning("fault: %s", fault)
+            case FaultCleared(fault):
+                _log.info("fault cleared: %s", fault)
+
+
+class LinkAdviceListener(Listener):
+    """A board that gives no scan at all has logged its own reason."""
+
+    hears = (FaultAppeared,)
+    may_wait = True
+
+    def __init__(self, scanner: Scanner, config: Config) -> None:
+        self._scanner, self._config = scanner, config
+
+    def hear(self, notice: Notice | Request, view: View) -> None:
+        is_link = isinstance(notice, FaultAppeared) and notice.fault is Outage.LINK
+        chain = self._scanner.chain_at_link_loss
+        if is_link and chain:
+            kind = sensor_kind(self._config.board.sensor_kind)
+            cause, remedy = kind.explain_bad_scan(chain, self._config.wiring)
+            _log.warning("The sensors do not answer, and %s: %s", cause, remedy)

@@ -1,0 +1,67 @@
+"""The listener that lights the board: when to draw a frame, and how brightly."""
+
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from troubleboard.config.settings import Look
+from troubleboard.config.times import NEVER
+from troubleboard.layout.geometry import PIPS
+from troubleboard.lights.frame import BLACK, Painter, Pixel
+from troubleboard.lights.roles import Lights, assign_roles
+from troubleboard.lights.scene import Scene, compose, is_final
+from troubleboard.lights.styles import DIMMED
+from troubleboard.table.view import View
+
+FRAME_MS: Final = 50
+
+# A strip that lost power, or caught noise, is right again within this time.
+_RESEND_MS: Final = 1000
+
+
+class LightsListener:
+    """It runs in the loop's thread because the lights share their bus with the sensors."""
+
+    def __init__(self, show: Callable[[Sequence[Pixel]], None], lights: tuple[str, ...]) -> None:
+        self._show = show
+        self.frame: list[Pixel] = [BLACK] * len(lights)
+        self.names = lights
+        self._has_pips = set(PIPS) <= set(lights)
+        self._view: View | None = None
+        self._roles: Lights = {}
+        self._scene: Scene = {}
+        self._is_scene_final = False
+        self._painter = Painter(lights, Look())
+        self._rhythm_at = self._sent_at = NEVER
+
+    def see(self, view: View, now: int) -> int:
+        """Draw at once for a new view, and otherwise as often as the rhythms need."""
+        # While the button is held the pips fill, which is drawn at every scan.
+        is_held = view.held_since is not None
+        is_urgent = view is not self._view or is_held
+        # An urgent frame reuses the last one's moment of the rhythms, whose pixels are ready.
+        # The rhythms then move on one scan later.
+        is_due = now >= self._rhythm_at + FRAME_MS + (1 if is_urgent else 0)
+        if is_urgent or is_due:
+            self._draw(view, is_urgent, is_due, now)
+        return now + 1 if is_held else max(self._rhythm_at + FRAME_MS, now + 1)
+
+    def _draw(self, view: View, is_urgent: bool, is_due: bool, now: int) -> None:
+        look, dimmed = view.settings.lights, DIMMED if now >= view.dims_at else 1
+        if self._painter.look is not look or self._painter.dimmed != dimmed:
+            self._painter, is_due = Painter(self.names, look, dimmed), True
+        if is_due:
+            self._rhythm_at = now
+        if view is not self._view:
+            self._view, self._roles, self._is_scene_final = view, assign_roles(view), False
+        must_resend = now >= self._sent_at + _RESEND_MS
+        if now >= view.sleeps_at:
+            if not must_resend and not any(map(any, self.frame)):
+                return
+            self._scene = {}
+        elif not self._is_scene_final:
+            self._scene = compose(view, self._roles, self._has_pips, now)
+            self._is_scene_final = is_final(view, now)
+        frame = self._painter.draw(self._scene, self._rhythm_at)
+        if is_urgent or must_resend or frame != self.frame:
+            self.frame, self._sent_at = frame, now
+            self._show(frame)

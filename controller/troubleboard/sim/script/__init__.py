@@ -1,0 +1,1 @@
+"""The script language, and playing it on a virtual clock."""

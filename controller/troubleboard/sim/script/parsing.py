@@ -1,0 +1,175 @@
+"""Reading scripts. Each verb's parser gives the arguments of the Stage's `do_` method."""
+
+import io
+from collections.abc import Callable, Iterator
+from typing import BinaryIO, Final, NamedTuple
+
+import msgspec
+
+from troubleboard.api.report import RecordingError, RecordingReader
+from troubleboard.config.keys import Setting, parse_settings, parse_time
+from troubleboard.errors import InputError, may_hold_a_password
+from troubleboard.files import numbered_lines
+from troubleboard.game.events import Event
+from troubleboard.game.game import replay
+from troubleboard.referee.faults import SensorFault, check_faults
+from troubleboard.rules import parse_position, parse_rules
+from troubleboard.rules.notation import (
+    LONGEST_LINE,
+    parse_choice,
+    parse_colour,
+    parse_die,
+    parse_hole,
+    parse_hole_or_home,
+    parse_pairs,
+)
+from troubleboard.sim.emulated import BUTTON
+from troubleboard.sim.script.errors import ScriptError, on_line
+from troubleboard.sim.script.expect import parse_expectation
+
+LONGEST_JSON_LINE: Final = 1_000_000
+
+_Parser = Callable[[str], tuple[object, ...]]
+
+
+class Checkpoint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A game, its faults and the holes that are full, from which a script goes on."""
+
+    full: tuple[str, ...] = ()
+    history: tuple[Event, ...] = ()
+    faults: tuple[SensorFault, ...] = ()
+    alarms: int = 0
+
+
+class Line(NamedTuple):
+    number: int
+    verb: str
+    arguments: tuple[object, ...]
+
+
+def _words(usage: str, *parsers: Callable[[str], object], optional: int = 0) -> _Parser:
+    def parse(text: str) -> tuple[object, ...]:
+        words = text.split()
+        if not len(parsers) - optional <= len(words) <= len(parsers):
+            problem = "too many words" if len(words) > len(parsers) else "a word is missing"
+            raise ScriptError(problem, f"write it as: {usage}")
+        return tuple(parser(word) for parser, word in zip(parsers, words, strict=False))
+
+    return parse
+
+
+def _whole(parser: Callable[[str], object]) -> _Parser:
+    return lambda text: (parser(text),)
+
+
+def _level(word: str) -> bool:
+    return parse_choice("level", word, {"full": True, "empty": False})
+
+
+def _part(word: str) -> str:
+    return BUTTON if word.lower() == BUTTON else parse_hole(word)
+
+
+def _colours(text: str) -> tuple[object, ...]:
+    colours = {parse_colour(word) for word in text.replace(",", " ").split()}
+    if len(colours) < 2:
+        raise ScriptError("a game needs two colours or more, as in: setup red blue")
+    return (colours,)
+
+
+def _settings(text: str) -> tuple[Setting, ...]:
+    if not text:
+        raise ScriptError("set needs a setting, as in: set lights.brightness=0.3")
+    try:
+        return parse_settings(parse_pairs(text))
+    except InputError:
+        if may_hold_a_password(text) and len(text.split()) > 1:
+            raise ScriptError(
+                "cannot read these settings, which are not shown in case one is a password",
+                "write KEY=VALUE, with no space in a value",
+            ) from None
+        raise
+
+
+def _sentence(text: str) -> str:
+    if not text:
+        raise ScriptError("hear needs some words, as in: hear Red has rolled 3")
+    return text
+
+
+def _checkpoint(text: str) -> Checkpoint:
+    try:
+        checkpoint = msgspec.json.decode(text, type=Checkpoint)
+        replay(checkpoint.history)
+        check_faults(checkpoint.faults)
+        return msgspec.structs.replace(checkpoint, full=tuple(map(parse_hole, checkpoint.full)))
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise RecordingError.damaged(error, "checkpoint") from None
+
+
+VERBS: Final[dict[str, _Parser]] = {
+    "rules": _whole(parse_rules),
+    "position": _whole(parse_position),
+    "setup": _colours,
+    "checkpoint": _whole(_checkpoint),
+    "lift": _words("lift T5", parse_hole),
+    "place": _words("place T8", parse_hole, parse_colour, optional=1),
+    "pop": _words("pop 3", parse_die, optional=1),
+    "hold": _whole(parse_time),
+    "press": _words("press"),
+    "release": _words("release 3", parse_die, optional=1),
+    "die": _words("die 3", parse_die),
+    "set": _whole(_settings),
+    "pace": _whole(parse_time),
+    "wait": _whole(parse_time),
+    "stick": _words("stick T8 empty", _part, _level),
+    "chatter": _words("chatter T8", _part),
+    "heal": _words("heal T8", _part),
+    "trust": _words("trust T8", parse_hole_or_home),
+    "ignore": _words("ignore T8", parse_hole),
+    "hear": _whole(_sentence),
+    "expect": _whole(parse_expectation),
+} | {
+    verb: _words(verb)
+    for verb in (
+        *("unplug", "replug", "powercut", "poweron"),
+        *("undo", "takeback", "abandon", "show", "recording"),
+    )
+}
+
+
+def read_script(stream: BinaryIO) -> Iterator[Line]:
+    """Lines as they arrive. A comment alone is a `caption`, and a whole recording is one line."""
+    lines = numbered_lines(stream, LONGEST_JSON_LINE)
+    for number, text in lines:
+        with on_line(number):
+            line = _parse(number, text)
+        if line:
+            yield _with_recording(line, lines) if line.verb == "recording" else line
+
+
+def _with_recording(first: Line, lines: Iterator[tuple[int, str]]) -> Line:
+    reader = RecordingReader()
+    for number, text in lines:
+        with on_line(number):
+            if text and text[0] != "#" and (recording := reader.read(text)):
+                return first._replace(arguments=(recording,))
+    raise ScriptError.at(f"line {first.number}", RecordingError("the recording is cut short"))
+
+
+def parse_script(script: bytes) -> list[Line]:
+    return list(read_script(io.BytesIO(script)))
+
+
+def _parse(number: int, text: str) -> Line | None:
+    if text.lower().startswith("checkpoint {"):
+        return Line(number, "checkpoint", (_checkpoint(text[len("checkpoint") :]),))
+    if len(text) > LONGEST_LINE:
+        raise ScriptError(f"it is over {LONGEST_LINE} characters long", "shorten it")
+    code, hash_sign, comment = text.partition("#")
+    if not code.strip():
+        return Line(number, "caption", (comment.strip(),)) if hash_sign else None
+    verb, *rest = code.split()
+    if verb.lower() not in VERBS:
+        raise ScriptError.unknown("word", verb.lower(), VERBS)
+    return Line(number, verb.lower(), VERBS[verb.lower()](" ".join(rest)))

@@ -1,0 +1,1 @@
+"""Live play on the emulated board, in real time."""

@@ -1,0 +1,52 @@
+from dataclasses import replace
+from importlib import resources
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from troubleboard.config.settings import BoardSettings, Config
+from troubleboard.layout.wiring import REFERENCE
+from troubleboard.lights.styles import Role
+from troubleboard.rules import HOLES
+from troubleboard.sim.script.replay import Replay
+
+SCENARIOS = sorted((Path(__file__).parents[1] / "scenarios").glob("*.txt"))
+DEMOS = sorted((resources.files("troubleboard.sim.simulator") / "demos").iterdir(), key=str)
+
+
+@pytest.mark.parametrize("script", SCENARIOS + DEMOS, ids=lambda path: path.name)
+@pytest.mark.parametrize(("seed", "sensor_period"), [(0, 50), (1, 50), (2, 80), (3, 1)])
+def test_every_expectation_holds(script, seed, sensor_period):
+    text = script.read_text()
+    assert "\nexpect " in text
+    Replay(seed=seed, sensor_period=sensor_period).play(text)
+
+
+@pytest.mark.parametrize("script", SCENARIOS, ids=lambda path: path.name)
+@pytest.mark.parametrize("kind", ["mcp23017", "matrix"])
+def test_every_expectation_holds_on_the_other_sensors_with_two_pixels_a_hole(script, kind):
+    wiring = replace(REFERENCE, lights=(*REFERENCE.lights, *HOLES))
+    Replay(Config(board=BoardSettings(sensor_kind=kind), wiring=wiring)).play(script.read_text())
+
+
+def test_the_demos_show_every_role():
+    seen = set()
+    for demo in DEMOS:
+        table = Replay()
+        for line in demo.read_text().splitlines():
+            seen |= set(table.play(line)["roles"].values())
+    assert seen == set(get_args(Role))
+
+
+@pytest.mark.parametrize("script", SCENARIOS, ids=lambda path: path.name)
+@pytest.mark.slow
+def test_lights_follow_roles_and_jumping_the_clock_changes_nothing(script, monkeypatch):
+    lines, jumping, jumped = script.read_text().splitlines(), Replay(), []
+    for line in lines:
+        jumped.append(state := jumping.play(line))
+        if jumping.stage.is_powered and jumping.stage.sim_state()["plugged"]:
+            assert state["pixels"].keys() == state["roles"].keys(), line
+    monkeypatch.setattr("troubleboard.sim.emulated.EmulatedBoard.is_quiet", lambda self: False)
+    plodding = Replay()
+    assert [plodding.play(line) for line in lines] == jumped
