@@ -32,6 +32,13 @@ EMPTY_BOARD = json.loads(json.dumps(Replay().play("wait 1s"))) | {
 }
 NO_GAME = Replay().stage.daemon.table.view
 JSON = {"Content-Type": "application/json"}
+PARTNERS_WIN = [
+    "rules quick partners=yes",
+    "set names.red=Ana names.blue=Ana names.green=Bo",
+    "position red=F4,T27 green=H,H blue=F4,T13 yellow=H,H turn=blue",
+    *["pop 1", "lift T13", "place BF1", "wait 1s", "pop 2", "wait 1s"],
+    *["pop 2", "lift T27", "place RF2", "wait 4s"],
+]
 
 
 def deaf_watcher(port):

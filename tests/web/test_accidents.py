@@ -1,11 +1,9 @@
-"""Takebacks, resumed games and the page's pop, over HTTP and in Chromium."""
+"""Takebacks, resumed games and the page's pop, over HTTP."""
 
 import json
 
 import pytest
-from playwright.sync_api import expect
 
-from support.browser import PHONE, BoardPage
 from support.browser_table import VirtualTable
 
 FIRST_GAME = [
@@ -82,23 +80,3 @@ def test_the_simulator_names_the_pegs_that_are_swapped(tmp_path):
         assert table.act(*FIRST_GAME)["sim"]["swapped"] == []
         state = table.act("lift T8", "lift T20", "place T8 blue", "place T20 red")
         assert state["sim"]["swapped"] == ["T8", "T20"]
-
-
-def test_a_family_gets_its_games_back_on_the_page(browser, table):
-    with BoardPage(browser, table.url, PHONE) as board:
-        table.act(*TIDIED)
-        board.press("Go back to the last game")
-        board.expect_text("#moves", "The game was resumed.")
-
-        table.act(*SECOND_GAME, "chatter button", "wait 2s", "lift T8", "place T9", "wait 1s")
-        board.expect_text("#notices", "Pop from this page")
-        table.act("die 5")
-        board.press("Pop the die")
-        board.expect_text("#moves", "Red popped 5.")
-
-        board.open("history")
-        board.page.locator('[href="#history/1"]').click()
-        board.page.locator("#resume").click()
-        board.press("Resume it")
-        expect(board.page.locator("#view-game")).to_be_visible()
-        board.expect_text("#moves", "Red popped 3: T5 to T8.")

@@ -1,7 +1,10 @@
 import asyncio
+import io
 import json
 import socket
+import wave
 from concurrent.futures import Future
+from urllib.request import ProxyHandler, build_opener
 
 import aiohttp
 import pytest
@@ -9,6 +12,7 @@ import pytest
 from support.browser_table import EMPTY_BOARD, ServedTable, VirtualTable
 from troubleboard.layout.geometry import HOLE_PLACES
 from troubleboard.sim.script.errors import ScriptError
+from troubleboard.sound.effects import EFFECTS, effect_clip
 from troubleboard.store.errors import StoreError
 from troubleboard.web import bodies, controls
 from troubleboard.web.feed import Feed
@@ -192,3 +196,11 @@ def test_watchers_share_one_poll_and_a_stuck_one_only_misses_frames(table, monke
         runner.run(scenario())
     assert quick == list(range(10))
     assert stuck == [0, 9]
+
+
+def test_the_pages_effects_are_the_speakers(tmp_path):
+    with VirtualTable(tmp_path) as table:
+        for name in EFFECTS:
+            with build_opener(ProxyHandler({})).open(f"{table.url}sounds/{name}.wav") as reply:
+                file = wave.Wave_read(io.BytesIO(reply.read()))
+            assert file.readframes(file.getnframes()) == effect_clip(name).tobytes()

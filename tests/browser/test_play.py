@@ -15,7 +15,6 @@ def sim(tmp_path):
         yield sim
 
 
-@pytest.mark.slow
 def test_set_up_an_entry_a_capture_and_a_correction(browser, sim):
     board = BoardPage(browser, f"{sim.url}/")
     page = board.page

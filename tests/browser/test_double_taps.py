@@ -102,7 +102,6 @@ def watched(board):
     return SlowLink(board.page)
 
 
-@pytest.mark.slow
 def test_a_second_tap_takes_back_no_win_and_does_nothing_twice(browser, tmp_path):
     with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, clock=True) as board:
         link, undo = watched(board), board.page.locator("#undo")

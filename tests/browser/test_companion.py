@@ -73,7 +73,6 @@ def audit(board):
     ],
     ids=["phone-pt", "laptop-en", "phone-en", "laptop-pt"],
 )
-@pytest.mark.slow
 def test_the_page_is_accessible(browser, tmp_path, thorough, size, locale, simulator, views):
     """Each case takes the game and its share of the other views; with --thorough, all."""
     store_games(tmp_path, GAMES[:1])
@@ -95,7 +94,6 @@ def test_the_page_is_accessible(browser, tmp_path, thorough, size, locale, simul
                 audit(board)
 
 
-@pytest.mark.slow
 def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
     with (
         VirtualTable(tmp_path, needs_pairing=True) as table,

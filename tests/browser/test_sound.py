@@ -1,13 +1,8 @@
-import io
-import wave
-from urllib.request import ProxyHandler, build_opener
-
 import pytest
 from playwright.sync_api import expect
 
 from support.browser import PHONE, BoardPage, until
 from support.browser_table import VirtualTable
-from troubleboard.sound.effects import EFFECTS, effect_clip
 
 POSITION = "position red=T5,H,H,H blue=T8,H,H,H turn=red"
 # The browser's own voice is the one thing faked: it speaks until `finish` is called.
@@ -94,11 +89,3 @@ def test_the_board_has_every_mark_and_a_screen_reader_is_told_the_choices(browse
         expect(board.hole("T24")).to_have_attribute("aria-label", "T24, empty, Switch off")
         marks = board.page.locator("#board [data-choice]")
         assert marks.evaluate_all("(all) => all.map((it) => it.dataset.choice)") == list(choices)
-
-
-def test_the_pages_effects_are_the_speakers(tmp_path):
-    with VirtualTable(tmp_path) as table:
-        for name in EFFECTS:
-            with build_opener(ProxyHandler({})).open(f"{table.url}sounds/{name}.wav") as reply:
-                file = wave.Wave_read(io.BytesIO(reply.read()))
-            assert file.readframes(file.getnframes()) == effect_clip(name).tobytes()

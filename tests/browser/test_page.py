@@ -112,7 +112,6 @@ def onlooker(browser, real_table):
         yield board
 
 
-@pytest.mark.slow
 def test_every_situation_has_its_sentence(real_table, onlooker):
     places = set()
     for key, state, words in SITUATIONS:
@@ -311,7 +310,6 @@ def test_a_board_that_falls_silent_is_looked_for_again(browser, real_table, monk
     page.close()
 
 
-@pytest.mark.slow
 def test_the_controls_send_script_lines_and_the_page_outlives_its_server(browser):
     with ServedTable(simulator=True) as table:
         table.show(**POP, sim=QUIET_SIMULATOR | {"caption": "<b>A demo</b>"})

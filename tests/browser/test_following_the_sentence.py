@@ -37,7 +37,6 @@ def play_a_whole_game(screen, table, way, count):
     return hands
 
 
-@pytest.mark.slow
 def test_a_capture_ends_with_each_peg_in_its_own_hole_whichever_is_lifted_first(browser, table):
     with BoardPage(browser, table.url) as board:
         for way in WAYS:
