@@ -15,7 +15,7 @@ from support.browser_table import VirtualTable
 from support.fake_pi_system import trouble
 from support.process import Sim
 from troubleboard.boards import machine
-from troubleboard.web import assets
+from troubleboard.prompts import catalogues
 from troubleboard.web.pairing import issue_key
 
 MARKUP = "<img src=x> {die} $&"
@@ -240,10 +240,10 @@ def test_the_simulator_is_played_by_keyboard_and_by_touch(browser, tmp_path):
 
 
 def test_a_third_language_is_one_more_file(browser, tmp_path, monkeypatch):
-    shutil.copytree(assets._PAGE, tmp_path / "page")
+    shutil.copytree(catalogues.FOLDER, tmp_path / "messages")
     partial = '{"language.name": "Español", "nav.rules": "Reglas"}'
-    (tmp_path / "page/messages/es.json").write_text(partial, encoding="utf-8-sig")
-    monkeypatch.setattr(assets, "_PAGE", tmp_path / "page")
+    (tmp_path / "messages/es.json").write_text(partial, encoding="utf-8-sig")
+    monkeypatch.setattr(catalogues, "FOLDER", tmp_path / "messages")
     with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, locale="es-AR") as board:
         expect(board.page.locator("nav a")).to_contain_text(["Game", "Reglas"])
         board.open("settings")

@@ -1,20 +1,17 @@
 """The page in Chromium, over a game that stands still."""
 
 import json
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-import troubleboard.web
 from support.browser import LAPTOP, PHONE, BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import QUIET_SIMULATOR, ServedTable
+from troubleboard.prompts import catalogues
 from troubleboard.sim.script.errors import ScriptError
 
-CATALOGUE = json.loads(
-    (Path(troubleboard.web.__file__).parent / "page/messages/en.json").read_bytes()
-)
+CATALOGUE = json.loads((catalogues.FOLDER / "en.json").read_bytes())
 
 TWO_FRAMES = "new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))"
 TWO = {"red": ["T5", "H", "H", "H"], "blue": ["T8", "H", "H", "H"]}

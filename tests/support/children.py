@@ -6,20 +6,18 @@ has all that was so at each moment, against which any sentence can be judged.
 
 import json
 import re
-from pathlib import Path
 from typing import NamedTuple
 
-import troubleboard
 from support import model
 from support.hands import home_holes, move_lines
+from troubleboard.prompts import catalogues
 
-MESSAGES = Path(troubleboard.__file__).with_name("web") / "page/messages"
 # The board cannot know sooner: a sensor's period, and two scans.
 LAG_MS = 100
 
 
 def catalogue(language):
-    return json.loads((MESSAGES / f"{language}.json").read_bytes())
+    return json.loads((catalogues.FOLDER / f"{language}.json").read_bytes())
 
 
 def _pattern(template):

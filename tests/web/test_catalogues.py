@@ -6,11 +6,12 @@ import pytest
 
 import troubleboard.web
 from troubleboard.lights import styles
+from troubleboard.prompts import catalogues
 from troubleboard.table.notices import Refusal
 from troubleboard.web.assets import load_assets
 
 PAGE = Path(troubleboard.web.__file__).with_name("page")
-CATALOGUES = {file.stem: json.loads(file.read_bytes()) for file in PAGE.glob("messages/*.json")}
+CATALOGUES = {file.stem: json.loads(file.read_bytes()) for file in catalogues.FOLDER.glob("*.json")}
 ENGLISH = CATALOGUES["en"]
 
 

@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import Final
 
 from troubleboard.config.settings import Config
+from troubleboard.prompts.catalogues import load_catalogue
 from troubleboard.service import unit
 from troubleboard.service.doctor.verdict import Verdict, refused
 from troubleboard.sound.alsa import device_name, play_whole, turn_up
@@ -13,7 +14,6 @@ from troubleboard.sound.effects import effect_clip
 from troubleboard.sound.engines import model_path, open_engine
 from troubleboard.sound.errors import SoundError
 from troubleboard.sound.mixer import Mixer
-from troubleboard.sound.words import words_in
 
 _HIDDEN_FROM_THE_SERVICE: Final = ("/home", "/root", "/tmp")
 
@@ -45,7 +45,7 @@ def _voice(config: Config) -> tuple[Verdict, Clip]:
         return Verdict("skip", "sound.voice is off"), array("h")
     try:
         with closing(open_engine(config.speaker, language)) as engine:
-            sentence = engine.speak(words_in(language)("say.test"))
+            sentence = engine.speak(load_catalogue(language).text("say.test"))
     except SoundError as error:
         return refused(error, "warn"), array("h")
     model = config.speaker.piper_voice(language)

@@ -19,7 +19,7 @@ def chooser_lines(view: View, menu: Menu, names: Names) -> Iterator[Line]:
         yield Line("chooser", menu.opened_at, "chooser.open", {}, _ANSWER, _AFTER_EFFECT_MS)
         return
     key, values = _seat(menu.selected, names) or (_result_of(menu.selected, view), {})
-    values = {"choice": names.words(f"say.choice.{key}", **values)}
+    values = {"choice": names.words.text(f"say.choice.{key}", **values)}
     about = (menu.opened_at, menu.selected)
     yield Line("selected", about, "chooser.selected", values, _ANSWER, _AFTER_EFFECT_MS)
 

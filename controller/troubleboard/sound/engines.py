@@ -12,9 +12,9 @@ from typing import Final, Protocol
 from zlib import crc32
 
 from troubleboard.config.settings import Language, SpeakerSettings
+from troubleboard.prompts.catalogues import load_catalogue
 from troubleboard.sound.clips import Clip, read_wav
 from troubleboard.sound.errors import SoundError, last_words
-from troubleboard.sound.words import words_in
 
 # Its first run after a boot reads hundreds of files, while all else is starting too.
 _PATIENCE_SECONDS: Final = 60
@@ -42,7 +42,7 @@ def open_engine(settings: SpeakerSettings, language: Language) -> Engine:
     """Raises SoundError."""
     if voice := settings.piper_voice(language):
         return Piper(model_path(voice))
-    return Espeak(words_in(language)("say.espeakVoice"))
+    return Espeak(load_catalogue(language).text("say.espeakVoice"))
 
 
 class Espeak:

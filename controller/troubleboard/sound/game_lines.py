@@ -39,7 +39,7 @@ def game_lines(view: View, names: Names) -> Iterator[Line]:
 
 
 def _setting_up(view: View, names: Names) -> Iterator[Line]:
-    values = {"pegs": names.words(f"pegs.{view.settings.rules.pegs}")}
+    values = {"pegs": names.words.text(f"pegs.{view.settings.rules.pegs}")}
     if view.new_game and view.fix:
         key = "newOrOld"
     elif view.new_game:
@@ -86,7 +86,7 @@ def _urgency_of_roll(game: Game, roller: Colour) -> Manner:
 
 def _why_no_move(game: Game, position: Position, names: Names) -> tuple[str, dict[str, str]]:
     if game.barred:
-        return "noMove.barred", {"why": names.words(f"barred.{game.barred[0].rule}")}
+        return "noMove.barred", {"why": names.words.text(f"barred.{game.barred[0].rule}")}
     faces = names.words.listed(game.rules.enter_on, "say.or")
     return f"noMove.{why_no_move(position, game.die or 0, game.rules)}", {"faces": faces}
 

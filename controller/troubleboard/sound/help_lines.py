@@ -34,7 +34,7 @@ def fix_lines(view: View, fix: Difference, lights: Lights, names: Names) -> Iter
         values = {"colour": names.colour(step), "peg": names.peg(step)}
     elif fix.picture.new_game and not fix.lift:
         key = step = "fix.spare"
-        values = {"pegs": names.words(f"pegs.{fix.picture.pegs}")}
+        values = {"pegs": names.words.text(f"pegs.{fix.picture.pegs}")}
     else:
         key = step = "fix.lift"
     yield Line("fix", (view.alarms, step), key, values, _FIXING, _STEP_STANDS_MS)

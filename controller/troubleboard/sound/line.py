@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from enum import Flag, auto
 from typing import NamedTuple
 
+from troubleboard.prompts.catalogues import Catalogue, load_catalogue
 from troubleboard.rules import Colour
-from troubleboard.sound.words import Words, words_in
 from troubleboard.table.view import View
 
 
@@ -27,8 +27,8 @@ class Line(NamedTuple):
     manner: Manner = Manner.PLAIN
     wait_ms: int = 0
 
-    def text(self, words: Words) -> str:
-        text = words(f"say.{self.key}", **self.values)
+    def text(self, words: Catalogue) -> str:
+        text = words.text(f"say.{self.key}", **self.values)
         return text[:1].upper() + text[1:]
 
 
@@ -36,20 +36,20 @@ class Names:
     """Whatever is heard goes by a seat's paint, which need not be the seat's own name."""
 
     def __init__(self, view: View) -> None:
-        self.words = words_in(view.settings.sound.language)
+        self.words = load_catalogue(view.settings.sound.language)
         self._paint = view.settings.lights.paint
         seating = view.game.seating if view.game and not view.new_game else view.settings.seating
         self._names = seating.names
         self._playing = view.new_game or (view.game.position.colours if view.game else ())
 
     def colour(self, seat: Colour) -> str:
-        return self.words(f"colour.{self._paint(seat)}")
+        return self.words.text(f"colour.{self._paint(seat)}")
 
     def peg(self, seat: Colour) -> str:
-        return self.words(f"peg.{self._paint(seat)}")
+        return self.words.text(f"peg.{self._paint(seat)}")
 
     def seat(self, seat: Colour) -> str:
-        return self.words(f"say.seat.{self._paint(seat)}")
+        return self.words.text(f"say.seat.{self._paint(seat)}")
 
     def player(self, seat: Colour, together: tuple[Colour, ...] = ()) -> str:
         """With the colour, if the name has another that is not spoken of `together` with it."""
@@ -58,7 +58,7 @@ class Names:
             return self.seat(seat)
         others = (other for other in self._playing if other not in (seat, *together))
         if any(self._names.get(other, "").casefold() == name.casefold() for other in others):
-            return self.words("say.nameAndColour", name=name, colour=self.colour(seat))
+            return self.words.text("say.nameAndColour", name=name, colour=self.colour(seat))
         return name
 
     def players(self, seats: tuple[Colour, ...]) -> str:

@@ -10,11 +10,11 @@ from collections import deque
 from typing import Final, NamedTuple
 
 from troubleboard.config.times import FOREVER
+from troubleboard.prompts.catalogues import load_catalogue
 from troubleboard.sound.cues import effects_between
 from troubleboard.sound.line import Line, Manner
 from troubleboard.sound.lines import true_lines
 from troubleboard.sound.output import SILENCE, Cue, Heard, Output, Utterance, plain
-from troubleboard.sound.words import words_in
 from troubleboard.table.view import View
 
 _BREATH_MS: Final = 200
@@ -144,7 +144,7 @@ class Narrator:
 
     def _begin(self, line: Line, view: View, now: int) -> None:
         sound = view.settings.sound
-        self._said = text = line.text(words_in(sound.language))
+        self._said = text = line.text(load_catalogue(sound.language))
         _log.debug("says: %s", text)
         utterance = Utterance(plain(text), sound.language, sound.volume)
         cue = Cue(self._new_id(now), sentence=utterance.text)

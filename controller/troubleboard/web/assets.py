@@ -10,6 +10,7 @@ from troubleboard.config.settings import Language
 from troubleboard.layout.choices import DRAWINGS, MARKS
 from troubleboard.layout.geometry import BOARD_SIZE, DIE_FACES, DOME_RADIUS, HOLE_PLACES, PIP_PLACES
 from troubleboard.lights import styles
+from troubleboard.prompts import catalogues
 from troubleboard.rules.holes import COLOURS, HOME, HOME_HOLES, LANE, ROUTE, TRACK
 from troubleboard.rules.house_rules import CHOICES, PRESETS, USUAL_POPS, as_word
 from troubleboard.sound.effects import EFFECTS
@@ -21,7 +22,6 @@ _CONTENT_TYPES: Final = {
     ".css": "text/css",
     ".html": "text/html",
     ".js": "text/javascript",
-    ".json": "application/json",
     ".svg": "image/svg+xml",
 }
 
@@ -41,6 +41,8 @@ def load_assets(*, simulator: bool) -> dict[str, Asset]:
         for suffix, content_type in _CONTENT_TYPES.items()
         for file in _PAGE.rglob(f"*{suffix}")
     }
+    for file in catalogues.FOLDER.glob("*.json"):
+        assets[f"/messages/{file.name}"] = Asset(file.read_bytes(), "application/json")
     assets["/"] = assets.pop("/index.html")
     board = _board(simulator) | {"languages": _languages(assets)}
     assets["/board.json"] = Asset(msgspec.json.encode(board), "application/json")
