@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from typing import Final, Protocol
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 
 from troubleboard.api.notice_log import NoticeLog
 from troubleboard.api.state import SimState, State, describe, swapped_holes
@@ -61,7 +61,7 @@ class Snapshot(Struct, frozen=True):
     def state(self) -> State:
         heard = self.heard()
         state = describe(self.view, lit_pixels(self.lights, self.pixels), heard.said)
-        state["cues"] = to_builtins(list(heard.cues))
+        state["cues"] = list(heard.cues)
         if self.sim:
             state["sim"] = {**self.sim, "swapped": swapped_holes(self.sim["pegs"], self.view)}
         return state

@@ -11,12 +11,13 @@ from troubleboard.lights.frame import Pixel, for_screen
 from troubleboard.lights.roles import assign_roles
 from troubleboard.referee.faults import LinkCause
 from troubleboard.rules import HOLES, Colour
+from troubleboard.rules.barred import BarredJson
 from troubleboard.rules.holes import HOME_COLOUR
+from troubleboard.rules.moves import MoveJson
+from troubleboard.sound.output import Cue
 from troubleboard.table.view import View
 
 _SHOWN_SECTIONS: Final = ("lights.", "rules.", "names.", "computers.", "hints.", "sound.")
-
-MoveState = dict[str, str | None]
 
 
 class SimState(TypedDict):
@@ -30,12 +31,18 @@ class SimState(TypedDict):
     caption: str  # the latest comment of the script that is being played
 
 
+class ShownSim(SimState):
+    swapped: list[str]  # see `swapped_holes`
+
+
 class State(TypedDict):
+    """The page's JavaScript is checked against this type, by .ci/javascript.sh."""
+
     phase: Literal["setup", "rolloff", "pop", "move", "over"]
     turn: Colour | None
     die: int | None
     pegs: dict[Colour, list[str]]
-    moves: list[MoveState]
+    moves: list[MoveJson]
     lift: list[str]
     place: list[str]
     alarms: int
@@ -52,7 +59,7 @@ class State(TypedDict):
     rolling: bool
     roller: Colour | None  # who popped `die`
     passed: bool  # the last roll had no legal move
-    barred: list[dict[str, object]]  # what house rules cost the last roll
+    barred: list[BarredJson]  # what house rules cost the last roll
     tries_left: int  # after a try that found no move
     tied: list[Colour]  # those who have just tied in the roll-off
     ready: list[Colour]  # the colours of the new game that a pop would start, if it would
@@ -68,15 +75,15 @@ class State(TypedDict):
     events: int  # how many the game has had; it changes whenever the move list does
     names: dict[Colour, str]
     computers: dict[Colour, str]
-    best: MoveState | None  # the coach's move
+    best: MoveJson | None  # the coach's move
     chances: dict[Colour, float]  # each player's chance of winning, when the coach is on
     settings: dict[str, str]  # those of _SHOWN_SECTIONS
     choices: dict[str, str]  # the hole of each choice, while the chooser is open
     selected: str | None  # the choice that a pop would take
     off: bool  # the chooser has switched the board off
     said: str | None  # the last sentence that the voice began
-    cues: NotRequired[list[dict[str, object]]]  # over HTTP: what a page should be playing
-    sim: NotRequired[Mapping[str, object]]  # `swapped`, and in the simulator a SimState too
+    cues: NotRequired[list[Cue]]  # over HTTP: what a page should be playing
+    sim: NotRequired[ShownSim]  # over HTTP, in the simulator
 
 
 @lru_cache(maxsize=1)

@@ -1,11 +1,11 @@
 """Why a roll has no move, and what a house rule has cost its player."""
 
 from collections.abc import Mapping
-from typing import Any, Final, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple, TypedDict
 
 from troubleboard.rules.holes import AT_HOME, DEEPEST_SLOT, FIRST_SLOT, PROGRESS, SEAT
 from troubleboard.rules.house_rules import HouseRules
-from troubleboard.rules.moves import Move, is_third_six, legal_moves
+from troubleboard.rules.moves import Move, MoveJson, is_third_six, legal_moves
 from troubleboard.rules.position import Pegs, Position
 
 Obstacle = Literal["home", "tooFar", "blocked", "several"]
@@ -18,13 +18,18 @@ _LENIENT: Final[Mapping[str, Any]] = {
 }
 
 
+class BarredJson(TypedDict):
+    rule: str
+    move: MoveJson | None
+
+
 class Barred(NamedTuple):
     """`move` would be legal but for the option `rule`. With no move, the whole roll is lost."""
 
     rule: str
     move: Move | None = None
 
-    def as_json(self) -> dict[str, object]:
+    def as_json(self) -> BarredJson:
         return {"rule": self.rule, "move": self.move.as_json() if self.move else None}
 
 

@@ -1,6 +1,6 @@
 """Which moves a roll allows, and what they lead to."""
 
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypedDict
 
 from troubleboard.rules.errors import IllegalMoveError, NotationError
 from troubleboard.rules.holes import (
@@ -20,6 +20,8 @@ POP_AGAIN: Final = 6
 
 _FULL_LANE: Final = tuple(range(DEEPEST_SLOT, FIRST_SLOT - 1, -1))
 
+MoveJson = TypedDict("MoveJson", {"from": str, "to": str, "captures": Colour | None})
+
 
 class Move(NamedTuple):
     """`source` is a hole, or a whole Home (RH) for an entry."""
@@ -31,7 +33,7 @@ class Move(NamedTuple):
     def __str__(self) -> str:
         return f"{self.source}{'x' if self.captures else '-'}{self.target}"
 
-    def as_json(self) -> dict[str, str | None]:
+    def as_json(self) -> MoveJson:
         return {"from": self.source, "to": self.target, "captures": self.captures}
 
 

@@ -10,6 +10,7 @@ from troubleboard.game.events import Event
 from troubleboard.game.game import Game, game_after_each
 from troubleboard.game.people import seating_after_each
 from troubleboard.rules import Colour, Move
+from troubleboard.rules.moves import MoveJson
 
 
 class Step(Struct, omit_defaults=True):
@@ -18,7 +19,7 @@ class Step(Struct, omit_defaults=True):
     name: str | None = None
     computer: str | None = None
     die: int | None = None
-    move: dict[str, str | None] | None = None
+    move: MoveJson | None = None
     taken_back: bool = False
     place: int | None = None
     tied: tuple[Colour, ...] = ()

@@ -11,7 +11,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from troubleboard.api.state import SimState, State, swapped_holes
+from troubleboard.api.state import SimState, swapped_holes
 from troubleboard.boards.board import BoardError
 from troubleboard.config.file import within_the_fuse
 from troubleboard.config.keys import Setting, own_players_in, value_of, with_settings
@@ -46,7 +46,7 @@ _log = logging.getLogger(__name__)
 
 
 class Stage(Rig):
-    on_show: Callable[[State], None] | None = None
+    on_show: Callable[[dict[str, object]], None] | None = None
     _pace = FIRST_PACE_MS
     _caption = ""
     _pressed_at = _released_at = NEVER
