@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the virtual Pi, and checks the installer and the service in it: see docs/virtual-pi.md.
+# Builds the virtual Pi, and checks the installer and the service in it: see docs/testing.md.
 #
 #   virtual-pi.sh [bookworm|trixie] [ARGUMENTS FOR PYTEST]
 #   virtual-pi.sh [bookworm|trixie] boot [--help]

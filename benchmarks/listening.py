@@ -2,7 +2,7 @@
 
     python benchmarks/listening.py PYTHON_WITH_WHISPER [--seed N] [--language L] [--set K=V]
 
-That Python needs torch, transformers and scipy. See docs/sound.md.
+That Python needs torch, transformers and scipy. See docs/testing.md.
 """
 
 import argparse

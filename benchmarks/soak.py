@@ -1,4 +1,4 @@
-"""Whole games on the virtual clock, with slips, faults and cuts. See docs/performance.md."""
+"""Whole games on the virtual clock, with slips, faults and cuts. See docs/testing.md."""
 
 import argparse
 import logging

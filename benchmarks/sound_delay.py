@@ -1,4 +1,4 @@
-"""How soon a sound starts, and whether a bad speaker delays a scan: see docs/sound.md.
+"""How soon a sound starts, and whether a bad speaker delays a scan: see docs/testing.md.
 
 The daemon runs in real time, with the real aplay and espeak-ng. A preloaded function notes each
 write to ALSA, from which an ideal device plays each sample after those before it. It needs gcc.

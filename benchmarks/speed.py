@@ -1,4 +1,4 @@
-"""Latency, start-up, memory and processor, beside two peers, on Linux; see docs/performance.md."""
+"""Latency, start-up, memory and processor, beside two peers, on Linux; see docs/testing.md."""
 
 import argparse
 import json

@@ -28,7 +28,7 @@ def first_revision():
 
 @pytest.fixture(scope="session")
 def guide():
-    return " ".join((CHECKOUT / "docs/building.md").read_text(encoding="utf-8").split())
+    return " ".join((CHECKOUT / "docs/testing.md").read_text(encoding="utf-8").split())
 
 
 @pytest.fixture(scope="session")

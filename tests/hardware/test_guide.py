@@ -14,10 +14,11 @@ ROOT = FILES.parents[1]
 GUIDE = (ROOT / "docs/building.md").read_text(encoding="utf-8")
 
 
-def test_the_guide_gives_the_computed_figures():
+def test_the_page_on_testing_gives_the_computed_figures():
+    page = (ROOT / "docs/testing.md").read_text(encoding="utf-8")
     figures = json.loads((FILES / "figures.json").read_text(encoding="utf-8"))
     quoted = [f"{value:g} {name.split('_')[-1]}" for name, value in figures.items()]
-    assert [figure for figure in quoted if f" {figure}" not in GUIDE] == []
+    assert [figure for figure in quoted if f" {figure}" not in page] == []
 
 
 def test_the_guide_gives_each_line_of_the_cost():

@@ -47,7 +47,7 @@ CLASSIC: Final = HouseRules(fill_in_order=False)
 QUICK: Final = HouseRules(fill_in_order=False, enter_on=(1, 6), pegs=2)
 PRESETS: Final = {"default": DEFAULT, "classic": CLASSIC, "quick": QUICK}
 
-# The median pops of a game, by preset and number of players. See docs/rules.md.
+# The median pops of a game, by preset and number of players. See docs/testing.md.
 USUAL_POPS: Final = {
     "default": {2: 117, 3: 212, 4: 333},
     "classic": {2: 106, 3: 175, 4: 258},
