@@ -5,6 +5,8 @@ import { byId, setAttributes, setText } from "./dom.js";
 import { isRunning } from "./state.js";
 import { say } from "./words.js";
 
+/** @import { State } from "./state.js" */
+
 const PAIRING_LINK = "#pair=";
 // Another tab may pair this browser, and `trouble pair --revoke` unpairs it, with no word to it.
 const CHECK_MS = 3000;
@@ -26,7 +28,7 @@ export function keepCheckingAccess(onChecked) {
   }, CHECK_MS);
 }
 
-/** @param {import("./state.js").State | null} state */
+/** @param {State | null} state */
 export function showAccess(state) {
   setAttributes(document.body, { "data-may-control": access.control });
   for (const group of document.querySelectorAll("[data-control]")) {
@@ -49,6 +51,7 @@ async function pairFromLink() {
   if (!isPairingLink()) return null;
   const key = location.hash.slice(PAIRING_LINK.length);
   history.replaceState(null, "", location.pathname);
+  /** @type {typeof access | null} */
   const paired = await command("pair", { key }, (status) =>
     status === 403 ? say("access.staleLink") : null,
   );

@@ -3,6 +3,8 @@
 import { byId } from "./dom.js";
 import { canSay, readsEnglish, say } from "./words.js";
 
+/** @import { State } from "./state.js" */
+
 const TOAST_MS = 6000;
 const PATIENCE_MS = 30_000;
 /** @type {Record<number, string>} */
@@ -13,7 +15,7 @@ const REFUSALS = { 400: "invalid", 403: "unpaired", 429: "tooFast", 503: "unavai
  * @typedef {(status: number, usual: string) => string | null} Explain
  */
 
-/** @type {Promise<any>} */
+/** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let toastTimer = 0;
 
@@ -26,9 +28,10 @@ export function toast(message) {
 
 /**
  * Resolves to the status, which is 0 if no answer came, and to the body of a good answer.
+ * @template [Body=unknown]
  * @param {string} path
  * @param {"json" | "blob"} shape
- * @returns {Promise<{status: number, body?: any}>}
+ * @returns {Promise<{status: number, body?: Body}>}
  */
 export async function ask(path, shape = "json") {
   try {
@@ -39,36 +42,57 @@ export async function ask(path, shape = "json") {
   }
 }
 
-/** @param {string} path Resolves to the answer, or to null. */
-export const get = async (path) => (await ask(path)).body ?? null;
+/**
+ * Resolves to the answer, or to null.
+ * @template [Body=unknown]
+ * @param {string} path
+ * @returns {Promise<Body | null>}
+ */
+export async function get(path) {
+  /** @type {{body?: Body}} */
+  const { body } = await ask(path);
+  return body ?? null;
+}
 
 /**
  * Resolves to the answer, or to null after a refusal.
+ * @template [Answer=State]
  * @param {string} path
  * @param {Explain} explain
+ * @returns {Promise<Answer | null>}
  */
 export function command(path, body = {}, explain = () => null) {
   return enqueue(() => post(path, "application/json", JSON.stringify(body), explain));
 }
 
-/** @param {string[]} lines */
+/**
+ * Plays script lines in the simulator.
+ * @param {string[]} lines
+ * @returns {Promise<State | null>}
+ */
 export function play(...lines) {
   return enqueue(() => post("sim", "application/x-trouble-script", lines.join("\n"), () => null));
 }
 
 export const allAnswered = () => queue;
 
-/** @param {() => Promise<any>} send */
+/**
+ * @template Answer
+ * @param {() => Promise<Answer>} send
+ */
 function enqueue(send) {
-  queue = queue.then(send);
-  return queue;
+  const answer = queue.then(send);
+  queue = answer;
+  return answer;
 }
 
 /**
+ * @template Answer
  * @param {string} path
  * @param {string} type
  * @param {string} body
  * @param {Explain} explain
+ * @returns {Promise<Answer | null>}
  */
 async function post(path, type, body, explain) {
   let [status, usual] = [0, say("refusal.unsent")];

@@ -5,11 +5,18 @@ import { paint } from "./names.js";
 import { curveThrough, heading, middleOf, placed, readable, stepped } from "./plane.js";
 import { say } from "./words.js";
 
+/** @import { Point } from "./plane.js" */
+/** @import { Board, Seat } from "./state.js" */
+
 const CENTRE = [0, 0];
 // A tile and not a ring, which would pass for a light.
 const START_TILE = { x: -12, y: -10.8, width: 31, height: 21.6, rx: 4 };
 export const RIM = 5;
 
+/**
+ * @param {Board} board
+ * @param {string} id
+ */
 export function drawArtwork(board, id) {
   const track = board.track.map((hole) => board.holes[hole]);
   return svg(
@@ -29,7 +36,7 @@ export function drawArtwork(board, id) {
   );
 }
 
-/** @param {import("./state.js").Board} board */
+/** @param {Board} board */
 function marks(board) {
   return Object.entries(board.marks).map(([choice, [drawing, point]]) =>
     svg(
@@ -42,29 +49,55 @@ function marks(board) {
   );
 }
 
+/**
+ * @param {number} side
+ * @param {string} name
+ */
 function square(side, name) {
   const corner = -side / 2;
   const rx = name === "rim" ? 20 + RIM : 20;
   return svg("rect", { class: name, x: corner, y: corner, width: side, height: side, rx });
 }
 
+/**
+ * @param {string} d
+ * @param {string} name
+ */
 function band(d, name) {
   const strokes = ["edge", "face"].map((part) => svg("path", { d, class: part }));
   return svg("g", { class: `band ${name}` }, ...strokes);
 }
 
+/**
+ * @param {string} text
+ * @param {Point} point
+ * @param {number} degrees
+ */
 function label(text, point, degrees, name = "") {
   return svg("text", { class: name, transform: placed(point, readable(degrees)) }, text);
 }
 
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
 function arrow(from, to) {
   const transform = placed(middleOf([from, to]), heading(from, to));
   return svg("path", { class: "arrow", d: "M-1.1-2.4 1.2 0-1.1 2.4", transform });
 }
 
+/**
+ * @param {Board} board
+ * @param {Seat} seat
+ */
 export const homeMiddle = (board, seat) =>
   middleOf(seat.homeHoles.map((hole) => board.holes[hole]));
 
+/**
+ * @param {Board} board
+ * @param {Seat} seat
+ * @param {string} id
+ */
 function wash(board, seat, id) {
   const [cx, cy] = homeMiddle(board, seat);
   const gradient = svg(
@@ -79,6 +112,10 @@ function wash(board, seat, id) {
   return svg("g", { class: paint(seat.colour) }, gradient, tint);
 }
 
+/**
+ * @param {Board} board
+ * @param {Seat} seat
+ */
 function home(board, seat) {
   const middle = homeMiddle(board, seat);
   const outwards = heading(CENTRE, middle);
@@ -90,9 +127,13 @@ function home(board, seat) {
   );
 }
 
+/**
+ * @param {Board} board
+ * @param {Seat} seat
+ */
 function lane(board, seat) {
   const slots = seat.lane.map((hole) => board.holes[hole]);
-  const inwards = heading(slots[0], slots.at(-1));
+  const inwards = heading(slots[0], slots[slots.length - 1]);
   return svg(
     "g",
     { class: paint(seat.colour) },
@@ -101,6 +142,10 @@ function lane(board, seat) {
   );
 }
 
+/**
+ * @param {Board} board
+ * @param {Seat} seat
+ */
 function start(board, seat) {
   const point = board.holes[seat.start];
   const inwards = heading(point, CENTRE);

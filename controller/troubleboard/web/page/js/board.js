@@ -7,18 +7,34 @@ import { pegShape } from "./pegs.js";
 import { distance, heading, middleOf, placed, stepped } from "./plane.js";
 import { drawTag, placeTags } from "./tags.js";
 
+/** @import { Board, State, Words } from "./state.js" */
+
 /** @typedef {{from: string, to: string, isBetter?: boolean}} Arrow */
+
+/**
+ * @typedef {object} Picture
+ * @property {Words} pegs The colour in each full hole.
+ * @property {State["glow"]} glow
+ * @property {string[]} named The holes and Homes that the words beside the board speak of.
+ * @property {Arrow[]} arrows
+ */
 
 const REACH = 14;
 
 export class BoardView {
   #root;
   #board;
+  /** @type {Map<string, Light>} */
   #lights = new Map();
-  #sockets = new Map();
+  /** @type {Map<string, {node: Element, socket: Element}>} */
+  #holes = new Map();
   #arrows = svg("g", { class: "arrows" });
   #tags = svg("g", { class: "tags", "aria-hidden": true });
 
+  /**
+   * @param {SVGSVGElement} root
+   * @param {Board} board
+   */
   constructor(root, board) {
     this.#root = root;
     this.#board = board;
@@ -36,34 +52,43 @@ export class BoardView {
     );
   }
 
-  // `named` are the holes and Homes that the words beside the board speak of, and `arrows` the moves.
+  /** @param {Picture} picture */
   show({ pegs, glow, named, arrows }) {
     for (const [name, light] of this.#lights) light.show(glow[name]);
-    for (const [hole, socket] of this.#sockets) {
-      setAttributes(socket.parentNode, { "data-peg": pegs[hole] ?? "" });
+    for (const [hole, { node, socket }] of this.#holes) {
+      setAttributes(node, { "data-peg": pegs[hole] ?? "" });
       setChildren(socket, pegs[hole] ? [pegs[hole]] : [], pegShape);
     }
     setChildren(this.#arrows, arrows, (move) => this.#drawArrow(move));
-    const tagged = [...new Set(named)].filter((hole) => this.#sockets.has(hole));
+    const tagged = [...new Set(named)].filter((hole) => this.#holes.has(hole));
     const inTheWay = arrows.flatMap((move) => this.#headOf(move));
     setChildren(this.#tags, placeTags(tagged, this.#board, inTheWay), drawTag);
   }
 
-  // The nearest hole to a pointer, if one is within reach.
+  /**
+   * The nearest hole to a pointer, if one is within reach.
+   * @param {MouseEvent} pointer
+   */
   holeAt({ clientX, clientY }) {
-    const toBoard = this.#root.getScreenCTM().inverse();
+    const toBoard = this.#root.getScreenCTM()?.inverse();
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toBoard);
-    const away = (hole) => distance(this.#board.holes[hole], [x, y]);
-    const nearest = [...this.#sockets.keys()].reduce((a, b) => (away(b) < away(a) ? b : a));
+    const away = (/** @type {string} */ hole) => distance(this.#board.holes[hole], [x, y]);
+    const nearest = [...this.#holes.keys()].reduce((a, b) => (away(b) < away(a) ? b : a));
     return away(nearest) <= REACH ? nearest : null;
   }
 
+  /**
+   * @param {string} name
+   * @param {Element[]} core
+   * @param {number} haloRadius
+   */
   #addLight(name, core, haloRadius) {
     const light = new Light(`${this.#root.id}-halo-${name}`, name, core, haloRadius);
     this.#lights.set(name, light);
     return light.node;
   }
 
+  /** @param {string} hole */
   #drawLight(hole) {
     const rings = ["ring", "ring-core"].map((name) => svg("circle", { class: name, r: 8.5 }));
     return svg(
@@ -74,19 +99,21 @@ export class BoardView {
     );
   }
 
+  /** @param {string} hole */
   #drawHole(hole) {
     const socket = svg("g");
-    this.#sockets.set(hole, socket);
     const depth = Math.max(...this.#board.seats.map((seat) => seat.lane.indexOf(hole) + 1));
-    return svg(
+    const node = svg(
       "g",
       { class: "hole", "data-hole": hole, transform: placed(this.#board.holes[hole]) },
       svg("title", {}, hole),
       svg("circle", { class: "reach", r: 10.4 }),
       svg("circle", { class: "bore", r: 7.2 }),
-      svg("text", { class: "depth", "aria-hidden": true }, depth || ""),
+      svg("text", { class: "depth", "aria-hidden": true }, depth ? String(depth) : ""),
       socket,
     );
+    this.#holes.set(hole, { node, socket });
+    return node;
   }
 
   #drawDome() {
@@ -123,6 +150,7 @@ export class BoardView {
     );
   }
 
+  /** @param {string} name */
   #pointOf(name) {
     const seat = this.#board.seats.find(({ home }) => home === name);
     return seat ? homeMiddle(this.#board, seat) : this.#board.holes[name];

@@ -2,6 +2,7 @@
 
 import { html, setAttributes } from "./dom.js";
 
+/** @param {string} text */
 export const textButton = (text) => html("button", { type: "button" }, text);
 
 /** @typedef {{isOn: () => boolean, choose: () => unknown}} Choice */
@@ -37,7 +38,13 @@ export class Choices {
   }
 }
 
-// `chosen` with one of `all` added or removed, unless that would leave too few.
+/**
+ * `chosen` with one of `all` added or removed, unless that would leave too few.
+ * @param {string[]} all
+ * @param {string[]} chosen
+ * @param {string} item
+ * @param {number} fewest
+ */
 export function toggled(all, chosen, item, fewest) {
   const result = all.filter((each) => chosen.includes(each) !== (each === item));
   return result.length < fewest ? chosen : result;

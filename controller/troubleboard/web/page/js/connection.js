@@ -1,12 +1,17 @@
 // Watching the game, and finding it again whenever the connection drops.
 
+/** @import { State } from "./state.js" */
+
 const RETRY_MS = 1000;
 // The board repeats itself every 5 s. One that has lost power or Wi-Fi just goes silent.
 const SILENCE_MS = 12_000;
 
-// `onState` gets each new state, and null when the server is gone.
+/**
+ * @param {(state: State | null) => void} onState Gets each new state, and null when the server is gone.
+ * @param {() => void} onReconnect
+ */
 export function watch(onState, onReconnect) {
-  const connect = (again) => {
+  const connect = (/** @type {boolean} */ again) => {
     const address = new URL("api/watch", location.href);
     address.protocol = address.protocol.replace("http", "ws");
     const socket = new WebSocket(address);

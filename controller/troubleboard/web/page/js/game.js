@@ -3,7 +3,7 @@
 import { advice, advise, faultySensors, legalMoves, notices } from "./advice.js";
 import { command, toast } from "./api.js";
 import { BoardView } from "./board.js";
-import { byId, setAttributes, setText } from "./dom.js";
+import { byId, byIdAs, setAttributes, setText } from "./dom.js";
 import { Doubts } from "./doubts.js";
 import { shownGlow } from "./light.js";
 import { MoveList } from "./move-list.js";
@@ -14,6 +14,9 @@ import { isPlaying, seesItsHoles } from "./state.js";
 import { showAdvice, showCaption, showLivePlayers } from "./status.js";
 import { holdPanelsSteady } from "./steady.js";
 import { say } from "./words.js";
+
+/** @import { Simulator } from "./sim/simulator.js" */
+/** @import { Board, State } from "./state.js" */
 
 const DARK = { glow: {}, named: [], arrows: [] };
 
@@ -28,10 +31,15 @@ export class GameView {
   #panel = "";
   #eventsShown = 0;
 
-  constructor(board, Simulator, redraw) {
+  /**
+   * @param {Board} board
+   * @param {typeof Simulator | null} LoadedSimulator Only `trouble sim` loads it.
+   * @param {() => void} redraw
+   */
+  constructor(board, LoadedSimulator, redraw) {
     this.#board = board;
-    this.#view = new BoardView(byId("board"), board);
-    this.#simulator = Simulator && new Simulator(board, this.#view, redraw);
+    this.#view = new BoardView(byIdAs("board", SVGSVGElement), board);
+    this.#simulator = LoadedSimulator && new LoadedSimulator(board, this.#view, redraw);
     // The space bar would otherwise press that button again, when a pop is what is wanted.
     const backToTheDome = () => this.#simulator && this.#view.dome.focus({ preventScroll: true });
     this.#newGame = new NewGamePanel(board, redraw, backToTheDome);
@@ -44,6 +52,7 @@ export class GameView {
     for (const id of ["undo", "play-on"]) byId(id).addEventListener("click", backToTheDome);
   }
 
+  /** @param {State | null} state */
   show(state) {
     this.#moves.show(state);
     const doubts = this.#doubts.about(state);
@@ -73,7 +82,10 @@ export class GameView {
     this.#view.show({ ...(isSeen ? lit : DARK), pegs });
   }
 
-  // Only as a game begins or is put away, and never from under somebody's hands.
+  /**
+   * Only as a game begins or is put away, and never from under somebody's hands.
+   * @param {State} state
+   */
   #openUsefulPanel(state) {
     const panel = isPlaying(state) || state.places.length ? "moves-panel" : "new-game";
     if (panel === this.#panel) return;
@@ -84,7 +96,10 @@ export class GameView {
   }
 }
 
-// Each keeps its place. The two that share one both pop.
+/**
+ * Each keeps its place. The two that share one both pop.
+ * @param {State} state
+ */
 function showActions(state) {
   setAttributes(byId("undo"), { "aria-disabled": !state.takes_back });
   setText(byId("undo"), say(`action.undo.${state.takes_back ?? "move"}`));

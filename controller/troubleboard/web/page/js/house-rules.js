@@ -4,7 +4,8 @@ import { Choices, textButton, toggled } from "./choices.js";
 import { byId, html, setText } from "./dom.js";
 import { say } from "./words.js";
 
-/** @typedef {import("./state.js").Words} Words */
+/** @import { Preferences } from "./preferences.js" */
+/** @import { Board, Words } from "./state.js" */
 
 const FACES = ["1", "2", "3", "4", "5", "6"];
 
@@ -17,8 +18,8 @@ export class HouseRulesPicker {
   #lengths = new Map();
 
   /**
-   * @param {import("./state.js").Board} board
-   * @param {import("./preferences.js").Preferences} preferences
+   * @param {Board} board
+   * @param {Preferences} preferences
    * @param {(rules: Words) => void} afterChoosing
    */
   constructor(board, preferences, afterChoosing) {

@@ -5,7 +5,7 @@ import { REDUCED_MOTION } from "./light.js";
 import { paint } from "./names.js";
 import { keysUnder, say } from "./words.js";
 
-/** @typedef {import("./state.js").Style} Style */
+/** @import { Board, Style } from "./state.js" */
 
 const HINTS = ["movable", "target", "path", "capture"];
 const LIGHTS_IN_A_WAVE = 4;
@@ -18,7 +18,7 @@ export class Legend {
   #paint;
 
   /**
-   * @param {import("./state.js").Board} board
+   * @param {Board} board
    * @param {Element} holes
    * @param {Element} die
    */
@@ -63,7 +63,7 @@ export class Legend {
   #drawLight({ tint, period, stagger, levels }, order) {
     const light = html("i");
     if (tint) light.style.color = `rgb(${tint.map((channel) => Math.round(255 * channel))})`;
-    light.style.opacity = Math.max(...levels);
+    light.style.opacity = String(Math.max(...levels));
     const timing = { duration: period, iterations: Infinity, delay: period * (order * stagger - 1) };
     this.#rhythms.push(light.animate({ opacity: levels }, timing));
     return light;

@@ -2,10 +2,17 @@
 
 import { setAttributes, svg } from "./dom.js";
 
+/** @import { State } from "./state.js" */
+
 export const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
+/** @type {Record<string, number>} */
 const STEADY_LEVELS = { peg: 0.3, path: 0.45, fault: 0.45 };
 
-// The lights as they are; or, for those who ask for less motion, each held at one level.
+/**
+ * The lights as they are; or, for those who ask for less motion, each held at one level.
+ * @param {State} state
+ * @returns {State["glow"]}
+ */
 export function shownGlow({ glow, roles, rolling, phase }) {
   if (!REDUCED_MOTION.matches) return glow;
   const steady = Object.entries(glow).flatMap(([name, rgb]) => {
@@ -20,8 +27,14 @@ export function shownGlow({ glow, roles, rolling, phase }) {
 }
 
 export class Light {
+  /**
+   * @param {string} id
+   * @param {string} name
+   * @param {Element[]} core
+   * @param {number} haloRadius
+   */
   constructor(id, name, core, haloRadius) {
-    const stop = (offset, opacity) =>
+    const stop = (/** @type {number} */ offset, /** @type {number} */ opacity) =>
       svg("stop", { offset, "stop-color": "currentColor", "stop-opacity": opacity });
     this.node = svg(
       "g",

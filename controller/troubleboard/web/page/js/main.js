@@ -17,6 +17,9 @@ import { outageKey, outagesOf } from "./state.js";
 import { guardAgainstSecondTaps } from "./taps.js";
 import { loadWords, say } from "./words.js";
 
+/** @import { Board, State } from "./state.js" */
+
+/** @returns {Promise<Board>} */
 const fetchBoard = async () => (await fetch("board.json")).json();
 
 const board = await fetchBoard();
@@ -28,11 +31,11 @@ const preferences = new Preferences("settings", draw);
 /** @type {Router | null} */
 let router = null;
 let paintOrder = "";
-/** @type {import("./state.js").State | null} */
+/** @type {State | null} */
 let state = null;
 
 // Nothing can be drawn or named until the first state has said how the board is painted.
-/** @param {import("./state.js").State} first */
+/** @param {State} first */
 function build(first) {
   paintOrder = first.settings["lights.colours"];
   setPaints(board, paintOrder);
@@ -56,7 +59,7 @@ function draw() {
   setText(byId("outage"), isToldInView ? "" : sentences.join(" "));
   showAccess(state);
   if (state) setAttributes(document.body, { "data-palette": preferences.get("lights.palette") });
-  router?.view.show?.(state);
+  router?.view.show(state);
 }
 
 // The program that comes back may be another one: `trouble run` in place of `trouble sim`.
@@ -65,6 +68,7 @@ async function onReconnect() {
   else await checkAccess().then(() => state && draw());
 }
 
+/** @param {State | null} latest */
 function onState(latest) {
   if (latest) {
     if (router && latest.settings["lights.colours"] !== paintOrder) return location.reload();

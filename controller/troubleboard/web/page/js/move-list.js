@@ -6,6 +6,10 @@ import { Follower } from "./follower.js";
 import { gameVersion, isRunning } from "./state.js";
 import { drawMattered, drawStep, stepSentence } from "./steps.js";
 
+/** @import { PastGame } from "./history/summary.js" */
+/** @import { State } from "./state.js" */
+/** @import { Step } from "./steps.js" */
+
 export class MoveList {
   #moves = new Follower(() => this.#loadMoves());
   #mattered = new Follower(() => this.#loadMattered());
@@ -13,7 +17,7 @@ export class MoveList {
   /** @type {string[]} */
   #drawn = [];
 
-  /** @param {import("./state.js").State | null} state */
+  /** @param {State | null} state */
   show(state) {
     const version = isRunning(state) ? gameVersion(state) : null;
     if (state) {
@@ -26,12 +30,14 @@ export class MoveList {
   }
 
   async #loadMoves() {
+    /** @type {{steps: Step[]} | null} */
     const moves = await get("moves");
     if (moves) this.#draw(moves.steps);
     return moves !== null;
   }
 
   async #loadMattered() {
+    /** @type {PastGame | null} */
     const game = await get("games/latest");
     if (game && this.#isWon) {
       byId("mattered").replaceChildren(...drawMattered(game));
@@ -40,13 +46,16 @@ export class MoveList {
     return game !== null;
   }
 
-  // A game has hundreds of steps, and only the last few ever change.
+  /**
+   * A game has hundreds of steps, and only the last few ever change.
+   * @param {Step[]} steps
+   */
   #draw(steps) {
     const list = byId("moves");
     const keys = steps.map((step) => JSON.stringify(step));
     let kept = 0;
     while (kept < keys.length && keys[kept] === this.#drawn[kept]) kept += 1;
-    for (let left = this.#drawn.length; left > kept; left -= 1) list.firstChild.remove();
+    for (let left = this.#drawn.length; left > kept; left -= 1) list.firstChild?.remove();
     for (const step of steps.slice(kept)) list.prepend(drawStep(step));
     this.#drawn = keys;
     // The main sentence tells of every roll, and so only what came of one is read out here.

@@ -5,30 +5,50 @@
 
 import { say } from "./words.js";
 
+/** @import { Board, Move, State, Words } from "./state.js" */
+
+/** @typedef {{colour: string, name?: string | null, computer?: string | null}} Player */
+
+/** @type {Words} */
 let paints = {};
+/** @type {Words} */
 let seatOfInitial = {};
 
+/**
+ * @param {Board} board
+ * @param {string} order
+ */
 export function setPaints(board, order) {
   const colours = order.split(",");
   paints = Object.fromEntries(board.seats.map((seat, index) => [seat.colour, colours[index]]));
   seatOfInitial = Object.fromEntries(board.seats.map((seat) => [seat.home[0], seat.colour]));
 }
 
-export const paint = (seat) => paints[seat] ?? "unknown";
+/** @param {string | null} seat */
+export const paint = (seat) => (seat && paints[seat]) || "unknown";
+
+/** @param {string} seat */
 export const colourName = (seat) => say(`colour.${paint(seat)}`);
+
+/** @param {string} seat */
 export const seatName = (seat) => say(`player.${paint(seat)}`);
+
+/** @param {string | null} seat */
 export const pegName = (seat) => say(`peg.${paint(seat)}`);
 
 /** @param {string} count */
 export const pegCount = (count) => say(`pegs.${count}`);
 
-// `seating` is anything with `names`: the state, or a past game.
+/**
+ * @param {string} seat
+ * @param {{names: Words}} seating The state, or a past game.
+ */
 export const playerName = (seat, seating) => seating.names[seat] || seatName(seat);
 
 /**
  * With the colour, if another in the game has the same name.
  * @param {string} seat
- * @param {import("./state.js").State} state
+ * @param {State} state
  */
 export function distinctName(seat, state) {
   const name = playerName(seat, state);
@@ -45,7 +65,7 @@ export const computerName = (player) => (player.includes(":") ? player : say(`co
 
 /**
  * Who somebody is in the history. A computer is its level there, whatever it was called.
- * @param {import("./state.js").Player & {called?: string[]}} player
+ * @param {Player & {called?: string[]}} player
  */
 export function recordName({ colour, name, computer, called = name ? [name] : [] }) {
   if (!computer) return name ?? seatName(colour);
@@ -53,10 +73,14 @@ export function recordName({ colour, name, computer, called = name ? [name] : []
   return called.length ? `${level} (${called.join(", ")})` : level;
 }
 
-// Between games, the players are those whom the settings would seat.
+/**
+ * Between games, the players are those whom the settings would seat.
+ * @param {State} state
+ * @returns {State}
+ */
 export function withSeating(state) {
   if (state.phase !== "setup" && !state.ready.length) return state;
-  const section = (name, nobody) =>
+  const section = (/** @type {string} */ name, /** @type {string} */ nobody) =>
     Object.fromEntries(
       Object.keys(paints)
         .map((seat) => [seat, state.settings[`${name}.${seat}`]])
@@ -65,7 +89,7 @@ export function withSeating(state) {
   return { ...state, names: section("names", ""), computers: section("computers", "human") };
 }
 
-// `name` is a hole (T5, RF2, RH1) or a whole Home (RH).
+/** @param {string} name A hole (T5, RF2, RH1) or a whole Home (RH). */
 export function holeName(name) {
   if (name.startsWith("T")) return say("hole.track", { hole: name });
   const [initial, part, number] = name;
@@ -73,12 +97,16 @@ export function holeName(name) {
   return number ? say(part === "H" ? "hole.home" : "hole.finish", { number, zone }) : zone;
 }
 
-// The same, where there is little room or the colour goes without saying.
+/**
+ * The same, where there is little room or the colour goes without saying.
+ * @param {string} name
+ */
 export function shortName(name) {
   if (name.startsWith("T")) return name;
   const [part, number = ""] = /^[HF]/.test(name) ? name : name.slice(1);
   return `${say(part === "H" ? "short.home" : "short.finish")}\u00a0${number}`.trim();
 }
 
+/** @param {Move} move */
 export const moveName = ({ from, to }) =>
   say("move.name", { from: shortName(from), to: shortName(to) });

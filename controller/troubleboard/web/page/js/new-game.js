@@ -13,6 +13,8 @@ import { SeatRow } from "./seats.js";
 import { isPlaying } from "./state.js";
 import { say } from "./words.js";
 
+/** @import { Board, State } from "./state.js" */
+
 // Two players sit opposite each other.
 const USUAL_SEATS = { 2: [0, 2], 3: [0, 1, 2], 4: [0, 1, 2, 3] };
 
@@ -20,6 +22,7 @@ export class NewGamePanel {
   #board;
   #preferences;
   #choices = new Choices();
+  /** @type {Map<string, SeatRow>} */
   #rows = new Map();
   #rules;
   #redraw;
@@ -29,7 +32,7 @@ export class NewGamePanel {
   #isPlaying = false;
 
   /**
-   * @param {import("./state.js").Board} board
+   * @param {Board} board
    * @param {() => void} redraw
    * @param {() => void} afterSetUp
    */
@@ -49,7 +52,7 @@ export class NewGamePanel {
     byId("set-up").addEventListener("click", () => this.#startAfresh());
   }
 
-  /** @param {import("./state.js").State} state */
+  /** @param {State} state */
   show(state) {
     this.#preferences.update(state);
     const playing = (this.#isPlaying = isPlaying(state));
@@ -57,6 +60,7 @@ export class NewGamePanel {
     setText(byId("set-up"), say(`setup.${place}.${playing ? "abandon" : "begin"}`));
     byId("set-up").classList.toggle("primary", !playing && !state.ready.length);
     // On a real board the pegs say who plays, once they stand ready.
+    /** @type {string[]} */
     const players = this.#board.simulator ? this.#players : state.ready;
     for (const [seat, row] of this.#rows) {
       setAttributes(row.node, { "data-unused": players.length > 0 && !players.includes(seat) });

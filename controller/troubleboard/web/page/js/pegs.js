@@ -3,32 +3,39 @@
 import { html, svg } from "./dom.js";
 import { paint, seatName } from "./names.js";
 
+/** @import { Board, State, Words } from "./state.js" */
+
+/** @param {string | null} colour */
 export const pegShape = (colour) =>
   svg("use", { href: `#peg-${paint(colour)}`, class: `peg ${paint(colour)}` });
 
+/** @param {string | null} colour */
 export const pegIcon = (colour) =>
   svg("svg", { viewBox: "-8 -8 16 16", class: "peg-icon", "aria-hidden": true }, pegShape(colour));
 
+/** @param {string} colour */
 export function pegButton(colour) {
   const attributes = { type: "button", class: "peg-button", "data-colour": colour };
   return html("button", { ...attributes, "aria-label": seatName(colour) }, pegIcon(colour));
 }
 
-// From each colour's pegs, as the notation writes them. Homes fill from their first hole.
+/**
+ * From each colour's pegs, as the notation writes them. Homes fill from their first hole.
+ * @param {State["pegs"]} pegs
+ * @param {Board} board
+ */
 export function standingPegs(pegs, board) {
+  /** @type {Words} */
   const owners = {};
   for (const { colour, homeHoles, lane } of board.seats) {
     const free = [...homeHoles];
     for (const peg of pegs[colour] ?? []) {
       const slot = lane.find((hole) => hole.slice(1) === peg);
-      owners[peg === "H" ? free.shift() : (slot ?? peg)] = colour;
+      owners[(peg === "H" ? free.shift() : slot) ?? peg] = colour;
     }
   }
   return owners;
 }
-
-/** @typedef {import("./state.js").State} State */
-/** @typedef {import("./state.js").Board} Board */
 
 /**
  * The colour that the game has in a hole, or else would have there. "" if there is none.
@@ -40,7 +47,7 @@ export function believedColour(hole, state, board) {
   const owner = board.seats.find(({ colour, homeHoles, lane }) =>
     [...homeHoles, ...lane, ...(state.pegs[colour] ?? [])].includes(hole),
   );
-  return owner?.colour ?? state.wanted[hole] ?? (isTarget(hole, state) ? state.turn : "");
+  return owner?.colour ?? state.wanted[hole] ?? ((isTarget(hole, state) && state.turn) || "");
 }
 
 /**

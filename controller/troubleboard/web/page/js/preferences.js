@@ -2,8 +2,7 @@
 
 import { command } from "./api.js";
 
-/** @typedef {import("./state.js").State} State */
-/** @typedef {import("./state.js").Words} Words */
+/** @import { State, Words } from "./state.js" */
 
 export class Preferences {
   /** @type {Words} */

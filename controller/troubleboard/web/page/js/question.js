@@ -1,6 +1,6 @@
 // Asking before something that is hard to undo.
 
-import { byId } from "./dom.js";
+import { byId, byIdAs } from "./dom.js";
 import { say } from "./words.js";
 
 /**
@@ -8,7 +8,7 @@ import { say } from "./words.js";
  * @returns {Promise<boolean>}
  */
 export function confirmed(subject) {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("question"));
+  const dialog = byIdAs("question", HTMLDialogElement);
   byId("question-text").textContent = say(`question.${subject}`);
   byId("question-yes").textContent = say(`question.${subject}.yes`);
   dialog.showModal();

@@ -1,9 +1,16 @@
 // Which view is on show. The address says: #history, or #history/12/40 for a step of a past game.
-//
-// A view may have `open(...words)`, `close()`, and `show(state)`, where null is no connection.
 
 import { byId, setAttributes } from "./dom.js";
 import { say } from "./words.js";
+
+/** @import { State } from "./state.js" */
+
+/**
+ * @typedef {object} View
+ * @property {(...words: string[]) => void} [open] It is given the rest of the address.
+ * @property {() => void} [close]
+ * @property {(state: State | null) => void} show Null is no connection.
+ */
 
 /**
  * For a view that moves on by itself, so that a reload or the way back finds it there.
@@ -23,6 +30,10 @@ export class Router {
   /** @type {Record<string, number>} */
   #scrolledTo = {};
 
+  /**
+   * @param {Record<string, View>} views
+   * @param {() => void} onChange
+   */
   constructor(views, onChange) {
     this.#views = views;
     history.scrollRestoration = "manual";
@@ -43,7 +54,7 @@ export class Router {
 
   #follow() {
     const [asked, ...words] = location.hash.slice(1).split("/");
-    const links = [...document.querySelectorAll("nav a")];
+    const links = [...document.links].filter((link) => link.closest("nav"));
     const current = links.find((link) => link.hash === `#${asked}`) ?? links[0];
     const tab = current.hash.slice(1);
     this.view.close?.();
@@ -58,7 +69,7 @@ export class Router {
 
   // A link inside a view vanishes with it, and would leave the keyboard nowhere.
   #rescueFocus() {
-    if (document.activeElement.closest("nav")) return;
+    if (document.activeElement?.closest("nav")) return;
     const view = byId(`view-${this.name}`);
     view.tabIndex = -1;
     view.focus({ preventScroll: true });

@@ -6,6 +6,8 @@ import { hintsFor } from "./seat-hints.js";
 import { goesOn } from "./state.js";
 import { keysUnder, listed, say } from "./words.js";
 
+/** @import { Board, State } from "./state.js" */
+
 /** @param {string} text */
 const item = (text) => html("li", {}, text);
 
@@ -13,7 +15,7 @@ export class RulesView {
   #legend;
   #seats;
 
-  /** @param {import("./state.js").Board} board */
+  /** @param {Board} board */
   constructor(board) {
     this.#seats = board.seats.map((seat) => seat.colour);
     byId("the-rules").append(...keysUnder("rule.").map((key) => item(say(key))));
@@ -21,7 +23,7 @@ export class RulesView {
     this.#legend = new Legend(board, byId("hole-lights"), byId("die-lights"));
   }
 
-  /** @param {import("./state.js").State | null} state */
+  /** @param {State | null} state */
   show(state) {
     if (state === null) return;
     const options = Object.keys(state.rules);

@@ -4,11 +4,14 @@ import { byId, html, setValue } from "./dom.js";
 import { colourName, seatName } from "./names.js";
 import { say } from "./words.js";
 
+/** @import { Preferences } from "./preferences.js" */
+/** @import { Board, Words } from "./state.js" */
+
 export const HINTS = ["none", "legal", "coach"];
 
 /**
  * @param {string} seat
- * @param {import("./state.js").Words} settings
+ * @param {Words} settings
  */
 export const hintsFor = (seat, settings) => settings[`hints.${seat}`] || settings["lights.hints"];
 
@@ -18,8 +21,8 @@ export class SeatHints {
   #fields = new Map();
 
   /**
-   * @param {import("./state.js").Board} board
-   * @param {import("./preferences.js").Preferences} preferences
+   * @param {Board} board
+   * @param {Preferences} preferences
    */
   constructor(board, preferences) {
     this.#preferences = preferences;

@@ -7,14 +7,14 @@ import { Preferences } from "./preferences.js";
 import { goesOn } from "./state.js";
 import { say } from "./words.js";
 
-/** @typedef {import("./state.js").State} State */
+/** @import { Board, State } from "./state.js" */
 
 const LEVELS = ["easy", "normal", "strong"];
 const LONGEST_NAME = 24;
 
 export class SeatRow {
   #preferences;
-  /** @type {Map<string, HTMLInputElement>} */
+  /** @type {Map<string, HTMLInputElement | HTMLSelectElement>} */
   #fields = new Map();
   // A maker's own player is shown while it has the seat, but cannot be chosen here.
   #ownPlayer = html("option", { disabled: true });
@@ -70,7 +70,7 @@ export class SeatsPanel {
   #rows;
 
   /**
-   * @param {import("./state.js").Board} board
+   * @param {Board} board
    * @param {() => void} redraw
    */
   constructor(board, redraw) {
@@ -94,10 +94,12 @@ export class SeatsPanel {
   show(state) {
     this.#preferences.update(state);
     setText(byId("seats-why"), say(goesOn(state) ? "seats.why" : "moves.none"));
+    /** @type {string[]} */
+    const done = [...state.places, ...state.finished];
     for (const [seat, row] of this.#rows) {
       row.node.hidden = !goesOn(state) || !(seat in state.pegs);
       for (const field of row.node.querySelectorAll("input, select")) {
-        field.disabled = [...state.places, ...state.finished].includes(seat);
+        field.toggleAttribute("disabled", done.includes(seat));
       }
       row.refresh();
     }

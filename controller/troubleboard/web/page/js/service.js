@@ -8,14 +8,19 @@ import { holeName, seatName } from "./names.js";
 import { isRunning, seesItsHoles } from "./state.js";
 import { listed, say } from "./words.js";
 
+/** @import { Board, State } from "./state.js" */
+
 const DOWNLOAD_MS = 60_000;
 
 export class ServiceView {
+  /** @type {Map<string, {tile: Element, reading: Element, note: Element}>} */
   #tiles = new Map();
+  /** @type {Map<string, HTMLElement>} */
   #lamps = new Map();
   /** @type {string[]} */
   #distrusted = [];
 
+  /** @param {Board} board */
   constructor(board) {
     this.#addGroup(
       say("service.track"),
@@ -32,35 +37,41 @@ export class ServiceView {
     byId("report").addEventListener("click", downloadReport);
   }
 
-  /** @param {any} state */
+  /** @param {State | null} state */
   show(state) {
-    const isSeen = seesItsHoles(state);
-    this.#distrusted = isRunning(state) ? [...state.faults, ...state.suspects] : [];
+    const seen = seesItsHoles(state) ? state : null;
+    this.#distrusted = state && isRunning(state) ? [...state.faults, ...state.suspects] : [];
     setChildren(byId("health"), health(state), ([verdict, text]) =>
       html("li", { "data-verdict": verdict }, text),
     );
-    const glow = isSeen ? shownGlow(state) : {};
+    const glow = seen ? shownGlow(seen) : {};
     for (const [name, lamp] of this.#lamps)
       lamp.style.background = `rgb(${glow[name] ?? [0, 0, 0]})`;
     for (const [hole, { tile, reading, note }] of this.#tiles) {
-      const isFull = isSeen && state.full.includes(hole);
+      const isFull = seen !== null && seen.full.includes(hole);
       const isDistrusted = this.#distrusted.includes(hole);
       const standing = state?.suspects.includes(hole) ? "suspect" : "ignored";
       setAttributes(tile, { "data-full": isFull, "aria-pressed": isDistrusted });
-      setText(reading, say(`service.${!isSeen ? "unknown" : isFull ? "full" : "empty"}`));
+      setText(reading, say(`service.${!seen ? "unknown" : isFull ? "full" : "empty"}`));
       setText(note, isDistrusted ? say(`service.${standing}`) : "");
     }
   }
 
+  /**
+   * @param {string} title
+   * @param {Element[]} tiles
+   */
   #addGroup(title, tiles) {
     const group = html("div", { role: "group", "aria-label": title }, html("h3", {}, title));
     group.append(html("div", { class: "tiles" }, ...tiles));
     byId("sensors").append(group);
   }
 
+  /** @param {string} name */
   #lamp(name) {
-    this.#lamps.set(name, html("i", { class: "lamp" }));
-    return this.#lamps.get(name);
+    const lamp = html("i", { class: "lamp" });
+    this.#lamps.set(name, lamp);
+    return lamp;
   }
 
   /** @param {string} hole */
@@ -78,7 +89,7 @@ export class ServiceView {
 
 /**
  * A verdict and its words for each part. Nothing is good that the board cannot see just now.
- * @param {import("./state.js").State | null} state
+ * @param {State | null} state
  */
 function health(state) {
   const holes = state ? faultySensors(state) : [];
@@ -91,6 +102,7 @@ function health(state) {
 }
 
 async function downloadReport() {
+  /** @type {{body?: Blob}} */
   const { body } = await ask("report", "blob");
   if (!body) return toast(say("service.noReport"));
   const href = URL.createObjectURL(body);

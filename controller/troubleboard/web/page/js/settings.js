@@ -2,12 +2,17 @@
 
 import { command } from "./api.js";
 import { Choices, textButton } from "./choices.js";
-import { byId, html, setAttributes, setText, setValue } from "./dom.js";
+import { byId, byIdAs, html, setText } from "./dom.js";
 import { pegIcon } from "./pegs.js";
 import { confirmed } from "./question.js";
 import { HINTS, SeatHints } from "./seat-hints.js";
+import { PercentSlider } from "./slider.js";
 import { SoundSettings } from "./sound-settings.js";
-import { chooseLanguage, chosenLanguage, percent, say } from "./words.js";
+import { chooseLanguage, chosenLanguage, say } from "./words.js";
+
+/** @import { Preferences } from "./preferences.js" */
+/** @import { Sound } from "./sound.js" */
+/** @import { Board, State, Words } from "./state.js" */
 
 const OPTIONS = { hints: HINTS, palette: ["standard", "colour-blind"] };
 
@@ -15,13 +20,14 @@ export class SettingsView {
   #preferences;
   #choices = new Choices();
   #parts;
+  #brightness;
   #isSaved = true;
   #wasGone = false;
 
   /**
-   * @param {import("./state.js").Board} board
-   * @param {any} preferences
-   * @param {import("./sound.js").Sound} sound
+   * @param {Board} board
+   * @param {Preferences} preferences
+   * @param {Sound} sound
    */
   constructor(board, preferences, sound) {
     this.#preferences = preferences;
@@ -35,10 +41,7 @@ export class SettingsView {
       }
     }
     byId("palette-pegs").append(...board.seats.map((seat) => pegIcon(seat.colour)));
-    byId("brightness").addEventListener("input", showBrightness);
-    byId("brightness").addEventListener("change", ({ target }) =>
-      preferences.set({ "lights.brightness": String(target.value / 100) }),
-    );
+    this.#brightness = new PercentSlider("brightness", "lights.brightness", preferences);
     offerLanguages(board.languages);
     byId("shutdown").addEventListener("click", () => shutDown(this.#isSaved));
   }
@@ -47,27 +50,21 @@ export class SettingsView {
     setText(byId("shutdown-outcome"), "");
   }
 
-  /** @param {import("./state.js").State | null} state */
+  /** @param {State | null} state */
   show(state) {
     if (state && this.#wasGone) this.close();
     this.#wasGone = state === null;
     this.#isSaved = !state?.faults.includes("storage");
-    setValue(byId("brightness"), Math.round(100 * this.#preferences.get("lights.brightness")));
-    showBrightness();
+    this.#brightness.show();
     setText(byId("hints-meaning"), say(`hints.${this.#preferences.get("lights.hints")}.meaning`));
     this.#choices.refresh();
     for (const part of this.#parts) part.show();
   }
 }
 
-function showBrightness() {
-  const shown = percent(byId("brightness").value / 100);
-  setText(byId("brightness-shown"), shown);
-  setAttributes(byId("brightness"), { "aria-valuetext": shown });
-}
-
+/** @param {Words} languages */
 function offerLanguages(languages) {
-  const select = byId("language");
+  const select = byIdAs("language", HTMLSelectElement);
   select.append(
     html("option", { value: "" }, say("settings.automatic")),
     ...Object.entries(languages).map(([value, name]) =>

@@ -1,8 +1,13 @@
 // The settings for sound: the board's own, and whether this browser plays too.
 
 import { Choices, textButton } from "./choices.js";
-import { byId, html, setAttributes, setText, setValue } from "./dom.js";
-import { percent, say } from "./words.js";
+import { byId, byIdAs, html, setValue } from "./dom.js";
+import { PercentSlider } from "./slider.js";
+import { say } from "./words.js";
+
+/** @import { Preferences } from "./preferences.js" */
+/** @import { Sound } from "./sound.js" */
+/** @import { Board } from "./state.js" */
 
 const VOICES = ["all", "help", "off"];
 
@@ -10,13 +15,13 @@ export class SoundSettings {
   #preferences;
   #sound;
   #choices = new Choices();
-  #volume = /** @type {HTMLInputElement} */ (byId("volume"));
-  #language = /** @type {HTMLSelectElement} */ (byId("voice-language"));
+  #volume;
+  #language = byIdAs("voice-language", HTMLSelectElement);
 
   /**
-   * @param {import("./state.js").Board} board
-   * @param {import("./preferences.js").Preferences} preferences
-   * @param {import("./sound.js").Sound} sound
+   * @param {Board} board
+   * @param {Preferences} preferences
+   * @param {Sound} sound
    */
   constructor(board, preferences, sound) {
     this.#preferences = preferences;
@@ -33,10 +38,7 @@ export class SoundSettings {
         choose: () => sound.turn(isOn),
       });
     }
-    this.#volume.addEventListener("input", () => this.#showVolume());
-    this.#volume.addEventListener("change", () =>
-      preferences.set({ "sound.volume": String(this.#volume.valueAsNumber / 100) }),
-    );
+    this.#volume = new PercentSlider("volume", "sound.volume", preferences);
     this.#language.append(
       ...board.spoken.map((value) => html("option", { value, lang: value }, board.languages[value])),
     );
@@ -46,16 +48,9 @@ export class SoundSettings {
   }
 
   show() {
-    setValue(this.#volume, Math.round(100 * Number(this.#preferences.get("sound.volume"))));
     setValue(this.#language, this.#preferences.get("sound.language"));
-    this.#showVolume();
+    this.#volume.show();
     byId("no-voice").hidden = !(this.#sound.isOn && this.#sound.hasNoVoice);
     this.#choices.refresh();
-  }
-
-  #showVolume() {
-    const shown = percent(this.#volume.valueAsNumber / 100);
-    setText(byId("volume-shown"), shown);
-    setAttributes(this.#volume, { "aria-valuetext": shown });
   }
 }

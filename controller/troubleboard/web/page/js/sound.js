@@ -2,7 +2,7 @@
 
 import { recall, remember } from "./remembered.js";
 
-/** @typedef {import("./state.js").State} State */
+/** @import { Board, Cue, State } from "./state.js" */
 
 const CHOICE = "sound";
 
@@ -38,7 +38,7 @@ export class Sound {
   /** @type {Set<number>} */
   #spoken = new Set();
 
-  /** @param {import("./state.js").Board} board */
+  /** @param {Board} board */
   constructor({ simulator, effects }) {
     this.#effects = effects;
     this.isOn = (recall("localStorage", CHOICE) || (simulator ? "on" : "off")) === "on";
@@ -61,7 +61,7 @@ export class Sound {
   update(state) {
     const seen = this.#seen;
     this.#state = state;
-    this.#seen = state && new Set(state.cues.map(({ id }) => id));
+    this.#seen = state && new Set(state.cues?.map(({ id }) => id));
     for (const { id, effect } of state?.cues ?? []) {
       if (effect && seen && !seen.has(id)) this.#play(effect);
     }
@@ -116,7 +116,7 @@ export class Sound {
   #speak() {
     if (!("speechSynthesis" in window)) return;
     const state = this.isOn ? this.#state : null;
-    const sentences = state?.cues.filter((cue) => cue.sentence) ?? [];
+    const sentences = state?.cues?.filter((cue) => cue.sentence) ?? [];
     if (this.#speaking && !sentences.some(({ id }) => id === this.#speaking?.id)) {
       this.#speaking = null;
       speechSynthesis.cancel();
@@ -127,14 +127,14 @@ export class Sound {
   }
 
   /**
-   * @param {import("./state.js").Cue} cue
+   * @param {Cue} cue
    * @param {State} state
    */
   #begin({ id, sentence }, { settings }) {
     const voice = voiceFor(settings["sound.language"]);
     this.hasNoVoice = !voice;
     if (!voice) return;
-    const utterance = new SpeechSynthesisUtterance(sentence);
+    const utterance = new SpeechSynthesisUtterance(sentence ?? "");
     utterance.lang = voice.lang;
     utterance.voice = voice;
     utterance.volume = this.#loudness;

@@ -1,49 +1,39 @@
 // The board's state, and the questions that several views ask of it. See docs/scripts.md.
 
+/** @import { Point } from "./plane.js" */
+
+// .ci/javascript.sh makes "python-state" from the types in api/state.py.
 /**
- * @typedef {{from: string, to: string, captures: string | null}} Move
+ * @typedef {import("python-state").State} State
+ * @typedef {import("python-state").MoveJson} Move
+ * @typedef {import("python-state").Cue} Cue
+ * @typedef {import("python-state").ShownSim} Sim
+ */
+
+/**
  * @typedef {Record<string, string>} Words
- * @typedef {{id: number, effect?: string, sentence?: string}} Cue
- * @typedef {{colour: string, name?: string | null, computer?: string | null}} Player
- *
- * @typedef {object} State
- * @property {string} phase
- * @property {string} turn
- * @property {Record<string, string[]>} pegs
- * @property {Move[]} moves
- * @property {string[]} full
- * @property {string[]} lift
- * @property {string[]} place
- * @property {Words} wanted
- * @property {Words} roles
- * @property {string[]} faults
- * @property {string | null} link_cause
- * @property {string[]} suspects
- * @property {string[]} places
- * @property {string[]} finished
- * @property {string[]} winners
- * @property {string[]} ready
- * @property {string[]} lacking
- * @property {{rule: string, move: Move | null}[]} barred
- * @property {number} tries_left
- * @property {boolean} rolling
- * @property {boolean} can_play_on
- * @property {number} events
- * @property {Words} rules
- * @property {Words} names
- * @property {Words} computers
- * @property {Words} settings
- * @property {Words} choices
- * @property {string | null} selected
- * @property {boolean} off
- * @property {Cue[]} cues
- * @property {{pegs: Words, hand: string[], swapped?: string[], powered: boolean}} [sim]
- *
- * @typedef {{colour: string, home: string, homeHoles: string[], lane: string[]}} Seat
  * @typedef {{tint: number[] | null, period: number, stagger: number, levels: number[]}} Style
- *
+ */
+
+/**
+ * @typedef {object} Seat
+ * @property {string} colour
+ * @property {string} home
+ * @property {string[]} homeHoles
+ * @property {string} start
+ * @property {string} lastTrackHole
+ * @property {string[]} lane
+ */
+
+/**
  * @typedef {object} Board What board.json has.
  * @property {boolean} simulator
+ * @property {number} size
+ * @property {number} domeRadius
+ * @property {Record<string, Point>} holes
+ * @property {Record<string, Point>} pips
+ * @property {Record<number, string[]>} faces The pips of each face of the die.
+ * @property {string[]} track
  * @property {Seat[]} seats
  * @property {Record<string, Words>} presets
  * @property {Record<string, string[]>} options
@@ -54,7 +44,7 @@
  * @property {Words} languages Each catalogue's name for its language.
  * @property {string[]} spoken The languages of the voice.
  * @property {string[]} effects
- * @property {Record<string, [string, [number, number]]>} marks By choice: its drawing, and where it is.
+ * @property {Record<string, [string, Point]>} marks By choice: its drawing, and where it is.
  * @property {Words} drawings
  */
 

@@ -5,19 +5,25 @@ import { colourName, moveName, seatName } from "./names.js";
 import { pegIcon } from "./pegs.js";
 import { listed, say } from "./words.js";
 
+/** @import { PastGame } from "./history/summary.js" */
+/** @import { Move } from "./state.js" */
+
 /**
  * @typedef {object} Step See docs/http.md.
  * @property {string} kind
  * @property {string} [colour]
  * @property {string} [name]
+ * @property {string} [computer]
  * @property {number} [die]
- * @property {import("./state.js").Move} [move]
+ * @property {Move} [move]
  * @property {number} [place]
  * @property {string[]} [tied]
  * @property {boolean} [taken_back]
  * @property {boolean} [finished]
  * @property {string} [barred_by]
  */
+
+/** @typedef {{step: number, best: Move, loss: number, why: string}} Mistake */
 
 /** @param {Step} step */
 export function stepSentence(step) {
@@ -43,7 +49,7 @@ export function drawStep(step) {
   );
 }
 
-/** @param {{best: import("./state.js").Move, loss: number, why: string}} mistake */
+/** @param {Mistake} mistake */
 export const betterSentence = ({ best, loss, why }) =>
   say("mattered.better", {
     move: moveName(best),
@@ -51,6 +57,7 @@ export const betterSentence = ({ best, loss, why }) =>
     why: say(`why.${why}`),
   });
 
+/** @param {PastGame} game */
 export function drawMattered(game) {
   if (!game.mattered.length) return [html("li", { class: "hint" }, say("mattered.none"))];
   return game.mattered.map((item) => {
@@ -65,7 +72,7 @@ export function drawMattered(game) {
     const link = html(
       "a",
       { href: `#history/${game.game}/${item.step}` },
-      pegIcon(step.colour),
+      pegIcon(step.colour ?? null),
       words,
     );
     return html("li", {}, link);

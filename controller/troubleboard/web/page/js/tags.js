@@ -4,6 +4,9 @@ import { svg } from "./dom.js";
 import { shortName } from "./names.js";
 import { placed } from "./plane.js";
 
+/** @import { Point } from "./plane.js" */
+/** @import { Board } from "./state.js" */
+
 /** @typedef {{text: string, x: number, y: number, width: number, scale: number}} Tag */
 
 const SMALL_SCREEN = matchMedia("(max-width: 520px)");
@@ -15,8 +18,8 @@ const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1,
 
 /**
  * @param {string[]} holes
- * @param {{holes: Record<string, number[]>, size: number}} board
- * @param {number[][]} arrowheads Their points, which no label may cover.
+ * @param {Board} board
+ * @param {Point[]} arrowheads Their points, which no label may cover.
  */
 export function placeTags(holes, board, arrowheads) {
   const scale = SMALL_SCREEN.matches ? 1.55 : 1;

@@ -4,7 +4,7 @@
 // where the finger is, so it also shields whatever the first tap brought there.
 
 import { allAnswered } from "./api.js";
-import { html } from "./dom.js";
+import { html, targetOf } from "./dom.js";
 
 const CONTROLS = "button, a, summary, input[type=checkbox]";
 const AFTER_THE_ANSWER_MS = 500;
@@ -21,7 +21,7 @@ export function guardAgainstSecondTaps() {
 
 /** @param {MouseEvent} event */
 function onClick(event) {
-  const control = /** @type {Element} */ (event.target).closest(CONTROLS);
+  const control = targetOf(event, CONTROLS);
   if (covered.has(control)) {
     // No cover stops a key.
     event.preventDefault();

@@ -1,5 +1,6 @@
 // Every word on the page comes from a catalogue in messages/. English fills any gaps.
 
+import { findAll } from "./dom.js";
 import { recall, remember } from "./remembered.js";
 
 const FALLBACK = "en";
@@ -8,9 +9,15 @@ const CHOICE = "language";
 /** @type {Record<string, string | Record<string, string>>} */
 let catalogue = {};
 let language = FALLBACK;
-let locale = FALLBACK;
+let formats = formatsFor(FALLBACK);
 
+/**
+ * @param {string} code
+ * @returns {Promise<typeof catalogue>}
+ */
 const fetchCatalogue = async (code) => (await fetch(`messages/${code}.json`)).json();
+
+/** @param {string} code */
 const base = (code) => code.toLowerCase().split("-")[0];
 
 export const chosenLanguage = () => recall("localStorage", CHOICE);
@@ -23,6 +30,7 @@ export function chooseLanguage(code) {
 // The board's own messages are in English.
 export const readsEnglish = () => base(language) === FALLBACK;
 
+/** @param {string[]} available */
 function bestLanguage(available) {
   const matches = [chosenLanguage(), ...navigator.languages].map(
     (wanted) =>
@@ -32,40 +40,42 @@ function bestLanguage(available) {
   return matches.find(Boolean) ?? FALLBACK;
 }
 
+/** @param {string[]} available */
 export async function loadWords(available) {
   language = document.documentElement.lang = bestLanguage(available);
   // Dates and numbers follow the reader's own region: en-GB, say, under the catalogue en.
-  const isRegion = (code) => base(code) === base(language) && /^[a-z]+-[A-Z]{2}$/.test(code);
-  locale = navigator.languages.find(isRegion) ?? language;
+  const isRegion = (/** @type {string} */ code) =>
+    base(code) === base(language) && /^[a-z]+-[A-Z]{2}$/.test(code);
+  formats = formatsFor(navigator.languages.find(isRegion) ?? language);
   const codes = [...new Set([FALLBACK, language])];
   catalogue = Object.assign({}, ...(await Promise.all(codes.map(fetchCatalogue))));
-  for (const node of document.querySelectorAll("[data-text]")) {
-    node.textContent = say(node.dataset.text);
-  }
-  for (const node of document.querySelectorAll("[data-label]")) {
-    node.setAttribute("aria-label", say(node.dataset.label));
+  for (const node of findAll("[data-text]")) node.textContent = say(String(node.dataset.text));
+  for (const node of findAll("[data-label]")) {
+    node.setAttribute("aria-label", say(String(node.dataset.label)));
   }
 }
 
 /** @param {number} count */
 const pluralOf = (count) => new Intl.PluralRules(language).select(count);
 
-// An entry may be an object with one form for each of the language's plurals of `count`, and
-// for any number that those get wrong: Intl gives Portuguese a singular zero.
 /**
+ * A catalogue's entry, with its blanks filled in.
+ *
+ * An entry may be an object with one form for each of the language's plurals of `count`, and
+ * for any number that those get wrong: Intl gives Portuguese a singular zero.
  * @param {string} key
- * @param {Record<string, any>} values
+ * @param {Record<string, unknown>} values
  * @returns {string}
  */
 export function say(key, values = {}) {
   const entry = catalogue[key];
+  const count = Number(values.count);
   const text =
-    typeof entry === "string"
-      ? entry
-      : (entry[values.count] ?? entry[pluralOf(values.count)] ?? entry.other);
-  return text.replace(/\{(\w+)\}/g, (_, name) =>
-    typeof values[name] === "number" ? number(values[name]) : values[name],
-  );
+    typeof entry === "string" ? entry : (entry[count] ?? entry[pluralOf(count)] ?? entry.other);
+  return text.replace(/\{(\w+)\}/g, (_, name) => {
+    const value = values[name];
+    return typeof value === "number" ? number(value) : String(value);
+  });
 }
 
 /** @param {string} key */
@@ -74,21 +84,31 @@ export const canSay = (key) => key in catalogue;
 /** @param {string} prefix */
 export const keysUnder = (prefix) => Object.keys(catalogue).filter((key) => key.startsWith(prefix));
 
-const formats = new Map();
+/**
+ * @param {string[]} items
+ * @param {"conjunction" | "disjunction"} type
+ */
+export const listed = (items, type = "conjunction") => formats[type].format(items);
 
-function formatter(kind, options = {}) {
-  const key = kind + JSON.stringify(options);
-  if (!formats.has(key)) formats.set(key, new Intl[kind](locale, options));
-  return formats.get(key);
-}
+/** @param {number} value */
+export const number = (value) => formats.number.format(value);
 
-export const listed = (items, type = "conjunction") =>
-  formatter("ListFormat", { type }).format(items);
-export const number = (value) => formatter("NumberFormat").format(value);
-export const percent = (share) => formatter("NumberFormat", { style: "percent" }).format(share);
+/** @param {number} share */
+export const percent = (share) => formats.percent.format(share);
 
+/** @param {string} time */
 export function when(time) {
   const date = new Date(time);
-  const options = { dateStyle: "medium", timeStyle: "short" };
-  return Number.isNaN(date.getTime()) ? "" : formatter("DateTimeFormat", options).format(date);
+  return Number.isNaN(date.getTime()) ? "" : formats.time.format(date);
+}
+
+/** @param {string} locale */
+function formatsFor(locale) {
+  return {
+    conjunction: new Intl.ListFormat(locale, { type: "conjunction" }),
+    disjunction: new Intl.ListFormat(locale, { type: "disjunction" }),
+    number: new Intl.NumberFormat(locale),
+    percent: new Intl.NumberFormat(locale, { style: "percent" }),
+    time: new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" }),
+  };
 }

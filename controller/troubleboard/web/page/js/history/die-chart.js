@@ -1,6 +1,6 @@
 // How often each face has come up, against what a fair die gives.
 
-import { byId, html, setText } from "../dom.js";
+import { byId, byIdAs, html, setText } from "../dom.js";
 import { number, say } from "../words.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
@@ -9,17 +9,21 @@ const FEWEST_ROLLS = 30;
 // Chi-square with five degrees of freedom, which a fair die exceeds once in a hundred tries.
 const ONE_IN_A_HUNDRED = 15.086;
 
+/** @param {number[]} numbers */
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
 export class DieChart {
+  /** @type {number[][]} For each entry of the list, how often each face came up. */
   #counts = [];
+  #select = byIdAs("die-player", HTMLSelectElement);
 
   constructor() {
-    byId("die-player").addEventListener("change", () => this.#draw());
+    this.#select.addEventListener("change", () => this.#draw());
   }
 
+  /** @param {{name: string, faces: number[]}[]} players */
   show(players) {
-    const select = byId("die-player");
+    const select = this.#select;
     const chosen = select.selectedOptions[0]?.text;
     const everyone = FACES.map((_, index) => sum(players.map(({ faces }) => faces[index])));
     const names = [say("die.everyone"), ...players.map(({ name }) => name)];
@@ -31,11 +35,11 @@ export class DieChart {
   }
 
   #draw() {
-    const counts = this.#counts[byId("die-player").selectedIndex];
+    const counts = this.#counts[this.#select.selectedIndex];
     const rolls = sum(counts);
     const fair = rolls / FACES.length;
     const tallest = Math.max(...counts, 1);
-    byId("die-chart").style.setProperty("--fair", fair / tallest);
+    byId("die-chart").style.setProperty("--fair", String(fair / tallest));
     byId("die-chart").replaceChildren(...FACES.map((face) => bar(face, counts[face - 1], tallest)));
     const unevenness = sum(counts.map((count) => (count - fair) ** 2 / fair));
     const verdict =
@@ -44,16 +48,21 @@ export class DieChart {
   }
 }
 
+/**
+ * @param {number} face
+ * @param {number} count
+ * @param {number} tallest
+ */
 function bar(face, count, tallest) {
-  const seen = (tag, text) => html(tag, { "aria-hidden": true }, text);
+  const unspoken = { "aria-hidden": true };
   const node = html(
     "li",
     {},
-    seen("span", number(count)),
+    html("span", unspoken, number(count)),
     html("i"),
-    seen("b", face),
+    html("b", unspoken, String(face)),
     html("span", { class: "spoken" }, say("die.face", { face, count })),
   );
-  node.style.setProperty("--share", count / tallest);
+  node.style.setProperty("--share", String(count / tallest));
   return node;
 }

@@ -12,7 +12,10 @@ import { listed, say, when } from "../words.js";
 import { RecordTable } from "./record.js";
 import { canResume, headline, resume } from "./summary.js";
 
-/** @typedef {import("./summary.js").Summary} Summary */
+/** @import { State } from "../state.js" */
+/** @import { Summary } from "./summary.js" */
+
+/** @typedef {{game: number, damaged: true}} Damaged */
 
 const REST_MS = 1000;
 
@@ -45,18 +48,19 @@ export class HistoryView {
     this.show(null);
   }
 
-  /** @param {import("../state.js").State | null} state */
+  /** @param {State | null} state */
   show(state) {
     this.#isPlaying = state !== null && isPlaying(state);
     for (const follower of [this.#list, this.#tally]) follower.follow(gameVersion(state));
   }
 
   async #loadGames() {
-    /** @type {Summary[]} */
+    /** @type {(Summary | Damaged)[]} */
     const games = [];
     const hasOlder = () => games.at(-1)?.game !== 1;
     let pages = 0;
     while (pages < this.#pages && hasOlder()) {
+      /** @type {{total: number, games: (Summary | Damaged)[]} | null} */
       const page = await get(pages ? `games?before=${games.at(-1)?.game}` : "games");
       setText(byId("games-note"), page?.total ? "" : say(page ? "games.none" : "games.unreadable"));
       if (!page) return false;
@@ -74,7 +78,7 @@ export class HistoryView {
 
   /**
    * A row that has not changed is left alone, with any finger or focus that is on it.
-   * @param {Summary[]} games
+   * @param {(Summary | Damaged)[]} games
    */
   #draw(games) {
     const list = byId("games");
@@ -91,9 +95,9 @@ export class HistoryView {
     return list.children[before.size];
   }
 
-  /** @param {Summary} game */
+  /** @param {Summary | Damaged} game */
   #drawGame(game) {
-    if (game.damaged) return html("li", { class: "hint" }, say("games.damaged", game));
+    if ("damaged" in game) return html("li", { class: "hint" }, say("games.damaged", game));
     const details = [when(game.started), say("games.rolls", { count: game.rolls })];
     if (game.damaged_from) details.push(say("games.cutShort"));
     const words = html(

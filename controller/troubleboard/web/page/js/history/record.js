@@ -6,7 +6,9 @@ import { recordName } from "../names.js";
 import { number, say } from "../words.js";
 import { DieChart } from "./die-chart.js";
 
-/** @typedef {{games: number, wins: number, captures: number}} Totals */
+/** @import { Player } from "../names.js" */
+
+/** @typedef {Player & {games: number, wins: number, captures: number, faces: number[]}} Totals */
 
 export class RecordTable {
   #chart = new DieChart();
@@ -18,6 +20,7 @@ export class RecordTable {
    * @returns {Promise<boolean>}
    */
   async load(isStillWanted) {
+    /** @type {{games: number, counted: number, players: Totals[]} | null} */
     const tally = await get("statistics");
     if (!tally) {
       setText(byId("counting"), say("games.unreadable"));
@@ -31,7 +34,7 @@ export class RecordTable {
     return isDone || !isStillWanted() || this.load(isStillWanted);
   }
 
-  /** @param {(import("../state.js").Player & Totals)[]} players */
+  /** @param {Totals[]} players */
   #draw(players) {
     if (this.#drawn === JSON.stringify(players)) return;
     this.#drawn = JSON.stringify(players);

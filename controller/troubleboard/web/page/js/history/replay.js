@@ -2,7 +2,7 @@
 
 import { ask, toast } from "../api.js";
 import { BoardView } from "../board.js";
-import { byId, setAttributes, setChildren, setText } from "../dom.js";
+import { byId, byIdAs, setAttributes, setChildren, setText, targetOf } from "../dom.js";
 import { Follower } from "../follower.js";
 import { paint } from "../names.js";
 import { standingPegs } from "../pegs.js";
@@ -13,6 +13,10 @@ import { betterSentence, drawMattered, stepSentence } from "../steps.js";
 import { say } from "../words.js";
 import { canResume, headline, resume } from "./summary.js";
 
+/** @import { Board, State } from "../state.js" */
+/** @import { PastGame } from "./summary.js" */
+
+/** @type {Record<string, number>} */
 const KEYS = { ArrowLeft: -1, ArrowRight: 1 };
 const WHITE = [255, 255, 255];
 const REST_MS = 1000;
@@ -25,25 +29,28 @@ export class ReplayView {
   #follower = new Follower(() => this.#load(), REST_MS);
   /** @type {string | null} The game that the address names, while this view is open. */
   #number = null;
-  /** @type {any} */
+  /** @type {PastGame | null} */
   #game = null;
   #index = 0;
+  #slider = byIdAs("past-slider", HTMLInputElement);
   #isPlaying = false;
 
+  /** @param {Board} board */
   constructor(board) {
     this.#board = { ...board, simulator: false };
-    byId("stepper").addEventListener("click", ({ target }) => {
-      const by = target.closest("button")?.dataset.by;
+    byId("stepper").addEventListener("click", (event) => {
+      const by = targetOf(event, "button")?.dataset.by;
       if (by) this.#go(this.#index + Number(by));
     });
-    byId("past-slider").addEventListener("input", ({ target }) => this.#go(Number(target.value)));
+    this.#slider.addEventListener("input", () => this.#go(this.#slider.valueAsNumber));
     // A second click on the same link changes no address, so nothing else would follow it.
-    byId("past-mattered").addEventListener("click", ({ target }) => {
-      if (target.closest("a")?.hash === location.hash) dispatchEvent(new Event("hashchange"));
+    byId("past-mattered").addEventListener("click", (event) => {
+      const link = targetOf(event, "a")?.getAttribute("href");
+      if (link === location.hash) dispatchEvent(new Event("hashchange"));
     });
-    byId("resume").addEventListener("click", () => resume(this.#game, this.#isPlaying));
+    byId("resume").addEventListener("click", () => this.#game && resume(this.#game, this.#isPlaying));
     byId("view-replay").addEventListener("keydown", (event) => {
-      if (event.key in KEYS && !event.altKey && event.target !== byId("past-slider")) {
+      if (event.key in KEYS && !event.altKey && event.target !== this.#slider) {
         this.#go(this.#index + KEYS[event.key]);
       }
     });
@@ -54,10 +61,11 @@ export class ReplayView {
    * @param {string} [step]
    */
   open(number, step) {
-    this.#view ??= new BoardView(byId("past-board"), this.#board);
+    this.#view ??= new BoardView(byIdAs("past-board", SVGSVGElement), this.#board);
     this.#number = number;
     this.#index = Math.trunc(Number(step)) || 0;
-    const isAtHand = String(this.#game?.game) === number && this.#index < this.#game.steps.length;
+    const shown = this.#game;
+    const isAtHand = shown && String(shown.game) === number && this.#index < shown.steps.length;
     if (!isAtHand) this.#game = null;
     byId("view-replay").classList.toggle("loading", !isAtHand);
     this.#go(this.#index);
@@ -69,7 +77,7 @@ export class ReplayView {
     this.#follower.follow(null);
   }
 
-  /** @param {import("../state.js").State | null} state */
+  /** @param {State | null} state */
   show(state) {
     this.#isPlaying = state !== null && isPlaying(state);
     const isFinal = this.#game && !this.#game.unfinished && !this.#game.current;
@@ -78,6 +86,7 @@ export class ReplayView {
 
   async #load() {
     const number = this.#number;
+    /** @type {{status: number, body?: PastGame}} */
     const { status, body: game } = await ask(`games/${encodeURIComponent(String(number))}`);
     if (number !== this.#number) return true;
     if (!game && (this.#game || NOT_NOW.includes(status))) return false;
@@ -88,7 +97,7 @@ export class ReplayView {
     }
     this.#game = game;
     this.#number = String(game.game);
-    setAttributes(byId("past-slider"), { max: game.steps.length - 1 });
+    setAttributes(this.#slider, { max: game.steps.length - 1 });
     setText(byId("past-outcome"), headline(game));
     byId("resumable").hidden = !canResume(game);
     byId("past-mattered").hidden = !game.places.length;
@@ -100,6 +109,7 @@ export class ReplayView {
     return true;
   }
 
+  /** @param {number} wanted */
   #go(wanted) {
     const game = this.#game;
     if (!game) return;
@@ -107,20 +117,23 @@ export class ReplayView {
     const index = (this.#index = Math.min(Math.max(wanted, 0), last));
     const step = game.steps[index];
     const mattered = game.mattered.find((item) => item.step === index);
-    byId("past-slider").value = index;
+    this.#slider.value = String(index);
     setAttributes(byId("past-step"), { class: `card ${step.colour ? paint(step.colour) : ""}` });
     setText(byId("past-title"), say("replay.title", { game: game.game, step: index, last }));
     setText(byId("past-sentence"), stepSentence(step));
     setText(byId("past-better"), mattered ? betterSentence(mattered) : "");
     const places = index === last ? game.places : [];
     const seating = seatingAt(game, index);
-    const standing = { ...seating, rules: game.rules, pegs: step.pegs, turn: step.colour, places };
+    const turn = step.colour ?? null;
+    const standing = { ...seating, rules: game.rules, pegs: step.pegs, turn, places };
     showPlayers(byId("past-players"), standing, this.#board);
     renameAddress(`#history/${game.game}/${index}`);
-    const arrows = [step.move, mattered && { ...mattered.best, isBetter: true }].filter(Boolean);
-    this.#view.show({
+    const better = mattered && { ...mattered.best, isBetter: true };
+    const arrows = [step.move, better].filter((move) => move !== undefined);
+    const pips = step.die ? this.#board.faces[step.die] : [];
+    this.#view?.show({
       pegs: standingPegs(step.pegs, this.#board),
-      glow: Object.fromEntries((this.#board.faces[step.die] ?? []).map((pip) => [pip, WHITE])),
+      glow: Object.fromEntries(pips.map((pip) => [pip, WHITE])),
       named: arrows.flatMap(({ from, to }) => [from, to]),
       arrows,
     });
@@ -129,13 +142,14 @@ export class ReplayView {
 
 /**
  * Each colour's player at its last step so far, or else at its first.
- * @param {{steps: import("../state.js").Player[], played_by: import("../state.js").Player[]}} game
+ * @param {PastGame} game
  * @param {number} index
+ * @returns {Pick<State, "names" | "computers">}
  */
 function seatingAt({ steps, played_by: players }, index) {
   const known = [...[...players].reverse(), ...steps.slice(0, index + 1)];
   return {
-    names: Object.fromEntries(known.map(({ colour, name }) => [colour, name])),
-    computers: Object.fromEntries(known.map(({ colour, computer }) => [colour, computer])),
+    names: Object.fromEntries(known.map(({ colour, name }) => [colour, name ?? ""])),
+    computers: Object.fromEntries(known.map(({ colour, computer }) => [colour, computer ?? ""])),
   };
 }

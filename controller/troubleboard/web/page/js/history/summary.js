@@ -5,19 +5,26 @@ import { recordName } from "../names.js";
 import { confirmed } from "../question.js";
 import { listed, say } from "../words.js";
 
+/** @import { Player } from "../names.js" */
+/** @import { State, Words } from "../state.js" */
+/** @import { Mistake, Step } from "../steps.js" */
+
 /**
  * @typedef {object} Summary See docs/http.md.
  * @property {number} game
  * @property {string} started
  * @property {string} outcome
- * @property {import("../state.js").Player[]} winners
- * @property {import("../state.js").Player[]} played_by
+ * @property {Player[]} winners
+ * @property {Player[]} played_by
  * @property {number} rolls
  * @property {boolean} unfinished
  * @property {boolean} current
- * @property {boolean} [damaged]
+ * @property {Words} rules
+ * @property {string[]} places
  * @property {number} [damaged_from]
  */
+
+/** @typedef {Summary & {steps: (Step & {pegs: State["pegs"]})[], mattered: Mistake[]}} PastGame */
 
 /** @param {Summary} game */
 export function headline({ game, outcome, winners }) {

@@ -1,12 +1,14 @@
 // The dome, by pointer or keyboard. It stays down for as long as it is held, like the real one.
 
 import { play } from "../api.js";
-import { byId, setAttributes } from "../dom.js";
+import { byId, setAttributes, targetOf } from "../dom.js";
 import { say } from "../words.js";
 
+/** @param {SVGGElement} dome */
 export function wireDome(dome) {
   let down = false;
 
+  /** @param {boolean} wanted */
   function setDown(wanted) {
     if (wanted === down) return;
     down = wanted;
@@ -30,13 +32,13 @@ export function wireDome(dome) {
   // A control that was clicked keeps the focus, but only one reached with Tab keeps the space bar.
   let tabbing = false;
   addEventListener("pointerdown", () => (tabbing = false));
-  const onKey = (event) => {
+  const onKey = (/** @type {KeyboardEvent} */ event) => {
     if (event.key === "Tab") tabbing = true;
     const { key, target } = event;
     const isPop = key === " " || (key === "Enter" && target === dome);
     const forControl =
-      target.matches(".seat input, select") ||
-      (tabbing && target.closest("button, input, summary"));
+      targetOf(event, ".seat input, select") ||
+      (tabbing && targetOf(event, "button, input, summary"));
     if (!isPop || ((forControl || byId("view-game").hidden) && !down)) return;
     event.preventDefault();
     setDown(event.type === "keydown");

@@ -9,21 +9,27 @@ import { believedColour, isTarget } from "../pegs.js";
 import { isPlaying } from "../state.js";
 import { say } from "../words.js";
 
+/** @import { Board, Sim, State, Words } from "../state.js" */
+
+/** @typedef {{pegs: Words, hand: string[]}} Pegs */
+
 export class Hand {
-  /** @type {{pegs: import("../state.js").Words, hand: string[]}} */
+  /** @type {Pegs} */
   #confirmed = { pegs: {}, hand: [] };
+  /** @type {Sim | null} */
   #lastSeen = null;
+  /** @type {((before: Pegs) => Pegs)[]} */
   #unconfirmed = [];
   /** @type {string | null} The colour that was picked from the tray or the box. */
   #chosen = null;
   #chosenIsSpare = false;
-  /** @type {import("../state.js").State | null} */
+  /** @type {State | null} */
   #state = null;
   #board;
   #onChange;
 
   /**
-   * @param {import("../state.js").Board} board
+   * @param {Board} board
    * @param {() => void} onChange
    */
   constructor(board, onChange) {
@@ -38,7 +44,8 @@ export class Hand {
   /** @returns {string[]} */
   get held() {
     const { hand } = this.#expected();
-    return this.#chosenIsSpare && !hand.includes(this.#chosen) ? [...hand, this.#chosen] : hand;
+    const spare = this.#chosenIsSpare ? this.#chosen : null;
+    return spare && !hand.includes(spare) ? [...hand, spare] : hand;
   }
 
   get chosen() {
@@ -76,13 +83,19 @@ export class Hand {
     return state.place.length > 0 && out.length < (isPlaying(state) ? Number(state.rules.pegs) : next);
   }
 
-  // Redrawing offers the same state again, which must not undo what has been confirmed since.
+  /**
+   * Redrawing offers the same state again, which must not undo what has been confirmed since.
+   * @param {State} state
+   */
   update(state) {
-    if (state.sim !== this.#lastSeen) this.#confirmed = this.#lastSeen = state.sim;
+    if (state.sim && state.sim !== this.#lastSeen) this.#confirmed = this.#lastSeen = state.sim;
     this.#state = state;
   }
 
-  // A colour that is not in the hand is a spare from the box; choosing it again puts it back.
+  /**
+   * A colour that is not in the hand is a spare from the box; choosing it again puts it back.
+   * @param {string} colour
+   */
   choose(colour) {
     const putBack = this.#chosenIsSpare && this.#chosen === colour;
     this.#chosen = colour;
@@ -106,6 +119,10 @@ export class Hand {
     }));
   }
 
+  /**
+   * @param {string} hole
+   * @param {string} colour
+   */
   place(hole, colour) {
     this.#chosen = null;
     this.#act(`place ${hole} ${colour}`, ({ pegs, hand }) => {
@@ -119,6 +136,10 @@ export class Hand {
     return this.#unconfirmed.reduce((table, action) => action(table), this.#confirmed);
   }
 
+  /**
+   * @param {string} line
+   * @param {(before: Pegs) => Pegs} action
+   */
   async #act(line, action) {
     if (!access.control) return toast(say("refusal.unpaired"));
     this.#chosenIsSpare = false;

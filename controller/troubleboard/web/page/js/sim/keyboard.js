@@ -1,39 +1,46 @@
 // Working the holes from the keyboard, or with a screen reader. The board is one stop for Tab.
 
-import { byId, setAttributes } from "../dom.js";
+import { byId, findAll, setAttributes } from "../dom.js";
 import { holeName, pegName } from "../names.js";
 import { say } from "../words.js";
+
+/** @import { State, Words } from "../state.js" */
+/** @import { Hand } from "./hand.js" */
 
 const LIT_IF_FULL = ["lift", "capture", "movable"];
 const LIT_TO_ACT = [...LIT_IF_FULL, "place", "target", "choice"];
 
+/** @param {HTMLElement} node */
+const holeOf = (node) => node.dataset.hole ?? "";
+
 export class Keyboard {
   #holes;
   #hand;
-  /** @type {import("../state.js").Words} */
+  /** @type {Words} */
   #roles = {};
-  /** @type {import("../state.js").Words} */
+  /** @type {Words} */
   #choices = {};
 
+  /** @param {Hand} hand */
   constructor(hand) {
     this.#hand = hand;
-    this.#holes = [...byId("board").querySelectorAll(".hole")];
+    this.#holes = findAll("#board .hole");
     setAttributes(byId("board"), { role: "group", "aria-describedby": "keys-hint" });
     this.#holes.forEach((node, index) => {
       setAttributes(node, { role: "button", tabindex: index ? -1 : 0 });
       node.addEventListener("keydown", (event) => this.#onKey(event, index));
       // A click that no pointer made comes from a screen reader or a switch.
-      node.addEventListener("click", ({ detail }) => detail === 0 && this.#work(node));
+      node.addEventListener("click", ({ detail }) => detail === 0 && hand.work(holeOf(node)));
     });
   }
 
-  /** @param {import("../state.js").State} state */
+  /** @param {State} state */
   show({ roles, choices }) {
     this.#roles = roles;
     this.#choices = choices;
     const { pegs } = this.#hand;
     for (const node of this.#holes) {
-      const { hole } = node.dataset;
+      const hole = holeOf(node);
       const words = [holeName(hole), pegs[hole] ? pegName(pegs[hole]) : say("service.empty")];
       const role = roles[hole];
       const isStillTrue = LIT_IF_FULL.includes(role) === hole in pegs || role === "choice";
@@ -51,9 +58,13 @@ export class Keyboard {
     return say(role === "choice" ? `mark.${choice?.split("=").at(-1)}` : `role.${role}`);
   }
 
+  /**
+   * @param {KeyboardEvent} event
+   * @param {number} index
+   */
   #onKey(event, index) {
     const action = {
-      Enter: () => event.repeat || this.#work(this.#holes[index]),
+      Enter: () => event.repeat || this.#hand.work(holeOf(this.#holes[index])),
       ArrowRight: () => this.#focusNext(index, 1, () => true),
       ArrowLeft: () => this.#focusNext(index, -1, () => true),
       ArrowDown: () => this.#focusNext(index, 1, this.#worthVisiting()),
@@ -67,20 +78,20 @@ export class Keyboard {
   #worthVisiting() {
     const { pegs } = this.#hand;
     const isAnyLit = Object.values(this.#roles).some((role) => LIT_TO_ACT.includes(role));
-    return (hole) => (isAnyLit ? LIT_TO_ACT.includes(this.#roles[hole]) : hole in pegs);
+    return (/** @type {string} */ hole) =>
+      isAnyLit ? LIT_TO_ACT.includes(this.#roles[hole]) : hole in pegs;
   }
 
+  /**
+   * @param {number} index
+   * @param {1 | -1} direction
+   * @param {(hole: string) => boolean} isWanted
+   */
   #focusNext(index, direction, isWanted) {
     const others = [...this.#holes.slice(index + 1), ...this.#holes.slice(0, index)];
-    const next = (direction > 0 ? others : others.reverse()).find((node) =>
-      isWanted(node.dataset.hole),
-    );
+    const next = (direction > 0 ? others : others.reverse()).find((node) => isWanted(holeOf(node)));
     if (!next) return;
     for (const node of this.#holes) setAttributes(node, { tabindex: node === next ? 0 : -1 });
     next.focus();
-  }
-
-  #work({ dataset: { hole } }) {
-    this.#hand.work(hole);
   }
 }

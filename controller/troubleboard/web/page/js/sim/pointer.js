@@ -1,23 +1,43 @@
 // Moving pegs with a mouse or a finger: drag one, or click to lift it and click to place it.
 
-import { byId, setChildren } from "../dom.js";
+import { byId, setChildren, targetOf } from "../dom.js";
 import { pegIcon } from "../pegs.js";
+
+/** @import { BoardView } from "../board.js" */
+/** @import { Hand } from "./hand.js" */
+
+/** @typedef {{colour: string, from: string | null, x: number, y: number, dragged: boolean}} Grip */
 
 const DRAG_PIXELS = 6;
 
+/** @param {Event} event */
+const colourOf = (event) => targetOf(event, "[data-colour]")?.dataset.colour;
+
+/**
+ * @param {BoardView} view
+ * @param {Hand} hand
+ */
 export function wirePointer(view, hand) {
   const board = byId("board");
   const carried = byId("carried");
-  /** @type {any} */
+  /** @type {Grip | null} */
   let grip = null;
 
-  const takeHold = (event, colour, from = null) => {
+  /**
+   * @param {PointerEvent} event
+   * @param {string} colour
+   * @param {string | null} from
+   */
+  function takeHold(event, colour, from = null) {
     grip = { colour, from, x: event.clientX, y: event.clientY, dragged: false };
-  };
+  }
 
-  // The peg that would go in follows the pointer.
+  /**
+   * The peg that would go in follows the pointer.
+   * @param {PointerEvent} event
+   */
   function carry(event) {
-    const hovering = event.pointerType === "mouse" && board.contains(event.target);
+    const hovering = event.pointerType === "mouse" && targetOf(event, "#board") !== null;
     const wouldGoIn = hovering && hand.held.length > 0 && hand.pegFor(view.holeAt(event) ?? "");
     const colour = grip?.colour ?? wouldGoIn;
     carried.hidden = !colour;
@@ -26,7 +46,11 @@ export function wirePointer(view, hand) {
     carried.style.translate = `${event.clientX}px ${event.clientY}px`;
   }
 
-  // A peg dropped on another takes its hole, and the other goes to the hand.
+  /**
+   * A peg dropped on another takes its hole, and the other goes to the hand.
+   * @param {string} hole
+   * @param {Grip} grip
+   */
   function drop(hole, { colour, from }) {
     // The computer may have taken that peg first, and this would be a fifth.
     if (from && !hand.held.includes(colour)) return;
@@ -43,12 +67,13 @@ export function wirePointer(view, hand) {
   });
 
   for (const source of [byId("hand"), byId("box")]) {
-    const colourOf = (event) => event.target.closest("[data-colour]")?.dataset.colour;
     source.addEventListener("pointerdown", (event) => {
-      if (event.button === 0 && colourOf(event)) takeHold(event, colourOf(event));
+      const colour = colourOf(event);
+      if (event.button === 0 && colour) takeHold(event, colour);
     });
     source.addEventListener("click", (event) => {
-      if (colourOf(event)) hand.choose(colourOf(event));
+      const colour = colourOf(event);
+      if (colour) hand.choose(colour);
     });
   }
 
@@ -61,13 +86,14 @@ export function wirePointer(view, hand) {
     carry(event);
   });
 
-  for (const ending of ["pointerup", "pointercancel"]) {
-    addEventListener(ending, (event) => {
-      if (!event.isPrimary) return;
-      const hole = ending === "pointerup" && grip?.dragged && view.holeAt(event);
-      if (hole) drop(hole, grip);
-      grip = null;
-      carry(event);
-    });
+  /** @param {PointerEvent} event */
+  function letGo(event) {
+    if (!event.isPrimary) return;
+    const hole = event.type === "pointerup" && grip?.dragged && view.holeAt(event);
+    if (hole && grip) drop(hole, grip);
+    grip = null;
+    carry(event);
   }
+  addEventListener("pointerup", letGo);
+  addEventListener("pointercancel", letGo);
 }

@@ -5,7 +5,9 @@ import { colourName } from "../names.js";
 import { pegButton } from "../pegs.js";
 import { say } from "../words.js";
 
-/** @param {import("./hand.js").Hand} hand */
+/** @import { Hand } from "./hand.js" */
+
+/** @param {Hand} hand */
 export function showTray({ held, chosen }) {
   const tray = byId("hand");
   const next = chosen ?? (new Set(held).size === 1 ? held[0] : "");
