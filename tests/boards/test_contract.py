@@ -46,7 +46,7 @@ def test_each_hole_is_read_as_itself(open_bench, wiring):
 
 
 def test_a_still_board_gives_its_chain_on_every_scan(bench):
-    assert {scan.chain for scan in bench.scans(1500)} == {b"\xff\xff\xff\xfe" * 2 + b"\xff"}
+    assert {scan.chain for scan in bench.scans(1500)} == {bytes.fromhex("fffefffffffefffeff")}
 
 
 @pytest.mark.parametrize("every", [10, 50], ids=["awake", "asleep"])
@@ -85,9 +85,9 @@ def test_a_frame_reaches_the_strip(open_bench, wiring, order):
 
 def test_the_last_of_many_frames_is_the_one_left_showing(bench):
     for level in range(40):
-        bench.board.show([(level, 0, 1)] * 67)
+        bench.board.show([(level, 0, 1)] * 127)
     bench.scans(40)
-    assert bench.chips.strip() == [(39, 0, 1)] * 67
+    assert bench.chips.strip() == [(39, 0, 1)] * 127
 
 
 def test_a_pulled_ribbon_is_not_believed_and_mends_itself(bench):
@@ -101,7 +101,7 @@ def test_a_pulled_ribbon_is_not_believed_and_mends_itself(bench):
 
 
 def test_closing_turns_the_lights_off(bench):
-    bench.board.show([(5, 5, 5)] * 67)
+    bench.board.show([(5, 5, 5)] * 127)
     bench.scans(20)
     bench.board.close()
     bench.wait(4000)

@@ -34,7 +34,10 @@ def refusal(**settings):
         ({"root": True}, PWM),
         ({"root": True}, RPIGPIO | PWM | {"pixel_order": "GRBW", "pwm_pin": 21}),
         ({}, {"spi_bit0": 0xE0, "spi_bit1": 0xF8}),
-        ({"model": 5}, {"button_pin": 2, "load_pin": 27, "pixel_order": "RGBW", "spi_bit0": 0x80}),
+        (
+            {"model": 5, "spi_buffer": 32768},
+            {"button_pin": 2, "load_pin": 27, "pixel_order": "RGBW", "spi_bit0": 0x80},
+        ),
         ({"model": 5, "forbidden": ["gpiochip0"]}, PWM | {"pwm_pin": 26}),
     ],
     ids=str,

@@ -27,7 +27,7 @@ from troubleboard.store.store import Store
 pytestmark = pytest.mark.posix
 
 ANY_PICO = BoardSettings(kind="pico")
-FRAME = [(9, 8, 7)] * 67
+FRAME = [(9, 8, 7)] * 127
 
 
 @pytest.fixture(autouse=True)

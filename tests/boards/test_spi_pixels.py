@@ -40,7 +40,7 @@ for name in "fcntl termios pwd grp resource sysv_ipc adafruit_blinka Adafruit_Pu
     sys.modules[name] = None
 from troubleboard.sim.emulated import EmulatedBoard
 emulated = EmulatedBoard(lambda: 0)
-emulated.open().show([(1, 2, 3)] * 67)
+emulated.open().show([(1, 2, 3)] * 127)
 print(emulated.lights()["T0"], "busio" in sys.modules)
 """
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)

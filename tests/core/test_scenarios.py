@@ -1,4 +1,3 @@
-from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 from typing import get_args
@@ -6,9 +5,8 @@ from typing import get_args
 import pytest
 
 from troubleboard.config.settings import BoardSettings, Config
-from troubleboard.layout.wiring import REFERENCE
+from troubleboard.layout.wiring import FIRST_REVISION
 from troubleboard.lights.styles import Role
-from troubleboard.rules import HOLES
 from troubleboard.sim.script.replay import Replay
 
 SCENARIOS = sorted((Path(__file__).parents[1] / "scenarios").glob("*.txt"))
@@ -25,9 +23,10 @@ def test_every_expectation_holds(script, seed, sensor_period):
 
 @pytest.mark.parametrize("script", SCENARIOS, ids=lambda path: path.name)
 @pytest.mark.parametrize("kind", ["mcp23017", "matrix"])
-def test_every_expectation_holds_on_the_other_sensors_with_two_pixels_a_hole(script, kind):
-    wiring = replace(REFERENCE, lights=(*REFERENCE.lights, *HOLES))
-    Replay(Config(board=BoardSettings(sensor_kind=kind), wiring=wiring)).play(script.read_text())
+def test_every_expectation_holds_on_the_other_sensors_with_one_pixel_a_hole(script, kind):
+    Replay(Config(board=BoardSettings(sensor_kind=kind), wiring=FIRST_REVISION)).play(
+        script.read_text()
+    )
 
 
 def test_the_demos_show_every_role():

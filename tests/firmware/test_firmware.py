@@ -18,7 +18,7 @@ from troubleboard.lights.frame import current_ma
 pytestmark = pytest.mark.posix
 
 SESSION = "0badcafe"
-HELLO = "1 9 67 GRB"
+HELLO = "1 9 127 GRB"
 
 
 class Terminal:
@@ -68,7 +68,7 @@ def test_it_greets_then_scans_at_250_hertz_with_a_heartbeat(pico, terminal):
     terminal.say("hello", HELLO)
     greeting, first = terminal.hear(10)
     assert greeting == Line("pico", SESSION, 0, f"1 32 256 {SERIAL_NUMBER}")
-    assert first == Line("scan", SESSION, 1, "fffffffefffffffeff - 0 - 1 1 0")
+    assert first == Line("scan", SESSION, 1, "fffefffffffefffeff - 0 - 1 1 0")
     scans = pico.scans
     assert [line.sequence for line in terminal.hear(800)] == list(range(2, 22))
     assert pico.scans - scans == 200
@@ -84,7 +84,7 @@ def test_a_change_is_sent_at_the_next_scan(pico, terminal):
 
 @pytest.mark.parametrize(
     "hello",
-    ["2", "2 9 67 GRB", "1 0 67 GRB", "1 33 67 GRB", "1 9 257 GRB", "1 9 -1 GRB", "1 9 6 B"],
+    ["2", "2 9 127 GRB", "1 0 127 GRB", "1 33 127 GRB", "1 9 257 GRB", "1 9 -1 GRB", "1 9 6 B"],
 )
 def test_a_hello_that_it_cannot_serve_gets_only_the_greeting(pico, terminal, hello):
     terminal.say("hello", hello)
@@ -94,14 +94,14 @@ def test_a_hello_that_it_cannot_serve_gets_only_the_greeting(pico, terminal, hel
 
 def test_it_caps_the_current_and_keeps_the_hue(pico, terminal):
     terminal.say("hello", HELLO)
-    terminal.show(bytes([128, 255, 0]) * 67)
+    terminal.show(bytes([128, 255, 0]) * 127)
     assert 880 <= current_ma(pico.chips.strip()) <= 900
-    assert set(pico.chips.strip()) == {(105, 52, 0)}
+    assert set(pico.chips.strip()) == {(51, 25, 0)}
 
 
 def test_a_frame_within_the_default_budget_is_left_alone(pico, terminal):
-    brightest = (Look().budget_ma - 67) * 255 // 20
-    levels = (bytes([255] * (brightest // 255)) + bytes([brightest % 255])).ljust(201, b"\0")
+    brightest = (Look().budget_ma - 127) * 255 // 20
+    levels = (bytes([255] * (brightest // 255)) + bytes([brightest % 255])).ljust(381, b"\0")
     terminal.say("hello", HELLO)
     terminal.show(levels)
     assert sum(map(sum, pico.chips.strip())) == brightest
@@ -109,18 +109,18 @@ def test_a_frame_within_the_default_budget_is_left_alone(pico, terminal):
 
 def test_stale_damaged_foreign_and_misshapen_frames_are_not_shown(pico, terminal):
     terminal.say("hello", HELLO)
-    terminal.show(b"\1" * 201)
-    bright = b64encode(b"\2" * 201).decode()
+    terminal.show(b"\1" * 381)
+    bright = b64encode(b"\2" * 381).decode()
     pico.inject(to_pico=Line("frame", SESSION, 1, bright).encode())
     pico.inject(to_pico=Line("frame", SESSION, 9, bright).encode().replace(b"Ag", b"Aw", 1))
     terminal.say("frame", bright, session="00000000")
-    terminal.show(b"\2" * 198)
+    terminal.show(b"\2" * 378)
     assert set(pico.chips.strip()) == {(1, 1, 1)}
 
 
 def test_a_shorter_strip_leaves_no_light_behind(pico, terminal):
     terminal.say("hello", HELLO)
-    terminal.show(b"\1" * 201)
+    terminal.show(b"\1" * 381)
     terminal.say("hello", "1 9 0 GRB", session="00000001")
     terminal.hear(10)
     assert lit(pico) == []
@@ -138,9 +138,9 @@ def test_an_amber_light_walks_the_pips_while_there_is_no_host(pico, terminal):
     terminal.say("hello", HELLO)
     terminal.hear(10)
     assert lit(pico) == []
-    terminal.show(b"\1" * 201)
+    terminal.show(b"\1" * 381)
     assert terminal.hear(2600)[-1].verb == "gone"
-    assert len(lit(pico)) == 67
+    assert len(lit(pico)) == 127
     assert walk() == amber_walk
     assert pico.boots == 1
 
@@ -176,7 +176,7 @@ def rubbish(random, sequence):
     if random.random() < 0.1:
         noise = random.choice([random.randbytes(300), b"x" * 2000, b" " * 1400])
         return noise.replace(b"\x03", b"")
-    fields = random.choice([HELLO, "1 32 256 RGBW", b64encode(random.randbytes(201)).decode()])
+    fields = random.choice([HELLO, "1 32 256 RGBW", b64encode(random.randbytes(381)).decode()])
     verb = random.choice(["frame", "hello", "hello", "ping", "bye"])
     session = random.choice([SESSION, SESSION, "00000001"])
     words = f"{verb} {session} {sequence} {fields}".encode().split()

@@ -55,7 +55,7 @@ def built():
 
 @pytest.fixture(scope="module", params=["first", "second"])
 def either(request, built):
-    return Built(FIRST_REVISION, DEFAULTS.wiring) if request.param == "first" else built
+    return Built(FIRST_REVISION, NAMED_WIRINGS["rev1"]) if request.param == "first" else built
 
 
 def test_each_sensor_is_read_at_the_daemons_bit(either):

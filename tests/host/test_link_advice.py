@@ -19,7 +19,7 @@ class StuckBoard:
     [
         (bytes(9), ["every input reads low: check the cable, the board's 3.3 V"]),
         (b"\xff" * 9, ["every input reads high: check ground"]),
-        (b"\xfe" * 9, ["first at register 2 D0: if the board is hand-wired"]),
+        (b"\xfe" * 9, ["first at register 4 D0: if the board is hand-wired"]),
         (None, []),
     ],
 )
@@ -27,6 +27,6 @@ def test_a_lost_link_is_logged_once_with_its_cause_and_remedy(caplog, chain, adv
     daemon = start(StuckBoard(chain), Store(None), Config(), Dice(0), [], 0, real_time=False)
     for now in range(0, 3000, 10):
         daemon.step(now)
-    fault, *rest = caplog.messages
+    *rest, fault = caplog.messages
     assert fault == "fault: link"
     assert all(words in line for words, line in zip(advice, rest, strict=True))

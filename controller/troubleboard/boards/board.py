@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 from troubleboard.errors import ExplainedError, reason
-from troubleboard.layout.wiring import Wiring
 from troubleboard.lights.frame import Pixel
 from troubleboard.referee.faults import LinkCause
 
@@ -54,9 +53,6 @@ class Board(Protocol):
 
     def show(self, pixels: Sequence[Pixel]) -> None:
         """Light the strip, in wire order, with levels that are already corrected and limited."""
-
-    def fit_strip(self, wiring: Wiring) -> None:
-        """Take frames of this wiring's length from now on. Only this may raise BoardError."""
 
     def close(self) -> None:
         """Turn the lights off, and let go of the hardware."""

@@ -6,7 +6,7 @@ from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError
 from troubleboard.config.settings import BoardSettings
 from troubleboard.config.wiring import MOST_PIXELS
-from troubleboard.layout.wiring import Wiring
+from troubleboard.layout.wiring import REFERENCE, Wiring
 
 MOST_PICO_PIXELS: Final = 256
 
@@ -33,8 +33,11 @@ def most_pixels(settings: BoardSettings) -> int:
 def check_strip(settings: BoardSettings, wiring: Wiring) -> None:
     """Raise BoardError if the strip is too long for a Pi's driver."""
     if len(wiring.lights) > most_pixels(settings):
-        raise BoardError(
-            f"the spi light driver sends at most {most_pixels(settings)} pixels",
+        remedy = (
             "add spidev.bufsiz=32768 to /boot/firmware/cmdline.txt and reboot, "
-            "or set board.light_driver=pwm",
+            "or set board.light_driver=pwm"
         )
+        if wiring.lights == REFERENCE.lights:
+            remedy += '; if each hole has only one pixel, set wiring.name = "rev1"'
+        cause = f"the spi light driver sends at most {most_pixels(settings)} pixels"
+        raise BoardError(cause, remedy)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from troubleboard.config.file import may_exist, read_limited
 from troubleboard.config.wiring import with_wiring
 from troubleboard.errors import InputError
-from troubleboard.layout.wiring import ASSUMED, Wiring
+from troubleboard.layout.wiring import REFERENCE, Wiring
 
 
 class CalibrationError(InputError):
@@ -35,10 +35,10 @@ class _Calibration(_Versioned):
 
 
 def calibrated_wiring(folder: Path) -> Wiring:
-    """ASSUMED, unless the folder has a calibration. Raises CalibrationError."""
+    """The wiring that is saved in a folder, or else REFERENCE. Raises CalibrationError."""
     path = folder / FILE_NAME
     if not may_exist(path):
-        return ASSUMED
+        return REFERENCE
     try:
         data = read_limited(path)
     except InputError as error:
@@ -47,7 +47,7 @@ def calibrated_wiring(folder: Path) -> Wiring:
         if (version := msgspec.json.decode(data, type=_Versioned).format) <= FORMAT_VERSION:
             table = msgspec.structs.asdict(msgspec.json.decode(data, type=_Calibration))
             del table["format"]
-            return with_wiring(ASSUMED, table)
+            return with_wiring(REFERENCE, table)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         cause = error.cause if isinstance(error, InputError) else error
         raise CalibrationError(f"{path} is damaged ({cause})", "run `trouble calibrate`") from None

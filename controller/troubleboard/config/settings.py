@@ -10,13 +10,13 @@ from troubleboard.config.times import Times
 from troubleboard.errors import InputError
 from troubleboard.game.events import LEVEL_OR_OWN_PLAYER, Seated
 from troubleboard.layout.wiring import (
-    ASSUMED,
     BUTTON_GPIO,
     LOAD_GPIO,
     MATRIX_COLUMN_GPIOS,
     MATRIX_ROW_GPIOS,
     NAMED_WIRINGS,
     PWM_LIGHTS_GPIO,
+    REFERENCE,
     Wiring,
 )
 from troubleboard.rules import COLOURS, DEFAULT, Colour, HouseRules, parse_rules
@@ -221,15 +221,10 @@ class TableSettings(Struct, frozen=True):
 
 class Config(TableSettings, frozen=True):
     board: BoardSettings = BoardSettings()
-    wiring: Wiring = ASSUMED
+    wiring: Wiring = REFERENCE
     web: WebSettings = WebSettings()
     speaker: SpeakerSettings = SpeakerSettings()
     mqtt: MqttSettings = MqttSettings()
-
-    @property
-    def is_wiring_assumed(self) -> bool:
-        """Nobody has configured or calibrated it, so a board's signature may choose another."""
-        return self.wiring is ASSUMED
 
     @property
     def most_ma(self) -> int | None:

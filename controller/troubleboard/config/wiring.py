@@ -1,5 +1,6 @@
 """Checking a wiring table, whether somebody typed it or `trouble calibrate` saved it."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Final
@@ -7,7 +8,7 @@ from typing import Final
 from troubleboard.config.settings import SettingError
 from troubleboard.errors import quoted
 from troubleboard.layout.geometry import PIPS
-from troubleboard.layout.wiring import NAMED_WIRINGS, TIED_HIGH, TIED_LOW, UNUSED, Wiring
+from troubleboard.layout.wiring import NAMED_WIRINGS, REFERENCE, TIED_HIGH, TIED_LOW, UNUSED, Wiring
 from troubleboard.rules import HOLES
 
 MOST_INPUTS: Final = 128
@@ -16,13 +17,16 @@ WIRING_KEYS: Final = ("name", "sensors", "lights", "full_level")
 
 _SPARE: Final = (UNUSED, TIED_LOW, TIED_HIGH)
 
+_log = logging.getLogger(__name__)
+
 
 def with_wiring(wiring: Wiring, table: Mapping[str, object]) -> Wiring:
-    """A name replaces the whole wiring, and the other keys then alter that.
+    """Apply a `[wiring]` table. A name replaces the whole wiring, and the other keys alter that.
 
     Raises SettingError, naming the key and the likely mend.
     """
     wiring = _named(table.get("name", "")) or wiring
+    are_lights_unstated = wiring is REFERENCE and "lights" not in table
     for key, value in table.items():
         if key == "sensors":
             wiring = replace(wiring, sensors=_sensors(value))
@@ -34,11 +38,17 @@ def with_wiring(wiring: Wiring, table: Mapping[str, object]) -> Wiring:
             raise SettingError.unknown(
                 "setting", f"wiring.{key}", (f"wiring.{name}" for name in WIRING_KEYS)
             )
+    # No signature shows that the lights are in the wrong order.
+    if are_lights_unstated and wiring.sensors != REFERENCE.sensors:
+        _log.warning(
+            "wiring.sensors is set without wiring.lights, so each hole is taken to have two "
+            'pixels; set wiring.name = "rev1" if it has one, or "rev2" to confirm it'
+        )
     return wiring
 
 
 def doubt_about(lights: Sequence[str]) -> str | None:
-    """A hole may have several pixels, or none. One of each is more likely a slip of the pen."""
+    """A warning for a table that repeats one hole and lacks another, as a slip of the pen does."""
     counts = {hole: lights.count(hole) for hole in HOLES}
     usual = sorted(counts.values())[len(HOLES) // 2]
     dark = [hole for hole in HOLES if not counts[hole]]
@@ -48,21 +58,12 @@ def doubt_about(lights: Sequence[str]) -> str | None:
     return None
 
 
-def explain_other_wiring(name: str) -> tuple[str, str]:
-    """The cause and the remedy, when a board steadily has the signature of this named wiring."""
-    return (
-        f"the scans carry the signature of a {name} board, "
-        "and another wiring is configured or calibrated",
-        f'set name = "{name}" under [wiring], and remove any other keys there',
-    )
-
-
 def _named(value: object) -> Wiring | None:
     name = str(value).strip().lower()
     if name and name not in NAMED_WIRINGS:
         raise SettingError(
             f"unknown wiring.name {quoted(str(value))}",
-            f"use {_some(list(NAMED_WIRINGS), 'or')}, or leave it out to have the board recognised",
+            f"use {_some(list(NAMED_WIRINGS), 'or')}, or leave it out for rev2",
         )
     return NAMED_WIRINGS.get(name)
 

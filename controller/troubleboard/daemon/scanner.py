@@ -1,5 +1,6 @@
 """From the board's scans to commands: the wiring map, debouncing, and noticing a lost cable."""
 
+from collections.abc import Callable
 from typing import Final
 
 from troubleboard.boards.board import Board
@@ -18,11 +19,21 @@ _LINK_PATIENCE_MS: Final = 60
 
 
 class Scanner:
-    """`full` is the last reading that the table has had."""
+    """`full` is the last reading that the table has had.
 
-    def __init__(self, board: Board, wiring: Wiring, full: frozenset[str], now: int) -> None:
-        self._board, self._wiring = board, wiring
-        self.chain_at_link_loss: bytes | None = None
+    While the link is lost, `explain` is given the first bad scan, and the first of each revision.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        wiring: Wiring,
+        full: frozenset[str],
+        now: int,
+        explain: Callable[[bytes], None],
+    ) -> None:
+        self._board, self._wiring, self._explain = board, wiring, explain
+        self._explained: set[str | None] = set()
         self._chain: bytes | None = None
         self._raw: frozenset[str] | None = None  # None for a scan without the wiring signature
         self._full = full
@@ -69,6 +80,7 @@ class Scanner:
     def _after_bad_scan(self, presses: tuple[int, ...], now: int) -> list[Command]:
         cause = self._link_cause
         if self._link_lost_to:
+            self._explain_once()
             told, self._link_lost_to = self._link_lost_to, cause
             return [] if cause == told else [LinkLost(cause)]
         if now < self._good_scan_at + _LINK_PATIENCE_MS:
@@ -76,9 +88,15 @@ class Scanner:
             self._presses += presses
             return []
         self._link_lost_to, self._is_blind = cause, True
-        self.chain_at_link_loss = self._chain
+        self._explained.clear()
+        self._explain_once()
         self._presses, self._press_told, self._differs_since = (), None, {}
         return [LinkLost(cause)]
+
+    def _explain_once(self) -> None:
+        if self._chain and (revision := signature_name(self._chain)) not in self._explained:
+            self._explained.add(revision)
+            self._explain(self._chain)
 
     def _read_holes(self, raw: frozenset[str], times: Times, now: int) -> list[Command]:
         """A change counts once it has lasted, or at once after a blind spell."""

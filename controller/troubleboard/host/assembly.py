@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from troubleboard.api.notice_log import NoticeLog
@@ -13,7 +14,7 @@ from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.delivery import Listeners, ViewListener
 from troubleboard.daemon.scanner import Scanner
-from troubleboard.host.log import LinkAdviceListener, LogListener
+from troubleboard.host.log import LogListener, log_bad_scan
 from troubleboard.referee.referee import RollDie
 from troubleboard.sound.listener import SoundListener
 from troubleboard.store.listener import StoreListener
@@ -78,14 +79,15 @@ def assemble(
 ) -> Daemon:
     """With no store it can only play a recording, which holds the answers to its requests."""
     listeners = Listeners(real_time)
-    scanner = Scanner(board, config.wiring, table.view.full, table.now)
+    scanner = Scanner(
+        board, config.wiring, table.view.full, table.now, partial(log_bad_scan, config)
+    )
     daemon = Daemon(table, scanner, listeners, dice)
     for listener in view_listeners:
         listeners.add_for_view(listener)
     daemon.followers.add_for_view(extras.sound)
     listeners.add(extras.notices)
     listeners.add(LogListener())
-    listeners.add(LinkAdviceListener(scanner, config))
     if store:
         listeners.add(StoreListener(store, daemon.inbox.append))
         listeners.add(ThinkingListener(daemon.inbox.append, extras.own_players))

@@ -3,11 +3,9 @@
 import logging
 from typing import Final
 
-from troubleboard.boards.sensors.kinds import sensor_kind
+from troubleboard.boards.sensors.kinds import explain_bad_scan
 from troubleboard.config.settings import Config
-from troubleboard.daemon.scanner import Scanner
 from troubleboard.game.words import in_words
-from troubleboard.referee.faults import Outage
 from troubleboard.referee.pops import PopRefusal
 from troubleboard.table.listener import Listener
 from troubleboard.table.notices import (
@@ -58,19 +56,6 @@ class LogListener(Listener):
                 _log.info("fault cleared: %s", fault)
 
 
-class LinkAdviceListener(Listener):
-    """A board that gives no scan at all has logged its own reason."""
-
-    hears = (FaultAppeared,)
-    may_wait = True
-
-    def __init__(self, scanner: Scanner, config: Config) -> None:
-        self._scanner, self._config = scanner, config
-
-    def hear(self, notice: Notice | Request, view: View) -> None:
-        is_link = isinstance(notice, FaultAppeared) and notice.fault is Outage.LINK
-        chain = self._scanner.chain_at_link_loss
-        if is_link and chain:
-            kind = sensor_kind(self._config.board.sensor_kind)
-            cause, remedy = kind.explain_bad_scan(chain, self._config.wiring)
-            _log.warning("The sensors do not answer, and %s: %s", cause, remedy)
+def log_bad_scan(config: Config, scan: bytes) -> None:
+    """Say why a scan is not believed. A board that gives none at all logs its own reason."""
+    _log.warning("The sensors do not answer, and %s: %s", *explain_bad_scan(scan, config))

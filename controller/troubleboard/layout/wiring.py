@@ -118,13 +118,13 @@ def _circuit_boards(signature: tuple[str, ...], pixels_per_hole: int) -> Wiring:
 
 # The ninth byte comes from the last register's pulled-up serial input. It shows a chain that has
 # been clocked too often, or is stuck low; the final TIED_LOW shows one that is cut or stuck high.
-REFERENCE: Final = _circuit_boards((TIED_HIGH, TIED_LOW, TIED_HIGH, TIED_LOW), 1)
+FIRST_REVISION: Final = _circuit_boards((TIED_HIGH, TIED_LOW, TIED_HIGH, TIED_LOW), 1)
 # Its other three bits all differ, so no one fault makes either revision pass for the other.
 SECOND_REVISION: Final = _circuit_boards((TIED_LOW, TIED_HIGH, TIED_LOW, TIED_LOW), 2)
-NAMED_WIRINGS: Final = {"rev1": REFERENCE, "rev2": SECOND_REVISION}
-# The wiring when none is configured or calibrated. It equals REFERENCE, and is told from a wiring
-# that somebody chose by its identity.
-ASSUMED: Final = replace(REFERENCE, most_ma=None)
+NAMED_WIRINGS: Final = {"rev1": FIRST_REVISION, "rev2": SECOND_REVISION}
+# The wiring where none is configured. It has no `most_ma`, since a hand-wired board's tables are
+# laid over it, and that board has a supply of its own.
+REFERENCE: Final = replace(SECOND_REVISION, most_ma=None)
 
 
 def high_inputs(chain: bytes) -> frozenset[int]:
@@ -133,7 +133,7 @@ def high_inputs(chain: bytes) -> frozenset[int]:
 
 
 def first_wrong_input(chain: bytes, wiring: Wiring) -> int | None:
-    """Of those in the wiring signature."""
+    """The first input of the wiring signature that a scan has at the wrong level."""
     high = high_inputs(chain)
     for index, name in enumerate(wiring.sensors):
         if name == (TIED_LOW if index in high else TIED_HIGH):

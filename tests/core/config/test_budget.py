@@ -6,7 +6,7 @@ import pytest
 
 from troubleboard.cli import _board, _common
 from troubleboard.config.calibration import FILE_NAME, encoded
-from troubleboard.layout.wiring import SECOND_REVISION
+from troubleboard.layout.wiring import FIRST_REVISION, SECOND_REVISION
 from troubleboard.service.rehearsal.boards import shuffled_wiring
 
 HAND_WIRED = f"sensors = '{' '.join(shuffled_wiring(1).sensors)}'"
@@ -19,7 +19,9 @@ TOO_MUCH = "[lights]\nbudget_ma = 5000\n"
         (TOO_MUCH, [], 1800),
         ("", ["budget_ma=5000"], 1800),
         ("", ["budget_ma=1800"], 1800),
+        (f"{TOO_MUCH}[wiring]\nname = 'rev1'", [], 1800),
         (f"{TOO_MUCH}[wiring]\nname = 'rev2'", [], 1800),
+        (f"{TOO_MUCH}[wiring]\nfull_level = 0", [], 1800),
         (f"{TOO_MUCH}[wiring]\n{HAND_WIRED}", ["wiring.name=rev1"], 1800),
         (f"{TOO_MUCH}[wiring]\n{HAND_WIRED}", [], 5000),
         (TOO_MUCH, ["sensor_kind=matrix"], 5000),
@@ -36,7 +38,11 @@ def test_the_circuit_boards_are_held_and_other_boards_are_not(
 
 @pytest.mark.parametrize(
     ("wiring", "budget"),
-    [(replace(SECOND_REVISION, lights=("T1",)), 1800), (shuffled_wiring(1), 5000)],
+    [
+        (FIRST_REVISION, 1800),
+        (replace(SECOND_REVISION, lights=("T1",)), 1800),
+        (shuffled_wiring(1), 5000),
+    ],
 )
 def test_a_calibration_shows_which_it_is(tmp_path, wiring, budget):
     (tmp_path / FILE_NAME).write_bytes(encoded(wiring))

@@ -6,10 +6,11 @@ from support.fake_pi_system import trouble
 from troubleboard.cli import _board, _common
 from troubleboard.config.calibration import FILE_NAME, encoded
 from troubleboard.errors import InputError
-from troubleboard.layout.wiring import REFERENCE, SECOND_REVISION
+from troubleboard.layout.wiring import FIRST_REVISION, REFERENCE, SECOND_REVISION
 from troubleboard.service.rehearsal.boards import shuffled_wiring
 
 CALIBRATED = shuffled_wiring(0)
+OWN_SENSORS = f"sensors = '{' '.join(CALIBRATED.sensors)}'"
 ACTIVE_HIGH = replace(SECOND_REVISION, full_level=1)
 
 
@@ -21,11 +22,11 @@ def configured(folder, keys="", *settings):
 @pytest.mark.parametrize(
     ("keys", "settings", "wiring"),
     [
-        ("name = 'rev1'", [], REFERENCE),
+        ("name = 'rev1'", [], FIRST_REVISION),
         ("name = 'Rev2'", [], SECOND_REVISION),
         ("", ["wiring.name=rev2"], SECOND_REVISION),
         ("", ["name=rev2"], SECOND_REVISION),
-        ("name = 'rev2'", ["wiring.name=rev1"], REFERENCE),
+        ("name = 'rev2'", ["wiring.name=rev1"], FIRST_REVISION),
         ("name = 'rev2'\nfull_level = 1", [], ACTIVE_HIGH),
         ("full_level = 1\nname = 'rev2'", [], ACTIVE_HIGH),
         ("full_level = 1\nname = 'rev1'", ["wiring.name=rev2"], ACTIVE_HIGH),
@@ -37,15 +38,39 @@ def test_a_name_lies_over_a_calibration_and_under_the_other_keys(
 ):
     if is_calibrated:
         (tmp_path / FILE_NAME).write_bytes(encoded(CALIBRATED))
-    config = configured(tmp_path, keys, *settings)
-    assert (config.wiring, config.is_wiring_assumed) == (wiring, False)
+    assert configured(tmp_path, keys, *settings).wiring == wiring
 
 
 @pytest.mark.parametrize("keys", ["", "name = ''"])
-def test_the_wiring_is_assumed_only_until_it_is_calibrated(tmp_path, keys):
-    assert configured(tmp_path, keys, "brightness=1").is_wiring_assumed
-    (tmp_path / FILE_NAME).write_bytes(encoded(REFERENCE))
-    assert not configured(tmp_path, keys).is_wiring_assumed
+def test_the_wiring_is_the_second_revisions_until_it_is_calibrated(tmp_path, keys):
+    assert configured(tmp_path, keys, "brightness=1").wiring == SECOND_REVISION
+    (tmp_path / FILE_NAME).write_bytes(encoded(FIRST_REVISION))
+    assert configured(tmp_path, keys).wiring == FIRST_REVISION
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_warned"),
+    [
+        (OWN_SENSORS, True),
+        (f"sensors = '{' '.join(FIRST_REVISION.sensors)}'", True),
+        (f"sensors = '{' '.join(REFERENCE.sensors)}'", False),
+        (f"{OWN_SENSORS}\nlights = 'T1'", False),
+        (f"{OWN_SENSORS}\nname = 'rev1'", False),
+        (f"{OWN_SENSORS}\nname = 'rev2'", False),
+    ],
+    ids=range(6),
+)
+def test_ones_own_sensors_with_no_word_of_the_lights_get_a_warning(
+    tmp_path, caplog, keys, is_warned
+):
+    configured(tmp_path, keys)
+    assert caplog.text.count('set wiring.name = "rev1"') == is_warned
+
+
+def test_sensors_over_a_calibration_keep_its_lights_with_no_warning(tmp_path, caplog):
+    (tmp_path / FILE_NAME).write_bytes(encoded(FIRST_REVISION))
+    assert configured(tmp_path, OWN_SENSORS).wiring.lights == FIRST_REVISION.lights
+    assert caplog.messages == []
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from troubleboard.config.settings import Config, Look
-from troubleboard.layout.wiring import REFERENCE, Wiring
+from troubleboard.layout.wiring import FIRST_REVISION, REFERENCE, Wiring
 from troubleboard.lights import styles
 from troubleboard.lights.frame import Painter, current_ma, for_screen
 from troubleboard.lights.scene import Glow
@@ -49,10 +49,13 @@ def test_roles_differ_by_rhythm():
     assert len(rhythms) == len(styles.ROLE_STYLES)
 
 
-@pytest.mark.parametrize("budget", [150, 400, 900, 2000])
-def test_the_limiter_keeps_a_white_board_within_the_budget_and_lit(budget):
-    scene = dict.fromkeys(REFERENCE.lights, Glow(styles.DIE_FRESH))
-    frame = draw(scene, REFERENCE.lights, Look(brightness=1, budget_ma=budget), 0)
+@pytest.mark.parametrize(
+    ("wiring", "budget"),
+    [(FIRST_REVISION, 150), *((REFERENCE, ma) for ma in (300, 400, 900, 2000))],
+)
+def test_the_limiter_keeps_a_white_board_within_the_budget_and_lit(wiring, budget):
+    scene = dict.fromkeys(wiring.lights, Glow(styles.DIE_FRESH))
+    frame = draw(scene, wiring.lights, Look(brightness=1, budget_ma=budget), 0)
     assert budget * 0.7 < current_ma(frame) <= budget
     assert all(map(any, frame))
 

@@ -14,8 +14,8 @@ from troubleboard.lights.frame import current_ma
 from troubleboard.rules import HOLES
 from troubleboard.sim.script.replay import Replay
 
-THREE_EACH = replace(REFERENCE, lights=(*REFERENCE.lights, *HOLES, *reversed(HOLES)))
-LONGEST = replace(REFERENCE, lights=(*[UNUSED] * 445, *REFERENCE.lights))
+THREE_EACH = replace(REFERENCE, lights=(*REFERENCE.lights, *reversed(HOLES)))
+LONGEST = replace(REFERENCE, lights=(*[UNUSED] * 385, *REFERENCE.lights))
 
 
 def test_a_holes_pixels_shine_alike_and_all_count_against_the_budget():

@@ -1,7 +1,7 @@
 """The board on a GPIO header: the same class over a Pi's pins and over the emulator's."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from itertools import compress, count
 from operator import ne
@@ -36,25 +36,17 @@ class NeoPixels(Protocol):
 class GpioBoard:
     """Sensors of any kind, a polled button and a strip. It owns `header` and `pixels`.
 
-    `open_pixels` gives another strip in place of `pixels`, or raises BoardError.
-
     The back ends share no error class (OSError, RuntimeError, lgpio.error), so once the board is
     open any exception from them counts as a lost link.
     """
 
-    def __init__(
-        self,
-        header: GpioHeader,
-        pixels: NeoPixels,
-        wiring: Wiring,
-        open_pixels: Callable[[Wiring], NeoPixels],
-    ) -> None:
+    def __init__(self, header: GpioHeader, pixels: NeoPixels, wiring: Wiring) -> None:
         self.problem: BoardError | None = None
         self.link_cause: LinkCause = "cable"
-        self._pixels, self._open_pixels = pixels, open_pixels
+        self._pixels = pixels
         self._devices = ExitStack()
         self._devices.callback(header.close)
-        self._devices.callback(lambda: self._pixels.deinit())
+        self._devices.callback(pixels.deinit)
         try:
             self._open_inputs(header)
         except BoardError:
@@ -91,13 +83,6 @@ class GpioBoard:
         except Exception as error:
             self._note_failure(error)
             self._frame_owed = True
-
-    def fit_strip(self, wiring: Wiring) -> None:
-        # The old strip goes first, because the pwm driver must let go of its pin.
-        with failure_explained("the lights do not turn off", "restart troubleboard"):
-            self._pixels.deinit()
-        self._pixels = self._open_pixels(wiring)
-        self._frame = [(0, 0, 0)] * len(wiring.lights)
 
     def close(self) -> None:
         with suppress(Exception):

@@ -8,7 +8,6 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -50,15 +49,15 @@ def open_pi_board(settings: BoardSettings, wiring: Wiring) -> Board:
     if "spi" in sensor_kind(settings.sensor_kind).buses:
         machine.require_device(f"spidev0.{CHAIN_DEVICE}", "spi", TURN_SPI_ON)
     open_pins = _lgpio_pins if settings.gpio == "lgpio" else _rpigpio_pins
-    open_pixels = partial(_open_pixels, settings)
+    open_pixels = _spi_pixels if settings.light_driver == "spi" else _pwm_pixels
     with ExitStack() as on_failure:
         with failure_explained(f"the GPIO back end {settings.gpio} does not start", _UPDATE_THE_OS):
             pins = open_pins()
         on_failure.callback(pins.close)
-        pixels = open_pixels(wiring)
+        pixels = open_pixels(settings, len(wiring.lights))
         on_failure.pop_all()
     header = GpioHeader(pins, _i2c_bus, settings, wiring.scan_bytes)
-    return GpioBoard(header, pixels, wiring, open_pixels)
+    return GpioBoard(header, pixels, wiring)
 
 
 def import_drivers(settings: BoardSettings) -> list[str]:
@@ -161,12 +160,6 @@ def _i2c_bus() -> object:
         blinka_board = import_module("board")
     with failure_explained(f"/dev/{I2C_DEVICE} does not open", TURN_I2C_ON):
         return blinka_board.I2C()
-
-
-def _open_pixels(settings: BoardSettings, wiring: Wiring) -> NeoPixels:
-    check_strip(settings, wiring)
-    open_driver = _spi_pixels if settings.light_driver == "spi" else _pwm_pixels
-    return open_driver(settings, len(wiring.lights))
 
 
 def _spi_pixels(settings: BoardSettings, count: int) -> NeoPixels:

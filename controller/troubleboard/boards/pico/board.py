@@ -70,9 +70,6 @@ class PicoBoard:
         if self._answered_at is not None:
             self._port.write(self._link.due())
 
-    def fit_strip(self, wiring: Wiring) -> None:
-        self._link.fit_strip(len(wiring.lights))
-
     def close(self) -> None:
         self._port.write(self._link.farewell())
         self._port.close(_CLOSE_SECONDS)

@@ -79,11 +79,6 @@ class Link:
     def show(self, pixels: Sequence[Pixel]) -> None:
         self._frame, self._owes_frame = tuple(pixels), bool(pixels)
 
-    def fit_strip(self, pixels: int) -> None:
-        """Only a hello tells the Pico the strip's length, so this ends the session."""
-        self._pixels, self._frame = pixels, ()
-        self.end_session()
-
     def due(self) -> bytes:
         """What to send now, if anything. Frames go one at a time, so none can queue up."""
         if not self._session:

@@ -6,7 +6,9 @@ from typing import Final
 
 from troubleboard.boards.board import BoardError, install_remedy
 from troubleboard.boards.sensors.interface import Sensors
+from troubleboard.config.settings import Config
 from troubleboard.errors import InputError, reason
+from troubleboard.layout.wiring import signature_name
 
 ENTRY_POINTS: Final = "troubleboard.sensors"
 
@@ -23,7 +25,7 @@ class SensorKindError(BoardError, InputError):
 
 @cache
 def sensor_kind(name: str) -> type[Sensors]:
-    """Raises SensorKindError."""
+    """The class of a kind, built in or installed. Raises SensorKindError."""
     target = _BUILT_IN.get(name) or _installed(name)
     try:
         kind = resolve_name(target)
@@ -36,6 +38,17 @@ def sensor_kind(name: str) -> type[Sensors]:
     if not (isinstance(kind, type) and issubclass(kind, Sensors)):
         raise SensorKindError(f"{target} is no subclass of Sensors", "see docs/sensors.md")
     return kind
+
+
+def explain_bad_scan(scan: bytes, config: Config) -> tuple[str, str]:
+    """Why the configured wiring turns a scan down, and the remedy, for the log and the tools."""
+    if name := signature_name(scan):
+        return (
+            f"the scans carry the signature of a {name} board, and another wiring is in use",
+            f'set wiring.name = "{name}" (in the file, name = "{name}" under [wiring]), '
+            "and remove any wiring.sensors",
+        )
+    return sensor_kind(config.board.sensor_kind).explain_bad_scan(scan, config.wiring)
 
 
 def _installed(name: str) -> str:

@@ -58,10 +58,6 @@ class Bench:
         self._frame = [pixels.get(index, BLACK) for index in range(self.pixels)]
         self._send()
 
-    def set_pixels(self, count: int) -> None:
-        """For a board whose strip has been fitted anew, and so is dark."""
-        self.pixels, self._frame = count, [BLACK] * count
-
     def remark(self, note: str) -> None:
         """Add a line to the prompt on show."""
         self._note = note

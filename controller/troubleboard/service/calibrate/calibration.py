@@ -18,12 +18,13 @@ from troubleboard.layout.wiring import (
     UNUSED,
     Wiring,
     high_inputs,
+    signature_name,
 )
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench
 from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
-from troubleboard.service.bench.signature import board_name, sampled, silence
+from troubleboard.service.bench.signature import sampled, silence
 from troubleboard.service.calibrate.notebook import Notebook
 
 BACK: Final = "b"
@@ -48,7 +49,7 @@ def probe_wiring(pixels: int) -> Wiring:
 class Calibration:
     """`keep` is called whenever the notebook has changed.
 
-    A hole has at most `pixels_each`. None means one, or as many as a recognised board has.
+    A hole has at most `pixels_each`. None means one, or as many as a circuit board has.
     """
 
     def __init__(
@@ -71,7 +72,8 @@ class Calibration:
         if not (scans := sampled(self._bench.board, self._bench.clock)):
             self.findings.append(silence(self._bench.board))
             return None
-        if not self._is_count_given and (name := board_name(scans, self._config)):
+        name = signature_name(scans[-1]) if self._config.board.is_chain else None
+        if name and not self._is_count_given:
             self._pixels_each = NAMED_WIRINGS[name].lights.count(HOLES[0])
         self._learn_empty_board()
         if fault := _STRAY_PEG if self._is_polarity_mixed() else self._learn_sensors():

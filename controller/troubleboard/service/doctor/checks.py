@@ -8,10 +8,11 @@ from typing import Final
 from troubleboard.boards.board import Board, BoardError
 from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.config.settings import BoardSettings, Config
+from troubleboard.layout.wiring import signature_name
 from troubleboard.rules import HOLES
 from troubleboard.service import unit
 from troubleboard.service.bench.bench import Clock
-from troubleboard.service.bench.signature import board_name, link_fault, recognised
+from troubleboard.service.bench.signature import link_fault, sampled
 from troubleboard.service.doctor import pi_checks
 from troubleboard.service.doctor.verdict import Verdict, needing, refused
 
@@ -50,7 +51,7 @@ def check_board(
 ) -> Checks:
     try:
         with opened() as board:
-            config, scans = recognised(board, clock, config)
+            scans = sampled(board, clock)
     except BoardError as error:
         yield "wiring", refused(error)
         return
@@ -60,7 +61,7 @@ def check_board(
     wiring, kind = config.wiring, sensor_kind(config.board.sensor_kind)
     if kind.can_tell_a_loose_cable(wiring):
         good = "carry the signature" if wiring.has_signature else "are answered"
-        if name := board_name(scans, config):
+        if name := signature_name(scans[-1]):
             good += f" of a {name} board; {len(wiring.lights)} pixels are driven"
         yield "wiring", Verdict("ok", f"{len(scans)} scans {good}")
     else:

@@ -9,7 +9,7 @@ from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench
 from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
-from troubleboard.service.bench.signature import link_fault, recognised, unsteady_link
+from troubleboard.service.bench.signature import link_fault, sampled, unsteady_link
 
 _MEANINGS: Final = {
     "stuck": ("reads full with no peg", "look for a short at its output, or a magnet nearby"),
@@ -34,17 +34,15 @@ class Selftest:
         self.findings: list[Finding] = []
         self.passed: list[str] = []
         self._bench, self._config = bench, config
-        self._inputs: dict[str, int] = {}
+        self._inputs = {hole: config.wiring.sensors.index(hole) for hole in HOLES}
         self._ignored: set[str] = set()
 
     def run(self) -> None:
         bench = self._bench
-        self._config, scans = recognised(bench.board, bench.clock, self._config)
+        scans = sampled(bench.board, bench.clock)
         if self._found(link_fault(bench.board, scans, self._config)):
             return
         wiring = self._config.wiring
-        bench.set_pixels(len(wiring.lights))
-        self._inputs = {hole: wiring.sensors.index(hole) for hole in HOLES}
         bench.believable = lambda chain: wiring.read(chain) is not None
         self._try_button()
         if not self._found(lamps.colour_fault(bench, self._config, "Lights")):

@@ -25,12 +25,9 @@ def check_board(settings: BoardSettings) -> None:
 def board_on(cable: Cable, settings: BoardSettings, wiring: Wiring) -> Board:
     """The Pi's own board class. It may be set up otherwise than the chips are wired."""
     check_board(settings)
-
-    def open_pixels(wiring: Wiring) -> SpiPixels:
-        return SpiPixels(CableSpi(cable), len(wiring.lights), settings)
-
+    pixels = SpiPixels(CableSpi(cable), len(wiring.lights), settings)
     header = _CableHeader(cable, settings, wiring.scan_bytes)
-    return GpioBoard(header, open_pixels(wiring), wiring, open_pixels)
+    return GpioBoard(header, pixels, wiring)
 
 
 class _CableHeader(GpioHeader):
