@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import mkstemp
 from typing import BinaryIO, Final, TextIO, cast
@@ -68,24 +68,30 @@ def _lines(stream: BinaryIO, cut_at: int) -> Iterator[str]:
 
 
 def save(path: Path, data: bytes, *, private: bool = False) -> None:
-    """Replace a file whole or not at all. Only its owner may read a `private` one.
+    """Replace a file whole or not at all. Only its owner may read a `private` one."""
+    with replacing(path, private=private) as draft:
+        draft.write(data)
+
+
+@contextmanager
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """Yield an empty draft, which takes the file's place unless the block raises.
 
     The file, and any folder made for it, belong to the owner of the folder that they are in.
     """
     _make_folder(path.parent)
     descriptor, name = mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    draft = Path(name)
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
+        with open(name, "wb", opener=lambda *_: descriptor) as draft:
             if sys.platform != "win32" and not private:
                 os.fchmod(descriptor, 0o644)
             _give(descriptor, like=path.parent)
+            yield draft
+            draft.flush()
             os.fsync(descriptor)
-        draft.replace(path)
+        Path(name).replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        Path(name).unlink(missing_ok=True)
     _sync(path.parent)
 
 
