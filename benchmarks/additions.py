@@ -18,6 +18,7 @@ from support.broker import Broker
 from troubleboard.cli._serve import broker_told, page_served, started_loop
 from troubleboard.config.settings import Computers, Config, MqttSettings
 from troubleboard.daemon.loop import monotonic_ms
+from troubleboard.host.host import Host
 from troubleboard.sim.script.parsing import parse_script
 from troubleboard.sim.simulator.live import Simulator
 from troubleboard.web.port import listen
@@ -38,7 +39,9 @@ def hang(position, die, rules):
 def run_board(config, pipe):
     scans = []
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        board = stack.enter_context(closing(Simulator(config, Path(folder), 0, monotonic_ms())))
+        board = stack.enter_context(
+            closing(Simulator(Host(config, real_time=True), Path(folder), 0, monotonic_ms()))
+        )
 
         def step(now):
             scans.append(time.monotonic())

@@ -19,7 +19,7 @@ from statistics import median, quantiles
 
 from troubleboard.config.settings import Config, SpeakerSettings
 from troubleboard.daemon.loop import monotonic_ms
-from troubleboard.sim.script.dice import Dice
+from troubleboard.host.host import Host
 from troubleboard.sim.script.parsing import parse_script
 from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.stage import Stage
@@ -78,7 +78,7 @@ def play(folder, script, loud="", fails=""):
     scans, store = [], Store(None)
     with closing(TimedSpeaker(folder, loud)) as speaker:
         stage = Stage(
-            Config(), lambda: store, Dice(0), Pegs(), monotonic_ms(), output=lambda: speaker
+            Host(Config(), output=lambda: speaker), lambda: store, Pegs(), now=monotonic_ms()
         )
         for line in parse_script(script.encode()):
             for wait in stage.perform(line):

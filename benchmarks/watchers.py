@@ -28,6 +28,7 @@ from support.browser_table import deaf_watcher
 from troubleboard.cli._serve import page_served, started_loop
 from troubleboard.config.settings import Config
 from troubleboard.daemon.loop import monotonic_ms
+from troubleboard.host.host import Host
 from troubleboard.sim.script.parsing import parse_script
 from troubleboard.sim.simulator.live import Simulator
 from troubleboard.web.port import listen
@@ -41,7 +42,7 @@ def run_board(folder, pipe):
     """Sends its port; and, when it is stopped, the time of each scan."""
     scans = array("d")
     demos = sorted((resources.files("troubleboard.sim.simulator") / "demos").iterdir(), key=str)
-    with closing(Simulator(Config(), folder, 0, monotonic_ms())) as simulator:
+    with closing(Simulator(Host(Config(), real_time=True), folder, 0, monotonic_ms())) as simulator:
 
         def step(now):
             scans.append(time.monotonic())

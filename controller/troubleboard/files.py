@@ -1,6 +1,5 @@
-"""Reading text that people typed, however their editor saved it."""
+"""Reading text that people typed, and replacing a file whole or not at all."""
 
-import codecs
 import io
 import os
 import sys
@@ -8,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import mkstemp
-from typing import BinaryIO, Final, TextIO, cast
+from typing import BinaryIO, Final, TextIO
 
 from troubleboard.errors import InputError
 
-_PEEKED: Final = 65_536
+LARGEST_WHOLE_FILE: Final = 16 * 2**20
+
+_ENCODINGS: Final = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 class LongLineError(InputError):
@@ -20,26 +21,18 @@ class LongLineError(InputError):
 
 
 class UnreadableError(InputError):
-    """A file that opened, and then could not be read."""
+    """A file that opened, and then could not be read as text."""
 
 
-def as_text(stream: BinaryIO) -> TextIO:
-    """UTF-16, UTF-8 or Windows-1252, told apart by the bytes that have arrived so far."""
-    if not hasattr(stream, "peek"):
-        stream = io.BufferedReader(cast(io.RawIOBase, stream), _PEEKED)
-    start = cast(io.BufferedReader, stream).peek()
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in start[:2]:
-        encoding = "utf-16-le" if start[0] else "utf-16-be"
-    elif (
-        start.startswith(codecs.BOM_UTF8)
-        or "\ufffd" not in codecs.utf_8_decode(start, "replace")[0]
-    ):
-        encoding = "utf-8-sig"
-    else:
-        encoding = "cp1252"
-    return io.TextIOWrapper(stream, encoding, errors="replace")
+def as_text(data: bytes) -> str:
+    """A file's text, however an editor saved it. Raises UnreadableError."""
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    if not readings:
+        raise UnreadableError("the file is not text", "save it as UTF-8")
+    # The library goes by what looks like prose, and a password in good UTF-8 may not.
+    return str(min(readings, key=lambda each: each.encoding != "utf_8" or "\0" in str(each)))
 
 
 def without_marks(text: str) -> str:
@@ -47,9 +40,9 @@ def without_marks(text: str) -> str:
     return text.replace("\ufeff", "").replace("\x1a", "")
 
 
-def numbered_lines(stream: BinaryIO, longest: int) -> Iterator[tuple[int, str]]:
+def numbered_lines(file: BinaryIO, longest: int) -> Iterator[tuple[int, str]]:
     """Each line with its number, as soon as it arrives."""
-    for number, line in enumerate(_lines(stream, longest + 2), start=1):
+    for number, line in enumerate(_lines(file, longest + 2), start=1):
         if len(line.rstrip("\n")) > longest:
             raise LongLineError(
                 f"line {number}: it is over {longest} characters long", "shorten it"
@@ -57,9 +50,15 @@ def numbered_lines(stream: BinaryIO, longest: int) -> Iterator[tuple[int, str]]:
         yield number, without_marks(line).strip()
 
 
-def _lines(stream: BinaryIO, cut_at: int) -> Iterator[str]:
+def _lines(file: BinaryIO, cut_at: int) -> Iterator[str]:
+    """A pipe is UTF-8, since it cannot be read whole. So is a file that is too large for that."""
+    path = Path(str(getattr(file, "name", "")))
     try:
-        text = as_text(stream)
+        text: TextIO
+        if path.is_file() and path.stat().st_size <= LARGEST_WHOLE_FILE:
+            text = io.StringIO(as_text(file.read()), newline=None)
+        else:
+            text = io.TextIOWrapper(file, "utf-8", errors="replace")
         yield from iter(lambda: text.readline(cut_at), "")
     except OSError as error:
         raise UnreadableError(

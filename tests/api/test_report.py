@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 from random import Random
 
@@ -5,9 +8,11 @@ import msgspec
 import pytest
 from click.testing import CliRunner
 
+import troubleboard
 from support.chaos import Chaos
 from support.family import Family
 from support.page import prefer, report_of, send
+from troubleboard.build import this_build
 from troubleboard.cli import main
 from troubleboard.daemon import recorder
 from troubleboard.daemon.recorder import COMMANDS_A_STRETCH, STRETCHES_KEPT
@@ -18,7 +23,6 @@ from troubleboard.sim.script.replay import Replay
 from troubleboard.table.commands import PlayOn, Trust
 
 SCENARIOS = sorted((Path(__file__).parent.parent / "scenarios").glob("*.txt"))
-KEPT_REPORTS = sorted((Path(__file__).parent / "reports").glob("*.txt"))
 POSITION = "position red=T5,T9,T15,H blue=T20,T22,H,H turn=red"
 # A replay draws its lights at the report's own moment, and the board at its last frame's. What
 # the voice has said already is no part of a recording.
@@ -40,7 +44,6 @@ def trouble_replay(script):
 
 
 @pytest.mark.parametrize("script", SCENARIOS, ids=lambda path: path.name)
-@pytest.mark.slow
 def test_a_report_replays_to_the_same_state_at_every_expectation(script):
     table = Replay()
     for line in script.read_text().splitlines():
@@ -50,7 +53,6 @@ def test_a_report_replays_to_the_same_state_at_every_expectation(script):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.slow
 def test_any_game_gives_a_report_that_replays(seed, monkeypatch, thorough):
     """Stretches are short here, so that reports begin at every kind of moment."""
     monkeypatch.setattr(recorder, "COMMANDS_A_STRETCH", 7 + seed * 11)
@@ -166,17 +168,40 @@ def test_a_long_hold_does_not_push_the_game_out_of_the_record():
     assert len(table.stage.daemon.recorder) < before + 20
 
 
-@pytest.mark.parametrize("report", KEPT_REPORTS, ids=lambda path: path.name)
-def test_reports_of_every_form_still_replay_and_say_so(report):
-    result = trouble_replay(report.read_text())
-    assert (result.exit_code, result.stderr) == (0, "The replay matched the report.\n")
+def a_report():
+    table = Replay()
+    table.play(f"{POSITION}\npop 3\nlift T5")
+    return report_of(table)
 
 
 def test_only_a_report_that_matched_is_said_to():
+    assert trouble_replay(a_report()).stderr == "The replay matched the report.\n"
     assert trouble_replay(f"{POSITION}\nexpect turn=red").stderr == ""
-    for report in KEPT_REPORTS:
-        result = trouble_replay(report.read_text().replace("expect phase=move", "expect phase=pop"))
-        assert (result.exit_code, "matched" in result.stderr) == (1, False)
+    result = trouble_replay(a_report().replace("expect phase=move", "expect phase=pop"))
+    assert result.exit_code == 1
+    assert "matched" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "writer"), [("build 0.0.9+0badf00d", "the build '0.0.9+0badf00d'"), ("", "an earlier")]
+)
+def test_another_builds_report_is_refused_with_both_names(line, writer):
+    result = trouble_replay(a_report().replace(f"build {this_build()}", line))
+    assert result.exit_code == 2
+    assert f"was written by {writer}" in result.stderr
+    assert this_build() in result.stderr
+
+
+def test_a_build_is_named_by_its_source_wherever_that_lies(tmp_path):
+    def build_of_the_copy():
+        command = [sys.executable, "-m", "troubleboard", "--version"]
+        return subprocess.check_output(command, cwd=tmp_path, text=True).split()[-1]
+
+    copy = shutil.copytree(Path(troubleboard.__file__).parent, tmp_path / "troubleboard")
+    assert build_of_the_copy() == this_build()
+    source = copy / "table/table.py"
+    source.write_text(source.read_text().replace("darkened_at", "dark_since"))
+    assert build_of_the_copy() != this_build()
 
 
 @pytest.mark.parametrize(
@@ -187,13 +212,13 @@ def test_only_a_report_that_matched_is_said_to():
         ('"lifted":["T5"]', '"lifted":["T55"]', "is damaged"),
         ('"command":"tick"', '"command":"tock"', "is damaged"),
         ('"stay",true,[6]', '"stay",true,[9]', "is damaged"),
+        ('"darkened_at"', '"dark_since"', "other fields"),
+        ('"lifted"', '"raised"', "unknown field"),
         ("\ntable ", "\n# table ", "out of place"),
     ],
 )
 def test_a_damaged_report_is_refused_in_one_line(old, new, words):
-    table = Replay()
-    table.play(f"{POSITION}\npop 3\nlift T5")
-    result = trouble_replay(report_of(table).replace(old, new))
+    result = trouble_replay(a_report().replace(old, new))
     (message,) = result.stderr.splitlines()
     assert (result.exit_code, words in message, "fetch a new report" in message) == (2, True, True)
 

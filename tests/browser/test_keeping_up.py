@@ -165,7 +165,7 @@ def test_a_phone_in_portuguese_learns_by_itself_what_it_may_do(browser, tmp_path
 def test_a_makers_player_is_shown_by_its_name_and_cannot_be_chosen(browser, tmp_path):
     with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, PHONE) as board:
         table.act("set computers.blue=operator:add", "position red=T5 blue=T8 turn=red")
-        table.stage.extras.own_players.close()
+        table.stage.host.own_players.close()
         board.expect_text("#players", "operator:add")
         seat = board.page.locator("#seats-now select").nth(2)
         expect(seat).to_have_value("operator:add")

@@ -49,12 +49,14 @@ def test_each_answer_comes_before_the_next_line_is_sent(arguments, line, key):
 
 
 @pytest.mark.parametrize("saved", SAVED_AS.values(), ids=SAVED_AS)
-def test_it_makes_no_difference_how_a_file_was_saved(saved):
-    moves = trouble("moves", "--json", stdin=saved(f"# Ação\n{ROLL}\n"))
+def test_it_makes_no_difference_how_a_file_was_saved(saved, tmp_path):
+    file = tmp_path / "typed.txt"
+    file.write_bytes(saved(f"# Ação\n{ROLL}\n"))
+    moves = trouble("moves", "--json", str(file), stdin="")
     assert json.loads(moves.stdout) == {"moves": [{"from": "T5", "to": "T8", "captures": "blue"}]}
-    assert trouble("replay", "-", stdin=saved(SCRIPT)).stdout == (
-        trouble("replay", "-", stdin=SCRIPT).stdout
-    )
+    file.write_bytes(saved(SCRIPT))
+    piped = trouble("replay", "-", stdin=SCRIPT.encode("utf-8-sig")).stdout
+    assert trouble("replay", str(file), stdin="").stdout == piped != ""
 
 
 def test_show_prints_the_state_of_the_contract():
@@ -95,8 +97,6 @@ def test_show_prints_the_state_of_the_contract():
         ("set brightness=9", "lights.brightness cannot be '9'"),
         ("set hold=0.5s", "use 1000ms to 60000ms"),
         ("set load_pin=17", "GPIO17"),
-        ('checkpoint {"two\\nlines": 1}', "checkpoint is damaged"),
-        ("checkpoint {", "checkpoint is damaged"),
     ],
 )
 def test_a_bad_line_gets_one_line_and_status_2(line, cause):

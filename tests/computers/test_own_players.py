@@ -18,6 +18,7 @@ from support.process import Sim, eventually
 from troubleboard.api.report import write_report
 from troubleboard.computers import own_players
 from troubleboard.config.settings import Computers, Config
+from troubleboard.host.host import Host
 from troubleboard.sim.script.replay import Replay
 from troubleboard.sim.simulator.live import Simulator
 from troubleboard.store.store import Store
@@ -164,7 +165,7 @@ def test_no_request_can_seat_one(tmp_path):
         for route in ("settings", "next-game", "seats"):
             response = table.post(route, {"computers.red": "mine:last"})
             assert (response.status, "cannot be seated" in response.text) == (400, True)
-    simulator = Simulator(Config(), tmp_path / "state", 0, 0)
+    simulator = Simulator(Host(Config(), real_time=True), tmp_path / "state", 0, 0)
     with pytest.raises(ValueError, match="cannot be seated"):
         simulator.play(b"set computers.red=mine:last").result(0)
     simulator.close()
@@ -178,7 +179,6 @@ def test_a_store_or_a_report_that_names_one_runs_nothing(tmp_path, caplog):
     daemon = table.stage.daemon
     report = write_report(daemon.recorder.recording(daemon.now), daemon.table.view)
     table.stage.close()
-    table.stage.extras.own_players.close()
     (tmp_path / "imported").unlink()
     assert "mine:last computer" in trouble("games", "--state-dir", tmp_path / "state").output
 
@@ -195,7 +195,7 @@ def test_a_seat_that_the_family_took_goes_back_to_it_at_the_next_start(tmp_path)
         assert table.post("settings", {"computers.red": "human"}).status == 200
         state = table.act("powercut", "poweron")
         assert (state["computers"], state["settings"]["computers.red"]) == ({}, "mine:last")
-        table.stage.extras.own_players.close()
+        table.stage.host.own_players.close()
 
 
 @needs_pi_drivers

@@ -7,6 +7,7 @@ from support.page import prefer, report_of
 from troubleboard import players
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
+from troubleboard.host.host import Host
 from troubleboard.rules import DEFAULT, parse_position
 from troubleboard.sim.script.replay import Replay
 from troubleboard.sim.simulator import robot_hand
@@ -50,7 +51,6 @@ def test_the_next_games_names_do_not_take_the_last_win():
 
 
 @pytest.mark.parametrize("mishap", ["", "ignore T9"])
-@pytest.mark.slow
 def test_computers_play_a_whole_game_with_the_simulators_hand(mishap):
     table = Replay(seed=4)
     table.play("set computers.red=easy computers.green=normal computers.blue=strong")
@@ -67,7 +67,9 @@ def test_computers_play_a_whole_game_with_the_simulators_hand(mishap):
 def test_scans_go_on_while_the_computer_thinks(tmp_path, monkeypatch):
     may_answer, choose = threading.Event(), players.choose
     monkeypatch.setattr(players, "choose", lambda *ask: may_answer.wait(30) and choose(*ask))
-    simulator = Simulator(with_words(Config(), {"computers.red": "normal"}), tmp_path, 1, 0)
+    simulator = Simulator(
+        Host(with_words(Config(), {"computers.red": "normal"}), real_time=True), tmp_path, 1, 0
+    )
     clock = iter(range(0, 10**7, 10))
 
     def until(future):

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from support.page import report_of
 from troubleboard.config.file import with_file
 from troubleboard.config.settings import Config
 from troubleboard.errors import InputError
@@ -17,11 +18,27 @@ from troubleboard.sim.script.parsing import LONGEST_JSON_LINE, parse_script
 from troubleboard.sim.script.replay import Replay
 
 ROOT = Path(__file__).parents[2]
-REPORTS = ROOT / "tests/api/reports"
 ODDITIES = [
     *(bytes([byte]) for byte in b"\0\t\n\r =,#-.0169[]{}\"'\\\xff"),
     *(word.encode() for word in ("²", "٣", "İ", "ß", "\u2028", "1e999", "nan", "9" * 5000, "null")),
 ]
+
+
+REPORTED = """
+set computers.blue=normal lights.hints=coach
+position red=T15,T5,H,H blue=T8,T20,H,H turn=red
+ignore T1
+pop 3
+lift T8
+place BH3
+lift T5
+place T8
+wait 1s
+powercut
+poweron
+die 2
+wait 4s
+"""
 
 
 def mangled(random, samples):
@@ -67,7 +84,6 @@ def test_scripts(thorough, caplog):
         for line in path.read_text().splitlines()
         if line and line[0] != "#"
     ]
-    samples += (REPORTS / "checkpoint.txt").read_bytes().splitlines()[:8] * 30
     samples += [b"set brightness=0.3 times.settle=0 gamma=2", b"set names.red=Ana"] * 30
 
     def play(data):
@@ -89,7 +105,9 @@ def test_reports(thorough, caplog):
             table.perform(parse_script(data + b"\nwait 1s\npop"))
         table.stage.state()
 
-    fuzz([(REPORTS / "recording.txt").read_bytes()], play, 20_000 if thorough else 300)
+    table = Replay()
+    table.play(REPORTED)
+    fuzz([report_of(table).encode()], play, 20_000 if thorough else 300)
 
 
 def test_configurations(thorough, tmp_path):
@@ -106,7 +124,7 @@ def test_configurations(thorough, tmp_path):
     fuzz([uncommented], read, 30_000 if thorough else 400)
 
 
-@pytest.mark.parametrize("start", [b"lift ", b"checkpoint {"])
+@pytest.mark.parametrize("start", [b"lift ", b"recording\nevent "])
 def test_a_line_past_the_limit_is_refused(start):
-    with pytest.raises(LongLineError, match=r"line 1: it is over \d+ characters"):
+    with pytest.raises(LongLineError, match=r"line [12]: it is over \d+ characters"):
         parse_script(start + b"x" * LONGEST_JSON_LINE)

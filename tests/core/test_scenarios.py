@@ -39,7 +39,6 @@ def test_the_demos_show_every_role():
 
 
 @pytest.mark.parametrize("script", SCENARIOS, ids=lambda path: path.name)
-@pytest.mark.slow
 def test_lights_follow_roles_and_jumping_the_clock_changes_nothing(script, monkeypatch):
     lines, jumping, jumped = script.read_text().splitlines(), Replay(), []
     for line in lines:

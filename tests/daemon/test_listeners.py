@@ -33,7 +33,7 @@ class Collector(Listener):
         self.events.append(notice.event)
 
 
-class SlowLamp:
+class SlowLamp(Listener):
     calls = 0
 
     def __init__(self, trouble):
@@ -97,7 +97,7 @@ def test_a_slow_listener_to_the_view_is_logged_and_left_out_for_a_while(caplog, 
     lamp = SlowLamp(lambda: seconds.append(seconds.pop() + 2))
     with threaded_table() as table:
         table.play(f"set times.slow_save=0\n{POSITION}")
-        table.stage.daemon.listeners.add_for_view(lamp)
+        table.stage.daemon.listeners.add(lamp)
         table.play(A_TURN)
         assert lamp.calls == 2
         table.play("wait 21s")

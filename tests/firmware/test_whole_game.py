@@ -15,11 +15,10 @@ from troubleboard.api.state import describe
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
 from troubleboard.game import events
-from troubleboard.host.assembly import start
+from troubleboard.host.host import Host
 from troubleboard.layout.wiring import REFERENCE
 from troubleboard.lights.frame import lit_pixels
-from troubleboard.lights.listener import LightsListener
-from troubleboard.sim.script.dice import Dice
+from troubleboard.sim.script.rig import Dice
 from troubleboard.store.store import Store
 
 pytestmark = pytest.mark.posix
@@ -38,10 +37,9 @@ class Table:
         bench.chips.stand(self.pegs)
         words = {"times.double_pop": "50ms", "times.tumble": "0ms", "times.settle": f"{settle}ms"}
         config = with_words(Config(), words)
-        self.lights = LightsListener(bench.board.show, config.wiring.lights)
-        self.daemon = start(
-            bench.board, Store(None), config, self.dice, [self.lights], bench.now, False
-        )
+        host = Host(config)
+        self.daemon = host.start(bench.board, Store(None), self.dice, bench.now)
+        self.lights = host.lights
         self.wait(100)
 
     def state(self):

@@ -2,8 +2,8 @@ import pytest
 
 from troubleboard.boards.board import Scan
 from troubleboard.config.settings import Config
-from troubleboard.host.assembly import start
-from troubleboard.sim.script.dice import Dice
+from troubleboard.host.host import Host
+from troubleboard.sim.script.rig import Dice
 from troubleboard.store.store import Store
 
 
@@ -24,7 +24,7 @@ class StuckBoard:
     ],
 )
 def test_a_lost_link_is_logged_once_with_its_cause_and_remedy(caplog, chain, advice):
-    daemon = start(StuckBoard(chain), Store(None), Config(), Dice(0), [], 0, real_time=False)
+    daemon = Host(Config()).start(StuckBoard(chain), Store(None), Dice(0), 0)
     for now in range(0, 3000, 10):
         daemon.step(now)
     *rest, fault = caplog.messages

@@ -9,6 +9,7 @@ import pytest
 from support.page import report_of
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
+from troubleboard.host.host import Host
 from troubleboard.sim.script.errors import ScriptError
 from troubleboard.sim.script.parsing import parse_script
 from troubleboard.sim.script.replay import Replay
@@ -46,7 +47,7 @@ class Bench:
 
 @pytest.fixture
 def bench(tmp_path, monkeypatch):
-    with closing(Simulator(Config(), tmp_path, 0, 0)) as simulator:
+    with closing(Simulator(Host(Config(), real_time=True), tmp_path, 0, 0)) as simulator:
         yield Bench(simulator, monkeypatch)
 
 
@@ -70,10 +71,9 @@ def test_so_is_a_script_on_screen_whose_lines_may_fail(bench, line):
     assert max(played.values()) <= 20
 
 
-@pytest.mark.parametrize("lines", ["checkpoint {}\n", "powercut\npoweron\n"])
-def test_one_daemon_starts_in_a_step(bench, lines):
+def test_one_daemon_starts_in_a_step(bench):
     started = bench.calls_a_step(Rig, "power_on")
-    bench.play("pace 0\n" + lines * 5)
+    bench.play("pace 0\n" + "powercut\npoweron\n" * 5)
     assert list(started.values()) == [1] * 5
 
 
@@ -95,7 +95,7 @@ def test_a_script_is_parsed_with_no_help_from_the_loop(bench):
 
 def test_the_computer_finishes_its_capture_wherever_a_restart_falls(tmp_path, monkeypatch):
     def started(folder):
-        simulator = Simulator(Config(), folder, 0, 0)
+        simulator = Simulator(Host(Config(), real_time=True), folder, 0, 0)
         return closing(simulator), Bench(simulator, monkeypatch)
 
     def until(bench, condition):

@@ -149,7 +149,7 @@ class VirtualTable(_Served):
         self.next_die = None  # for the next time that the page lets go of the dome
         self._replay = Replay(config or Config(), open_store=lambda: Store(folder))
         self.stage = self._replay.stage
-        self.notices = self.stage.extras.notices
+        self.notices = self.stage.host.notices
         self._page = Remote(self._look, self._daemon, self, self.notices)
         self.send, self.recording = self._page.send, self._page.recording
         super().__init__(folder, simulator, needs_pairing=needs_pairing)
@@ -205,7 +205,7 @@ class VirtualTable(_Served):
         stage = self._replay.stage
         sim = stage.sim_state() if self._is_simulator else None
         return Snapshot(
-            view, stage.config.wiring.lights, stage.board.strip(), sim, lambda: stage.sound.heard
+            view, stage.host.config.wiring.lights, stage.board.strip(), sim, stage.host.sound.heard
         )
 
     def _daemon(self):

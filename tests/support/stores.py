@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing, contextmanager, suppress
 
 from troubleboard.config.settings import Config
-from troubleboard.sim.script.dice import Dice
+from troubleboard.host.host import Host
 from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.replay import Replay
 from troubleboard.sim.script.stage import Stage
@@ -63,6 +63,6 @@ def table_on(folder):
 @contextmanager
 def threaded_table(store=None):
     table, store = Replay(), store or Store(None)
-    table.stage = Stage(Config(), lambda: store, Dice(0), Pegs(), real_time=True)
+    table.stage = Stage(Host(Config(), real_time=True), lambda: store, Pegs())
     with closing(table.stage):
         yield table

@@ -1,4 +1,4 @@
-"""The listener that the web server reads from, and its way of sending commands."""
+"""The listener through which other threads follow the game, and send it commands."""
 
 import time
 from collections import deque
@@ -16,13 +16,12 @@ from troubleboard.daemon.recorder import Recording
 from troubleboard.errors import ExplainedError
 from troubleboard.lights.frame import Pixel, lit_pixels
 from troubleboard.sound.output import SILENCE, Heard
+from troubleboard.table.listener import Listener
 from troubleboard.table.notices import CommandRefused, Refusal
 from troubleboard.table.table import Command
 from troubleboard.table.view import View
 
 PATIENCE_SECONDS: Final = 5
-
-_HEARTBEAT_MS: Final = 1000
 
 
 class UnavailableError(ExplainedError):
@@ -55,24 +54,24 @@ class Snapshot(Struct, frozen=True):
     lights: Sequence[str]
     pixels: Iterable[Pixel]
     sim: SimState | None = None
-    # The newest, since the sound's listener comes after the page's.
-    heard: Callable[[], Heard] = lambda: SILENCE
+    heard: Heard = SILENCE
 
     def state(self) -> State:
-        heard = self.heard()
-        state = describe(self.view, lit_pixels(self.lights, self.pixels), heard.said)
-        state["cues"] = list(heard.cues)
+        state = describe(self.view, lit_pixels(self.lights, self.pixels), self.heard.said)
+        state["cues"] = list(self.heard.cues)
         if self.sim:
             state["sim"] = {**self.sim, "swapped": swapped_holes(self.sim["pegs"], self.view)}
         return state
 
 
-class Remote:
-    """`see` is for the loop's thread, as are `look` and `daemon`. The rest is for any other.
+class Remote(Listener):
+    """The game as the web server's and MQTT's threads read and command it.
 
-    The loop only leaves the newest sight in a queue of one. Making it into a state is the reader's
-    work, so no number of readers adds to a step.
+    The loop only leaves the newest snapshot in a queue of one. Making it into a state is the
+    reader's work, so no number of readers adds to a step. `look` and `daemon` run in the loop.
     """
+
+    only_draws = True
 
     def __init__(
         self,
@@ -87,23 +86,23 @@ class Remote:
 
     def see(self, view: View, now: int) -> int:
         self._newest.append((time.monotonic(), self._look(view), now))
-        return now + _HEARTBEAT_MS
+        return now + 1  # Any step may bring another frame, or another sentence.
 
     def state(self) -> State:
         """Raises UnavailableError."""
-        return self._sight().state()
+        return self._snapshot().state()
 
     def view(self) -> View:
         """Raises UnavailableError."""
-        sight = self._sight()
-        if sight.sim and not sight.sim["powered"]:
+        snapshot = self._snapshot()
+        if snapshot.sim and not snapshot.sim["powered"]:
             raise UnavailableError.power_off()
-        return sight.view
+        return snapshot.view
 
     def is_asleep(self) -> bool:
-        """Once there has been a view."""
-        _, sight, now = self._newest[-1]
-        return now >= sight.view.sleeps_at
+        """Whether the lights are out. Ask only once `view` has answered."""
+        _, snapshot, now = self._newest[-1]
+        return now >= snapshot.view.sleeps_at
 
     def send(self, command: Command) -> "Future[Refusal | None]":
         """The future may fail with UnavailableError."""
@@ -127,7 +126,7 @@ class Remote:
 
         return self._mailbox.call(copy)
 
-    def _sight(self) -> Snapshot:
+    def _snapshot(self) -> Snapshot:
         if not self._newest or time.monotonic() > self._newest[-1][0] + PATIENCE_SECONDS:
             raise UnavailableError.no_answer()
         return self._newest[-1][1]

@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Meta
 
 from troubleboard.api.state import describe
-from troubleboard.daemon.recorder import Recording, TimedCommand
+from troubleboard.build import this_build
+from troubleboard.daemon.recorder import Recording, TimedCommand, table_as_json
 from troubleboard.errors import InputError, quoted
 from troubleboard.rules.notation import parse_die
 from troubleboard.table.table import Command, Table
@@ -24,8 +25,8 @@ class RecordingError(InputError):
         super().__init__(cause, remedy)
 
     @classmethod
-    def damaged(cls, error: Exception, what: str = "recording") -> "RecordingError":
-        return cls(f"the {what} is damaged ({quoted(str(error), longest=150)})")
+    def damaged(cls, error: Exception) -> "RecordingError":
+        return cls(f"the recording is damaged ({quoted(str(error), longest=150)})")
 
 
 def write_report(recording: Recording, view: View) -> str:
@@ -38,6 +39,7 @@ def write_report(recording: Recording, view: View) -> str:
 
 
 def _recording_lines(recording: Recording) -> Iterator[str]:
+    yield f"build {this_build()}"
     table = msgspec.json.decode(recording.table)
     # A game may be of any length and a line may not, so each event has its own.
     for event in table["shown"].pop("history"):
@@ -70,6 +72,7 @@ class RecordingReader:
     """Reads the lines that follow `recording`."""
 
     def __init__(self) -> None:
+        self._has_named_its_build = False
         self._history: list[object] = []
         self._table = b""
         self._commands: list[TimedCommand] = []
@@ -77,6 +80,10 @@ class RecordingReader:
 
     def read(self, line: str) -> Recording | None:
         """The recording, once its last line has come. Raises RecordingError."""
+        if not self._has_named_its_build:
+            _refuse_another_build(line)
+            self._has_named_its_build = True
+            return None
         try:
             return self._read(*line.split(maxsplit=1))
         except (ValueError, TypeError, LookupError, msgspec.DecodeError, RecursionError) as error:
@@ -90,7 +97,9 @@ class RecordingReader:
                 table = msgspec.json.decode(rest)
                 table["shown"]["history"] = self._history
                 self._table = msgspec.json.encode(table)
-                msgspec.json.decode(self._table, type=Table)
+                understood = table_as_json(msgspec.json.decode(self._table, type=Table))
+                if msgspec.json.decode(understood) != table:
+                    raise ValueError("its table has other fields than this build's")
             case "die", True:
                 self._dice.append(parse_die(rest))
             case "at" | "failed" as outcome, True:
@@ -106,6 +115,17 @@ class RecordingReader:
             case _:
                 raise ValueError(f"{word} is out of place")
         return None
+
+
+def _refuse_another_build(first_line: str) -> None:
+    """The table's fields and commands are internal, and mean nothing sure to another build."""
+    word, _, build = first_line.partition(" ")
+    if (word, build) != ("build", this_build()):
+        writer = f"the build {quoted(build)}" if word == "build" else "an earlier build"
+        raise RecordingError(
+            f"the report was written by {writer}, and this one is {this_build()!r}",
+            "replay it with that build, or fetch a new report",
+        )
 
 
 def _time(word: str) -> int:

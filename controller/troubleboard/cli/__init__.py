@@ -41,8 +41,24 @@ class _Commands(click.Group):
             raise
 
 
+def _show_version(context: click.Context, option: click.Parameter, is_wanted: bool) -> None:
+    if is_wanted:
+        from troubleboard.build import this_build
+
+        build = this_build()
+        click.echo(f"{context.info_name}, version {build.partition('+')[0]}\nbuild {build}")
+        context.exit()
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="troubleboard")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and the build, and exit.",
+)
 def main() -> None:
     """Run a smart board of Trouble, or simulate one. Start with: trouble sim"""
     # Windows writes to a file or a pipe in a code page, which may lack a letter of a name.

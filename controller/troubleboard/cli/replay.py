@@ -16,9 +16,9 @@ from troubleboard.cli._common import (
     rules_option,
     set_option,
 )
-from troubleboard.cli._scripts import streamed_script
 from troubleboard.config.settings import Config
 from troubleboard.rules import HouseRules
+from troubleboard.sim.script.parsing import read_script
 from troubleboard.sim.script.replay import Replay
 from troubleboard.sound.errors import SoundError
 from troubleboard.sound.output import Output
@@ -58,9 +58,9 @@ def replay(
         table: Replay = Replay(config, output=lambda: output)
         table.stage.on_show = lambda state: click.echo(json.dumps(state))
         is_report = has_matched = False
-        for line in streamed_script(file):
+        for line in read_script(file):
             table.perform([line])
-            is_report |= line.verb in ("recording", "checkpoint")
+            is_report |= line.verb == "recording"
             has_matched |= is_report and line.verb == "expect"
     if has_matched:
         click.echo("The replay matched the report.", err=True)

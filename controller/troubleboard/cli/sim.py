@@ -9,12 +9,11 @@ import click
 
 from troubleboard.boards.board import BoardError
 from troubleboard.cli import _common, _serve
-from troubleboard.cli._scripts import whole_script
 from troubleboard.daemon.loop import monotonic_ms
-from troubleboard.host.assembly import Extras
 from troubleboard.host.crashes import crashes_reported
+from troubleboard.host.host import Host
 from troubleboard.rules import HouseRules
-from troubleboard.sim.script.parsing import Line, parse_script
+from troubleboard.sim.script.parsing import Line, parse_script, whole_script
 from troubleboard.sim.simulator.live import Simulator
 from troubleboard.store.errors import StoreError
 from troubleboard.web.port import ListenError, listen
@@ -59,8 +58,7 @@ def sim(
         if lines is not None and state_dir is None:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         port_socket = stack.enter_context(listen(config.web.host, config.web.port))
-        extras = Extras.for_config(config, typed=typed)
-        simulator = Simulator(config, folder, seed, monotonic_ms(), extras)
+        simulator = Simulator(Host(config, typed, real_time=True), folder, seed, monotonic_ms())
         stack.callback(simulator.close)
         stack.enter_context(crashes_reported(lambda: simulator.daemon, lasting_folder))
         simulator.moves_for_computers = not no_auto_move

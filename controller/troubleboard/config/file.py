@@ -1,6 +1,5 @@
 """The TOML configuration file, however an editor saved it."""
 
-import io
 import logging
 import re
 from collections.abc import Mapping
@@ -124,7 +123,7 @@ def within_the_fuse(config: Config) -> Config:
 
 
 def _lines(data: bytes) -> list[str]:
-    lines = without_marks(as_text(io.BytesIO(data)).read()).split("\n")
+    lines = re.split(r"\r\n?|\n", without_marks(as_text(data)))
     for number, line in enumerate(lines, start=1):
         if len(line) > LONGEST_LINE:
             raise ConfigFileError(

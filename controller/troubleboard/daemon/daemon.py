@@ -18,8 +18,6 @@ class Daemon:
         self.table, self.listeners, self.now = table, listeners, table.now
         self.inbox: deque[Command] = deque()
         self.recorder = Recorder(table)
-        # These see the view even at the steps that a virtual clock does not draw.
-        self.followers = Listeners(real_time=False)
         self._scanner, self._dice = scanner, dice
 
     @property
@@ -35,9 +33,9 @@ class Daemon:
         """The next time at which a step has work, if the board stays as it is."""
         if self.inbox or self._scanner.is_busy:
             return self.now
-        return min(self.table.deadline, self.followers.next_show)
+        return min(self.table.deadline, self.listeners.deadline)
 
-    def step(self, now: int, show: bool = True) -> None:
+    def step(self, now: int, draws: bool = True) -> None:
         self.now, table = now, self.table
         for command in self._scanner.scan(now, table.view.settings.times):
             self.submit(command)
@@ -45,13 +43,10 @@ class Daemon:
             self._empty_inbox()
         if now >= table.deadline:
             self.submit(Tick())
-        self.show(show)
+        self.show(draws)
 
     def show(self, draws: bool = True) -> None:
-        """Let the view's listeners catch up. The lights come first, as they are the most urgent."""
-        if draws:
-            self.listeners.show(self.table.view, self.now)
-        self.followers.show(self.table.view, self.now)
+        self.listeners.show(self.table.view, self.now, draws)
 
     def submit(self, command: Command) -> list[Notice | Request]:
         """Have a command handled now, and then any answers that listeners have ready."""

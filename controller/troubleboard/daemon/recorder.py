@@ -66,6 +66,8 @@ class Recorder:
         return Recording(self._stretches[0].table, commands, now)
 
     def _begin_stretch(self) -> None:
-        self._stretches.append(
-            _Stretch(msgspec.json.encode(self._table, order="deterministic"), [])
-        )
+        self._stretches.append(_Stretch(table_as_json(self._table), []))
+
+
+def table_as_json(table: Table) -> bytes:
+    return msgspec.json.encode(table, order="deterministic")

@@ -11,12 +11,11 @@ from troubleboard.boards.board import Board
 from troubleboard.config.settings import Config
 from troubleboard.daemon.loop import Mailbox
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
-from troubleboard.host.assembly import Extras, start
+from troubleboard.host.host import Host
 from troubleboard.host.power import PowerListener
-from troubleboard.lights.listener import LightsListener
-from troubleboard.sound.listener import SoundListener
 from troubleboard.sound.output import Output
 from troubleboard.store.store import Store
+from troubleboard.table.view import View
 
 
 class Runner:
@@ -28,30 +27,15 @@ class Runner:
         clock: Callable[[], int],
         typed: dict[str, str] | None = None,
     ) -> None:
-        lights = LightsListener(board.show, config.wiring.lights)
-        self._config, self._opened = config, ExitStack()
-        sound = SoundListener(self._open_speaker)
-        extras = Extras.for_config(config, sound, typed)
-        self._opened.callback(extras.own_players.close)
+        self._opened = ExitStack()
+        self._host = host = Host(config, typed, self._open_speaker, real_time=True)
+        self._opened.callback(host.close)
         self.mailbox = Mailbox()
-        self.page = Remote(
-            lambda view: Snapshot(view, lights.names, lights.frame, None, lambda: sound.heard),
-            lambda: self.daemon,
-            self.mailbox,
-            extras.notices,
-        )
-        self.daemon = start(
-            board,
-            store,
-            config,
-            partial(SystemRandom().randint, 1, 6),
-            [lights, self.page],
-            clock(),
-            real_time=True,
-            extras=extras,
-        )
+        self.page = Remote(self._look, lambda: self.daemon, self.mailbox, host.notices)
+        host.listeners.append(self.page)
         if machine.is_pi():
-            self.daemon.listeners.add(PowerListener())
+            host.listeners.append(PowerListener())
+        self.daemon = host.start(board, store, partial(SystemRandom().randint, 1, 6), clock())
 
     def step(self, now: int) -> int:
         self.daemon.step(now)
@@ -61,8 +45,14 @@ class Runner:
         self._opened.close()
         self.daemon.listeners.close()
 
+    def _look(self, view: View) -> Snapshot:
+        host = self._host
+        return Snapshot(view, host.config.wiring.lights, host.lights.frame, None, host.sound.heard)
+
     def _open_speaker(self) -> Output:
         from troubleboard.sound.speaker import Speaker
         from troubleboard.sound.voices import cache_folder
 
-        return self._opened.enter_context(closing(Speaker(self._config.speaker, cache_folder())))
+        return self._opened.enter_context(
+            closing(Speaker(self._host.config.speaker, cache_folder()))
+        )

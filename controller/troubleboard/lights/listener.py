@@ -10,6 +10,7 @@ from troubleboard.lights.frame import BLACK, Painter, Pixel
 from troubleboard.lights.roles import Lights, assign_roles
 from troubleboard.lights.scene import Scene, compose, is_final
 from troubleboard.lights.styles import DIMMED
+from troubleboard.table.listener import Listener
 from troubleboard.table.view import View
 
 FRAME_MS: Final = 50
@@ -18,13 +19,15 @@ FRAME_MS: Final = 50
 _RESEND_MS: Final = 1000
 
 
-class LightsListener:
+class LightsListener(Listener):
     """It runs in the loop's thread because the lights share their bus with the sensors."""
+
+    only_draws = True
 
     def __init__(self, show: Callable[[Sequence[Pixel]], None], lights: tuple[str, ...]) -> None:
         self._show = show
         self.frame: list[Pixel] = [BLACK] * len(lights)
-        self.names = lights
+        self._names = lights
         self._has_pips = set(PIPS) <= set(lights)
         self._view: View | None = None
         self._roles: Lights = {}
@@ -48,7 +51,7 @@ class LightsListener:
     def _draw(self, view: View, is_urgent: bool, is_due: bool, now: int) -> None:
         look, dimmed = view.settings.lights, DIMMED if now >= view.dims_at else 1
         if self._painter.look is not look or self._painter.dimmed != dimmed:
-            self._painter, is_due = Painter(self.names, look, dimmed), True
+            self._painter, is_due = Painter(self._names, look, dimmed), True
         if is_due:
             self._rhythm_at = now
         if view is not self._view:

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from troubleboard.config.times import FOREVER
 from troubleboard.sound.output import SILENCE, Heard, Output
+from troubleboard.table.listener import Listener
 from troubleboard.table.view import View
 
 if TYPE_CHECKING:
     from troubleboard.sound.narrator import Narrator
 
 
-class SoundListener:
+class SoundListener(Listener):
     """`output` is called when sound is first wanted. With none, only a page can play it."""
 
     def __init__(self, output: Callable[[], Output | None] = lambda: None) -> None:
@@ -21,8 +22,7 @@ class SoundListener:
 
     @property
     def heard(self) -> Heard:
-        narrator = self.narrator  # The web server's thread reads this too.
-        return narrator.heard if narrator else SILENCE
+        return self.narrator.heard if self.narrator else SILENCE
 
     def see(self, view: View, now: int) -> int:
         if not view.settings.sound.volume:

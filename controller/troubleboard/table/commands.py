@@ -1,4 +1,4 @@
-"""Everything that can affect the table. Reports hold these as JSON, so their names must stay."""
+"""Everything that can affect the table."""
 
 from typing import Annotated
 

@@ -14,7 +14,7 @@ class Listener:
     """
 
     hears: ClassVar[tuple[type[Notice | Request], ...]] = ()
-    # It hears in a thread of its own, where it may wait for a disk or a network.
+    # It hears in a thread of its own, where it may wait for a disk, and sees no view.
     may_wait: ClassVar[bool] = False
     # It misses nothing however far behind it is, and shutdown waits for it.
     is_essential: ClassVar[bool] = False

@@ -31,7 +31,14 @@ from troubleboard.table.shown import ShownGame, set_aside_after
 from troubleboard.table.view import View, make_view, notices_between
 
 
-class Command(Struct, frozen=True, omit_defaults=True, tag_field="command", tag=str.lower):
+class Command(
+    Struct,
+    frozen=True,
+    omit_defaults=True,
+    forbid_unknown_fields=True,
+    tag_field="command",
+    tag=str.lower,
+):
     """The commands themselves are in commands.py."""
 
     def refusal(self, table: "Table") -> Refusal | None:

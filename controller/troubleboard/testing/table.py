@@ -35,19 +35,19 @@ class Table:
     @property
     def events(self) -> list[dict[str, Any]]:
         """Since the last `position`."""
-        notices = self._stage.extras.notices.after(self._last_before)
+        notices = self._stage.host.notices.after(self._last_before)
         return [msgspec.json.decode(notice.json) for notice in notices]
 
     def position(self, position: str) -> None:
         self.play(f"position {position}")
-        self._last_before = self._stage.extras.notices.last_id
+        self._last_before = self._stage.host.notices.last_id
 
     def set(self, settings: str) -> None:
         self.play(f"set {settings}")
 
     def pop(self, die: int | None = None) -> None:
         """It returns once the die has come to rest, and another pop would count."""
-        times = self._stage.config.times
+        times = self._stage.host.config.times
         self.play(f"pop {'' if die is None else die}\nwait {max(times.tumble, times.double_pop)}ms")
 
     def move(self, source: str, target: str) -> None:
@@ -59,7 +59,7 @@ class Table:
         if target in pegs and target != source:
             self._carry(target, self._hole(HOME[pegs[target]], full=False))
         self._carry(source, target)
-        self.wait((self._stage.config.times.settle + _SLOWEST_SENSOR_MS) / 1000)
+        self.wait((self._stage.host.config.times.settle + _SLOWEST_SENSOR_MS) / 1000)
 
     def wait(self, seconds: float | str) -> None:
         """A time may also be written as in a script, such as "300ms"."""
@@ -76,7 +76,6 @@ class Table:
 
     def close(self) -> None:
         self._stage.close()
-        self._stage.extras.own_players.close()
 
     def _carry(self, source: str, target: str) -> None:
         self.play(f"lift {source}\nplace {target} {self._stage.pegs.on_board[source]}")

@@ -210,3 +210,11 @@ def test_the_systems_file_comes_before_the_users(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
         assert _common.default_config_file() == tmp_path / name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("password", ["c8€ä%ä5aaX", "£€4XY5£€&$", "€ß%fd€%3e9"])
+def test_a_password_that_looks_like_no_language_is_read_as_typed(tmp_path, password, encoding):
+    path = tmp_path / "config.toml"
+    path.write_text(f'[mqtt]\npassword = "{password}"\n', encoding=encoding)
+    assert with_file(Config(), path).mqtt.password == password

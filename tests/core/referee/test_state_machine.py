@@ -2,7 +2,6 @@
 
 from random import Random
 
-import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -142,7 +141,6 @@ class Table(RuleBasedStateMachine):
             assert state["die"] == self.owed
 
 
-@pytest.mark.slow
 def test_the_game_ends_up_where_the_model_says(thorough):
     examples = 600 if thorough else 40
     run_state_machine_as_test(

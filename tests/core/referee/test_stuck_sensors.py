@@ -11,7 +11,6 @@ SAMPLE = ["T0", "T12", "T27", "RH1", "GH3", "RF4", "BF1"]
 
 
 @pytest.mark.parametrize("level", ["full", "empty"])
-@pytest.mark.slow
 def test_a_game_is_started_and_finished_with_any_one_sensor_stuck(level, thorough):
     for hole in HOLES if thorough else SAMPLE:
         random = Random(f"{hole} {level}")

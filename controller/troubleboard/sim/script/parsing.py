@@ -2,17 +2,13 @@
 
 import io
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import BinaryIO, Final, NamedTuple
-
-import msgspec
 
 from troubleboard.api.report import RecordingError, RecordingReader
 from troubleboard.config.keys import Setting, parse_settings, parse_time
 from troubleboard.errors import InputError, may_hold_a_password
-from troubleboard.files import numbered_lines
-from troubleboard.game.events import Event
-from troubleboard.game.game import replay
-from troubleboard.referee.faults import SensorFault, check_faults
+from troubleboard.files import LARGEST_WHOLE_FILE, numbered_lines
 from troubleboard.rules import parse_position, parse_rules
 from troubleboard.rules.notation import (
     LONGEST_LINE,
@@ -28,17 +24,11 @@ from troubleboard.sim.script.errors import ScriptError, on_line
 from troubleboard.sim.script.expect import parse_expectation
 
 LONGEST_JSON_LINE: Final = 1_000_000
+# A report has a line for each event of its game, and an ordinary game has some 400.
+MOST_LINES: Final = 200_000
 
+_Numbered = Iterator[tuple[int, str]]
 _Parser = Callable[[str], tuple[object, ...]]
-
-
-class Checkpoint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A game, its faults and the holes that are full, from which a script goes on."""
-
-    full: tuple[str, ...] = ()
-    history: tuple[Event, ...] = ()
-    faults: tuple[SensorFault, ...] = ()
-    alarms: int = 0
 
 
 class Line(NamedTuple):
@@ -97,21 +87,10 @@ def _sentence(text: str) -> str:
     return text
 
 
-def _checkpoint(text: str) -> Checkpoint:
-    try:
-        checkpoint = msgspec.json.decode(text, type=Checkpoint)
-        replay(checkpoint.history)
-        check_faults(checkpoint.faults)
-        return msgspec.structs.replace(checkpoint, full=tuple(map(parse_hole, checkpoint.full)))
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise RecordingError.damaged(error, "checkpoint") from None
-
-
 VERBS: Final[dict[str, _Parser]] = {
     "rules": _whole(parse_rules),
     "position": _whole(parse_position),
     "setup": _colours,
-    "checkpoint": _whole(_checkpoint),
     "lift": _words("lift T5", parse_hole),
     "place": _words("place T8", parse_hole, parse_colour, optional=1),
     "pop": _words("pop 3", parse_die, optional=1),
@@ -138,17 +117,50 @@ VERBS: Final[dict[str, _Parser]] = {
 }
 
 
-def read_script(stream: BinaryIO) -> Iterator[Line]:
-    """Lines as they arrive. A comment alone is a `caption`, and a whole recording is one line."""
-    lines = numbered_lines(stream, LONGEST_JSON_LINE)
+def parse_script(script: bytes) -> list[Line]:
+    return list(read_script(io.BytesIO(script)))
+
+
+def whole_script(path: Path) -> list[Line]:
+    """Raises OSError and InputError. A file past the limits is refused before any is parsed."""
+    with path.open("rb") as file:
+        lines = list(_limited(numbered_lines(file, LONGEST_JSON_LINE), str(path)))
+    return list(_parsed(iter(lines)))
+
+
+def read_script(file: BinaryIO) -> Iterator[Line]:
+    """Lines as they arrive. It may go on for ever, but a `recording` is held whole."""
+    return _parsed(numbered_lines(file, LONGEST_JSON_LINE))
+
+
+def _parsed(lines: _Numbered) -> Iterator[Line]:
+    while line := _next_line(_limited(lines, "a recording, or a run of blank lines,")):
+        yield line
+
+
+def _limited(lines: _Numbered, subject: str) -> _Numbered:
+    size = 0
+    for count, (number, text) in enumerate(lines, start=1):
+        size += len(text)
+        if count > MOST_LINES or size > LARGEST_WHOLE_FILE:
+            limit = (
+                f"{MOST_LINES:,} lines" if count > MOST_LINES else f"{LARGEST_WHOLE_FILE >> 20} MiB"
+            )
+            raise ScriptError(f"{subject} is over {limit} long", "is it the right file?")
+        yield number, text
+
+
+def _next_line(lines: _Numbered) -> Line | None:
+    """A comment alone is a `caption`, and a whole recording is one line."""
     for number, text in lines:
         with on_line(number):
             line = _parse(number, text)
         if line:
-            yield _with_recording(line, lines) if line.verb == "recording" else line
+            return _with_recording(line, lines) if line.verb == "recording" else line
+    return None
 
 
-def _with_recording(first: Line, lines: Iterator[tuple[int, str]]) -> Line:
+def _with_recording(first: Line, lines: _Numbered) -> Line:
     reader = RecordingReader()
     for number, text in lines:
         with on_line(number):
@@ -157,13 +169,7 @@ def _with_recording(first: Line, lines: Iterator[tuple[int, str]]) -> Line:
     raise ScriptError.at(f"line {first.number}", RecordingError("the recording is cut short"))
 
 
-def parse_script(script: bytes) -> list[Line]:
-    return list(read_script(io.BytesIO(script)))
-
-
 def _parse(number: int, text: str) -> Line | None:
-    if text.lower().startswith("checkpoint {"):
-        return Line(number, "checkpoint", (_checkpoint(text[len("checkpoint") :]),))
     if len(text) > LONGEST_LINE:
         raise ScriptError(f"it is over {LONGEST_LINE} characters long", "shorten it")
     code, hash_sign, comment = text.partition("#")

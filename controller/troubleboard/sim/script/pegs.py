@@ -1,6 +1,6 @@
 """The real colour of each peg, on the board and in the hand. No sensor can see it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Final
 
 from msgspec import Struct
@@ -30,11 +30,6 @@ class Pegs(Struct):
     def standing(cls, position: Position) -> "Pegs":
         homes = {hole: c for c in COLOURS for hole in HOME_HOLES[c][: position.at_home(c)]}
         return cls(position.owners() | homes)
-
-    @classmethod
-    def guessed(cls, full: Iterable[str], position: Position | None) -> "Pegs":
-        owners = position.owners() if position else {}
-        return cls({hole: owners.get(hole) or HOME_COLOUR.get(hole, "red") for hole in full})
 
     def follow(self, full: frozenset[str], owners: Mapping[str, Colour]) -> None:
         """Lift and place until these holes are full. A new peg has its owner's colour."""

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from troubleboard.api.state import State
 from troubleboard.config.settings import Config
 from troubleboard.daemon.scanner import SCAN_MS
+from troubleboard.host.host import Host
 from troubleboard.sim.emulated import SENSOR_PERIOD_MS, SensorPeriod
-from troubleboard.sim.script.dice import Dice
 from troubleboard.sim.script.parsing import Line, parse_script
 from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.stage import Stage
@@ -31,16 +31,8 @@ class Replay:
         if open_store is None:
             scratch = Store(None)
             open_store = lambda: scratch  # noqa: E731
-        self.stage = Stage(
-            config or Config(),
-            open_store,
-            Dice(seed),
-            Pegs(),
-            0,
-            seed,
-            sensor_period,
-            output=output,
-        )
+        host = Host(config or Config(), output=output)
+        self.stage = Stage(host, open_store, Pegs(), seed, sensor_period=sensor_period)
         self.stage.show()
 
     def play(self, script: str) -> State:
@@ -61,7 +53,7 @@ class Replay:
         last_tick = end - end % SCAN_MS
         tick = stage.now - stage.now % SCAN_MS + SCAN_MS
         while tick <= end:
-            stage.step(tick, show=False)
+            stage.step(tick, draws=False)
             if tick < last_tick and stage.board.is_quiet():
                 deadline = stage.deadline
                 tick = max(tick, min(deadline - deadline % -SCAN_MS, last_tick) - SCAN_MS)

@@ -1,5 +1,6 @@
 """An emulated board with its pegs, and the daemon that drives it. The board outlives the daemon."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from typing import Literal
@@ -9,24 +10,16 @@ from msgspec.structs import asdict, replace
 
 from troubleboard.api.report import RecordingError
 from troubleboard.api.state import State, describe
-from troubleboard.boards.board import Board
-from troubleboard.config.settings import Config
 from troubleboard.config.times import FOREVER
 from troubleboard.daemon.daemon import Daemon
-from troubleboard.daemon.delivery import ViewListener
 from troubleboard.daemon.recorder import Recording
 from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import replay
-from troubleboard.host.assembly import Extras, assemble, start
-from troubleboard.lights.listener import LightsListener
-from troubleboard.referee.faults import SensorFault
+from troubleboard.host.host import Host
 from troubleboard.sim.emulated import SENSOR_PERIOD_MS, EmulatedBoard, SensorPeriod
-from troubleboard.sim.script.dice import Dice
 from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.playback import play_back
-from troubleboard.sound.listener import SoundListener
-from troubleboard.sound.output import Output
 from troubleboard.store.rows import Entry
 from troubleboard.store.store import WRITE_ERRORS, Store
 from troubleboard.table.commands import TakeOver
@@ -34,30 +27,49 @@ from troubleboard.table.memory import Memory
 from troubleboard.table.table import Table
 
 
+class Dice:
+    """Fair, from the operating system; or repeatable, from a seed. A script may load one roll."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.loaded: int | None = None
+        self._is_pop_waiting = False
+        self._of_waiting_pop: int | None = None
+        self._random = random.SystemRandom() if seed is None else random.Random(seed)
+
+    def __call__(self) -> int:
+        if self._of_waiting_pop:
+            die, self._of_waiting_pop = self._of_waiting_pop, None
+            return die
+        loaded, self.loaded = self.loaded, None
+        return loaded or self._random.randint(1, 6)
+
+    def follow(self, is_pop_waiting: bool) -> None:
+        """A pop that has to wait takes its loaded roll with it, to use or to lose."""
+        if not is_pop_waiting:
+            self._of_waiting_pop = None
+        elif not self._is_pop_waiting:
+            self._of_waiting_pop, self.loaded = self.loaded, None
+        self._is_pop_waiting = is_pop_waiting
+
+
 class Rig:
+    """`seed` fixes the rolls and the sensors' phases. With none, the rolls are fair."""
+
     daemon: Daemon
 
     def __init__(
         self,
-        config: Config,
+        host: Host,
         open_store: Callable[[], Store],
-        dice: Dice,
         pegs: Pegs,
+        seed: int | None = 0,
         now: int = 0,
-        seed: int = 0,
         sensor_period: SensorPeriod = SENSOR_PERIOD_MS,
-        real_time: bool = False,
-        view_listeners: Sequence[ViewListener] = (),
-        output: Callable[[], Output | None] = lambda: None,
-        extras: Extras | None = None,
     ) -> None:
-        self.now, self.config, self.dice, self.real_time = now, config, dice, real_time
+        self.host, self.now, self.dice = host, now, Dice(seed)
         self.is_powered = self.is_playing_back = False
-        self._open_store, self._view_listeners = open_store, view_listeners
-        self.extras = extras or Extras.for_config(config, SoundListener(output))
-        self.sound = self.extras.sound
-        self._seed, self._sensor_period = seed, sensor_period
-        self._new_board(pegs, sensor_period)
+        self._open_store, self._seed, self._sensor_period = open_store, seed or 0, sensor_period
+        self._new_board(pegs)
         self.power_on(alarms=0)
 
     @property
@@ -66,16 +78,16 @@ class Rig:
         if not self.is_powered:
             return FOREVER
         daemon = self.daemon
-        deadline = daemon.followers.next_show if self.is_playing_back else daemon.deadline
+        deadline = daemon.listeners.deadline if self.is_playing_back else daemon.deadline
         return deadline - self._daemon_ahead_by
 
-    def step(self, now: int, show: bool = True) -> None:
+    def step(self, now: int, draws: bool = True) -> None:
         self.now = now
         if self.is_playing_back:
             self.daemon.now = now + self._daemon_ahead_by
-            self.daemon.show(show)
+            self.daemon.show(draws)
         elif self.is_powered:
-            self.daemon.step(now + self._daemon_ahead_by, show)
+            self.daemon.step(now + self._daemon_ahead_by, draws)
             self.dice.follow(self.daemon.table.referee.button.waiting_pop is not None)
 
     def show(self) -> None:
@@ -83,60 +95,36 @@ class Rig:
             self.daemon.show()
 
     def state(self) -> State:
-        return describe(self.daemon.table.view, self.board.lights(), self.sound.heard.said)
+        return describe(self.daemon.table.view, self.board.lights(), self.host.sound.heard.said)
 
-    def close(self, finish: bool = True) -> None:
+    def close(self) -> None:
+        self.power_off(finish=True)
+        self.host.close()
+
+    def power_off(self, finish: bool) -> None:
         """Without `finish`, whatever is not yet saved is lost."""
-        self.sound.stop()
+        self.host.sound.stop()
         self._stop_daemon(finish)
 
-    def _stop_daemon(self, finish: bool) -> None:
-        if self.is_powered:
-            self.is_powered = self.is_playing_back = False
-            self.extras = self.extras._replace(typed=self.daemon.table.typed)
-            self.board.power_off()
-            self.daemon.listeners.close(finish)
-
     def power_on(self, alarms: int) -> None:
-        store, board = self._open_store(), self.board.open()
-        listeners = self._view_listeners_on(board)
-        now = self.now + self._daemon_ahead_by
-        self.daemon = start(
-            board,
-            store,
-            self.config,
-            self.dice,
-            listeners,
-            now,
-            self.real_time,
-            alarms,
-            self.extras,
-        )
+        store, now = self._open_store(), self.now + self._daemon_ahead_by
+        self.daemon = self.host.start(self.board.open(), store, self.dice, now, alarms)
         self.is_powered = True
 
-    def start_afresh(
-        self,
-        pegs: Pegs,
-        history: Sequence[Event] = (),
-        faults: tuple[SensorFault, ...] = (),
-        alarms: int = 0,
-        sensor_period: SensorPeriod | None = None,
-    ) -> None:
+    def start_afresh(self, pegs: Pegs, history: Sequence[Event] = ()) -> None:
         """A new board with these pegs, and a new daemon that finds this game in its store."""
-        self.close()
-        self._new_board(pegs, sensor_period or self._sensor_period)
+        self.power_off(finish=True)
+        self._new_board(pegs)
         with closing(self._open_store()) as store:
-            _make_current_game(store, history, Memory(faults, store.memory.preferences))
-        self.power_on(alarms)
+            _make_current_game(store, history, Memory(preferences=store.memory.preferences))
+        self.power_on(alarms=0)
 
     def play_back(self, recording: Recording) -> Iterator[int]:
         """Yields pauses. Afterwards the emulated board drives the recorded table."""
-        self.close()
+        self.power_off(finish=True)
         table = msgspec.json.decode(recording.table, type=Table)
-        self.config = replace(self.config, **asdict(table.configured))
-        self._new_board(Pegs(), self._sensor_period)
-        self._drive(table, store=None)
-        self._set_daemons_clock(table.now)
+        self._new_board(Pegs())
+        self._drive(table, None, table.now)
         daemon = self.daemon
         try:
             for pause in play_back(
@@ -149,18 +137,23 @@ class Rig:
             self.start_afresh(Pegs())
             raise
         self._stop_daemon(finish=True)  # The voice goes on without a break.
-        self.config = replace(self.config, **asdict(table.configured))
         self.board.stand(self.pegs.on_board)
         store = self._open_store()
         _make_current_game(store, table.shown.whole_history, table.memory)
-        self._drive(table, store)
-        self._set_daemons_clock(recording.until)
+        self._drive(table, store, recording.until)
         self.daemon.inbox.appendleft(TakeOver(table.shown.unsaved))
 
-    def _new_board(self, pegs: Pegs, sensor_period: SensorPeriod) -> None:
-        config, self.pegs = self.config, pegs
+    def _stop_daemon(self, finish: bool) -> None:
+        if self.is_powered:
+            self.is_powered = self.is_playing_back = False
+            self.host.typed = self.daemon.table.typed
+            self.board.power_off()
+            self.daemon.listeners.close(finish)
+
+    def _new_board(self, pegs: Pegs) -> None:
+        config, self.pegs = self.host.config, pegs
         self.board = EmulatedBoard(
-            lambda: self.now, config.wiring, config.board, self._seed, sensor_period
+            lambda: self.now, config.wiring, config.board, self._seed, self._sensor_period
         )
         self.board.stand(pegs.on_board)
         self.failing_sensors: dict[str, Literal["full", "empty", "chatter"]] = {}
@@ -170,16 +163,11 @@ class Rig:
         """A recorded table keeps the clock of the machine that it came from."""
         self.daemon.now, self._daemon_ahead_by = now, now - self.now
 
-    def _view_listeners_on(self, board: Board) -> list[ViewListener]:
-        return [LightsListener(board.show, self.config.wiring.lights), *self._view_listeners]
-
-    def _drive(self, table: Table, store: Store | None) -> None:
-        board = self.board.open()
-        listeners = self._view_listeners_on(board)
-        self.daemon = assemble(
-            table, board, store, self.config, self.dice, listeners, self.real_time, self.extras
-        )
+    def _drive(self, table: Table, store: Store | None, now: int) -> None:
+        self.host.config = replace(self.host.config, **asdict(table.configured))
+        self.daemon = self.host.drive(table, self.board.open(), store, self.dice)
         self.is_powered, self.is_playing_back = True, store is None
+        self._set_daemons_clock(now)
 
 
 def _make_current_game(store: Store, history: Sequence[Event], memory: Memory) -> None:

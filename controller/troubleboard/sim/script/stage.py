@@ -19,14 +19,13 @@ from troubleboard.config.settings import SettingError, TableSettings
 from troubleboard.config.times import NEVER
 from troubleboard.daemon.recorder import Recording
 from troubleboard.errors import quoted
-from troubleboard.game.game import replay
 from troubleboard.rules import Colour, HouseRules, Position
 from troubleboard.rules.sides import check_colours
 from troubleboard.sim.emulated import SENSOR_PERIOD_MS
 from troubleboard.sim.emulated.pins import check_board
 from troubleboard.sim.script.errors import on_line
 from troubleboard.sim.script.expect import Expectation, check
-from troubleboard.sim.script.parsing import Checkpoint, Line
+from troubleboard.sim.script.parsing import Line
 from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.rig import Rig
 from troubleboard.table import commands
@@ -83,7 +82,7 @@ class Stage(Rig):
     def settings(self) -> TableSettings:
         """With whatever was typed, or chosen on the page."""
         table = self.daemon.table
-        return in_force(self.config.for_the_table, table.preferences, table.typed)
+        return in_force(self.host.config.for_the_table, table.preferences, table.typed)
 
     # The verbs. Those that are not generators take no time.
 
@@ -94,13 +93,13 @@ class Stage(Rig):
         self.do_set(tuple(Setting("rules", *option) for option in rules._asdict().items()))
 
     def do_set(self, settings: tuple[Setting, ...]) -> None:
-        config = within_the_fuse(with_settings(self.config, settings))
+        config = within_the_fuse(with_settings(self.host.config, settings))
         try:
             check_board(config.board)
         except BoardError as error:
             raise SettingError(error.cause, error.remedy) from None
-        self.extras.own_players.admit(own_players_in(settings))
-        self.config = config
+        self.host.own_players.admit(own_players_in(settings))
+        self.host.config = config
         if self.is_powered:
             self._submit(commands.Configure(config.for_the_table))
             # This overrides what the page chose earlier. It is recorded, so it gets no password.
@@ -117,14 +116,6 @@ class Stage(Rig):
     def do_setup(self, colours: Iterable[Colour]) -> _Waits:
         self.start_afresh(Pegs.standing(Position.start(colours, self.settings.rules.pegs)))
         yield SENSOR_PERIOD_MS
-
-    def do_checkpoint(self, checkpoint: Checkpoint) -> None:
-        game = replay(checkpoint.history)
-        pegs = Pegs.guessed(checkpoint.full, game.position if game else None)
-        # What follows is what sensors reported, so they must not delay it a second time.
-        self.start_afresh(
-            pegs, checkpoint.history, checkpoint.faults, checkpoint.alarms, sensor_period=1
-        )
 
     def do_recording(self, recording: Recording) -> _Waits:
         return self.play_back(recording)
@@ -155,7 +146,7 @@ class Stage(Rig):
         self.board.press()
 
     def do_release(self, die: int | None = None) -> _Waits:
-        if self.real_time:
+        if self.host.real_time:
             # A click, or a key, can be quicker than any real dome.
             yield self._pressed_at + POP_MS - self.now
         self.dice.loaded, self._released_at = die, self.now
@@ -195,7 +186,7 @@ class Stage(Rig):
         yield self._pace
 
     def do_powercut(self) -> None:
-        self.close(finish=False)
+        self.power_off(finish=False)
 
     def do_poweron(self) -> _Waits:
         if self.is_powered:
@@ -239,11 +230,11 @@ class Stage(Rig):
             else:
                 instead = " ".join(others[-3:]) or "nothing"
                 raise AssertionError(f"expected to hear {quoted(words, 150)}, but heard: {instead}")
-        while (narrator := self.sound.narrator) and narrator.speech and not narrator.sentences:
+        while (narrator := self.host.sound.narrator) and narrator.speech and not narrator.sentences:
             yield _GLANCE_MS
 
     def _next_sentence(self) -> str | None:
-        narrator = self.sound.narrator
+        narrator = self.host.sound.narrator
         return narrator.sentences.popleft() if narrator and narrator.sentences else None
 
 

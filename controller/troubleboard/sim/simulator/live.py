@@ -14,15 +14,13 @@ from troubleboard.api.remote import Remote, Snapshot, UnavailableError
 from troubleboard.api.state import State
 from troubleboard.config.file import read_limited
 from troubleboard.config.keys import Setting, refuse_own_players
-from troubleboard.config.settings import Config
 from troubleboard.config.times import NEVER
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.loop import Mailbox
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
 from troubleboard.errors import InputError
-from troubleboard.host.assembly import Extras
+from troubleboard.host.host import Host
 from troubleboard.rules import HOLES
-from troubleboard.sim.script.dice import Dice
 from troubleboard.sim.script.parsing import Line, parse_script
 from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.stage import Stage
@@ -36,31 +34,22 @@ PEGS_FILE: Final = "pegs.json"
 MOST_PARTS_A_STEP: Final = 20
 
 # These start a daemon, which waits for the disk, and need not pause. A step has room for one.
-_STARTING_VERBS: Final = ("checkpoint", "poweron", "recording")
+_STARTING_VERBS: Final = ("poweron", "recording")
 _PAUSE_BETWEEN_LOOPS_MS: Final = 1500
 _TIME_TO_SEE_THE_BOARD_MS: Final = 500
 _log = logging.getLogger(__name__)
 
 
 class Simulator:
-    def __init__(
-        self, config: Config, folder: Path, seed: int | None, now: int, extras: Extras | None = None
-    ) -> None:
+    """`host` is in real time. `seed` fixes the rolls."""
+
+    def __init__(self, host: Host, folder: Path, seed: int | None, now: int) -> None:
         self.mailbox = Mailbox()
-        extras = extras or Extras.for_config(config)
-        self.page = Remote(self._look, self._live_daemon, self.mailbox, extras.notices)
+        self.page = Remote(self._look, self._live_daemon, self.mailbox, host.notices)
+        host.listeners.append(self.page)
         self.moves_for_computers = True
         self._pegs_file = folder / PEGS_FILE
-        self._stage = Stage(
-            config,
-            lambda: Store(folder),
-            Dice(seed),
-            self._load_pegs(),
-            now,
-            real_time=True,
-            view_listeners=[self.page],
-            extras=extras,
-        )
+        self._stage = Stage(host, lambda: Store(folder), self._load_pegs(), seed, now)
         self._sim_state = self._stage.sim_state()
         self._saved_pegs = msgspec.json.encode(self._stage.pegs)
         self._requests = _Performer()
@@ -88,7 +77,6 @@ class Simulator:
 
     def close(self) -> None:
         self._stage.close()
-        self._stage.extras.own_players.close()
 
     def play(self, script: bytes) -> "Future[State]":
         """The caller's thread does the parsing, so that the scans need not wait for it."""
@@ -111,8 +99,8 @@ class Simulator:
 
     def _look(self, view: View) -> Snapshot:
         stage = self._stage
-        lights, pixels = stage.config.wiring.lights, stage.board.latched_pixels()
-        return Snapshot(view, lights, pixels, self._sim_state, lambda: stage.sound.heard)
+        lights, pixels = stage.host.config.wiring.lights, stage.board.latched_pixels()
+        return Snapshot(view, lights, pixels, self._sim_state, stage.host.sound.heard)
 
     def _live_daemon(self) -> Daemon:
         if not self._stage.is_powered:
