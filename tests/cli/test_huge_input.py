@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from support.page import report_of
+from troubleboard.build import this_build
 from troubleboard.cli import main
 from troubleboard.sim.script.replay import Replay
 
@@ -41,7 +42,7 @@ def refusal(arguments, stream=None):
 @pytest.mark.parametrize(
     ("arguments", "limit"),
     [
-        ([*SIM, "--script"], "16 MiB"),
+        ([*SIM, "--script"], "1000000 characters"),
         ([*SIM, "--config"], "64 KiB"),
         (["replay"], "1000000 characters"),
         (["moves"], "4096 characters"),
@@ -51,6 +52,12 @@ def test_a_huge_file_of_zeros(tmp_path, arguments, limit):
     with (tmp_path / "zeros").open("wb") as file:
         file.truncate(64 * 2**20)
     assert f"is over {limit}" in refusal([*arguments, file.name])
+
+
+def test_a_script_of_too_many_bytes_is_not_even_parsed(tmp_path):
+    script = tmp_path / "script.txt"
+    script.write_bytes(b"jump\n" + (b"#" * 4000 + b"\n") * 4200)
+    assert f"{script} is over 16 MiB" in refusal([*SIM, "--script", str(script)])
 
 
 @pytest.mark.parametrize("ending", [b"\n", b"\r\n", b"\r"])
@@ -66,7 +73,8 @@ def test_a_script_of_too_many_lines_is_not_even_parsed(tmp_path, ending):
     ids=["short lines", "long lines"],
 )
 def test_a_recording_that_never_ends(line, limit):
-    assert f"is over {limit}" in refusal(["replay", "-"], Endless(b"recording\n", line))
+    start = f"recording\nbuild {this_build()}\n".encode()
+    assert f"is over {limit}" in refusal(["replay", "-"], Endless(start, line))
 
 
 def test_a_replay_holds_nothing_else_and_so_may_be_of_any_length():
