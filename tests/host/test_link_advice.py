@@ -11,7 +11,7 @@ class StuckBoard:
     link_cause = "cable"
 
     def __init__(self, chain):
-        self.scan = lambda now: Scan(chain)
+        self.scan, self.show = lambda now: Scan(chain), lambda pixels: None
 
 
 @pytest.mark.parametrize(
