@@ -54,7 +54,7 @@ def stalling_table(stall):
         made.append(StallingListener(*arguments))
         return made[-1]
 
-    with patch("troubleboard.host.assembly.StoreListener", listener):
+    with patch("troubleboard.host.host.StoreListener", listener):
         table = Replay(open_store=lambda: store)
         table.play(POSITION)
     store_listener, advance = made[-1], table.advance

@@ -1,14 +1,14 @@
 """From a scene to the levels on the wire: rhythm, gamma, brightness and the current limiter."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Final
 
 from troubleboard.config.settings import Look
 from troubleboard.layout.wiring import UNUSED
-from troubleboard.lights.hues import Hue, hue_of
-from troubleboard.lights.scene import Glow
-from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE
+from troubleboard.lights.roles import Light
+from troubleboard.lights.scene import Glow, Scene
+from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE, Tint
 
 Pixel = tuple[int, int, int]
 
@@ -18,19 +18,53 @@ IDLE_MA: Final = 1
 
 # A game uses some dozens of glows again and again, and each passing effect adds a few of its own.
 _MOST_CYCLES: Final = 128
+# A channel that looks at least this bright beside the brightest makes the colour what it is.
+_TELLING: Final = 0.5
+_FEW_STEPS: Final = 3
+
+
+class Hue(dict[int, Pixel]):
+    """A colour at each of its brightest channel's 255 steps, but never under the step `lowest`.
+
+    In the lowest few steps, rounding alone would change it.
+    """
+
+    def __init__(self, tint: Tint, gamma: float) -> None:
+        self.strength: float = max(tint) ** gamma
+        shares = [channel / max(tint) for channel in tint]
+        self._parts = [(share**gamma, share >= _TELLING) for share in shares]
+        # Amber has a quarter as much green as red, so under four steps it is red or yellow.
+        self.lowest: int = max(round(1 / part) for part, is_telling in self._parts if is_telling)
+
+    def __missing__(self, step: int) -> Pixel:
+        shown = min(max(step, self.lowest), 255)
+        # Yellow's second step would otherwise be (2, 1, 0), which is orange. A mere trace is always
+        # rounded down, lest it become telling.
+        rounding = 0.75 if shown < _FEW_STEPS else 0.5
+        red, green, blue = (
+            int(shown * part + (rounding if is_telling else 0)) for part, is_telling in self._parts
+        )
+        self[step] = red, green, blue
+        return self[step]
+
+
+_hue_of: Final = lru_cache(maxsize=64)(Hue)
 
 
 class _Cycle(dict[int, Pixel]):
     """One glow's pixel at each moment of its period, worked out when it is first wanted."""
 
-    def __init__(self, look: Look, dimmed: float, glow: Glow) -> None:
+    def __init__(self, look: Look, dimmed: float, glow: Glow | Light) -> None:
         style, colour = glow.style, glow.colour
         tint = style.tint or (PALETTES[look.palette][look.paint(colour)] if colour else WHITE)
-        self.hue = hue_of(tint, look.gamma)
+        self.hue = _hue_of(tint, look.gamma)
         self._look, self._glow = look, glow
         self._dimmed = dimmed * NOT_BEST if glow.not_best else dimmed
         # A rhythm that would dip under its hue's lowest step is lifted whole, and so still shows.
         self._lift = max(self.hue.lowest - self._step(style.low), 0)
+
+    def at(self, now: int) -> Pixel:
+        return self[max(now - self._glow.since, 0) % self._glow.style.period_ms]
 
     def __missing__(self, moment: int) -> Pixel:
         style = self._glow.style
@@ -48,49 +82,43 @@ class Painter:
 
     def __init__(self, lights: Sequence[str], look: Look, dimmed: float = 1) -> None:
         self.look, self.dimmed = look, dimmed
-        self._length = len(lights)
-        self._places: dict[str, list[int]] = {}
-        for place, name in enumerate(lights):
-            self._places.setdefault(name, []).append(place)
         self._spare = max(look.budget_ma - IDLE_MA * len(lights), 0) * 255 / CHANNEL_MA
         self._cycle_of = lru_cache(_MOST_CYCLES)(partial(_Cycle, look, dimmed))
-        self._scene: Mapping[str, Glow] | None = None
-        self._still: list[Pixel] = []
-        self._still_levels = 0
-        self._moving: list[tuple[int, _Cycle, int, int]] = []
-        self._hues: dict[int, Hue] = {}
+        self._places: dict[str, list[int]] = {name: [] for name in lights}
+        for place, name in enumerate(lights):
+            self._places[name].append(place)
+        self._frame, self._levels = [BLACK] * len(lights), 0
+        self._scene: Scene = {}
+        self._drawn_at = 0
 
-    def draw(self, scene: Mapping[str, Glow], now: int) -> list[Pixel]:
-        """A scene must not change once it has been drawn: drawing it again only moves it on."""
-        if scene is not self._scene:
-            self._prepare(scene)
-        frame, wanted = self._still.copy(), self._still_levels
-        for place, cycle, since, period in self._moving:
-            frame[place] = red, green, blue = cycle[(now - since) % period if now > since else 0]
-            wanted += red + green + blue
-        return frame if wanted <= self._spare else self._limited(frame, wanted)
+    def draw(self, scene: Scene, now: int) -> list[Pixel]:
+        """Only what differs from the last scene, or has a rhythm that has moved on, is painted."""
+        last, has_moved_on = self._scene, now != self._drawn_at
+        self._scene, self._drawn_at = scene, now
+        for name in last.keys() - scene.keys():
+            self._paint(name, BLACK)
+        for name, glow in scene.items():
+            if glow != last.get(name) or (has_moved_on and glow.style.low != glow.style.high):
+                self._paint(name, self._cycle_of(glow).at(now))
+        return self._frame.copy() if self._levels <= self._spare else self._limited()
 
-    def _limited(self, frame: list[Pixel], wanted: int) -> list[Pixel]:
+    def _paint(self, name: str, pixel: Pixel) -> None:
+        for place in self._places.get(name, ()):
+            self._levels += sum(pixel) - sum(self._frame[place])
+            self._frame[place] = pixel
+
+    def _limited(self) -> list[Pixel]:
+        hues = {
+            place: self._cycle_of(glow).hue
+            for name, glow in self._scene.items()
+            for place in self._places.get(name, ())
+        }
         # Each lit pixel keeps its lowest step, and may be rounded up: that is set aside first.
-        kept = sum(sum(hue[0]) + 1 for hue in self._hues.values())
-        scale = max(self._spare - kept, 0) / wanted
-        for place, hue in self._hues.items():
+        kept = sum(sum(hue[0]) + 1 for hue in hues.values())
+        scale, frame = max(self._spare - kept, 0) / self._levels, self._frame.copy()
+        for place, hue in hues.items():
             frame[place] = hue[int(max(frame[place]) * scale)]
         return frame
-
-    def _prepare(self, scene: Mapping[str, Glow]) -> None:
-        """Paint the steady lights once, and list those that each frame must move on."""
-        self._scene, self._still_levels = scene, 0
-        self._still, self._moving, self._hues = [BLACK] * self._length, [], {}
-        for name, glow in scene.items():
-            cycle, style = self._cycle_of(glow), glow.style
-            for place in self._places.get(name, ()):
-                self._hues[place] = cycle.hue
-                if style.low == style.high:
-                    self._still[place] = red, green, blue = cycle[0]
-                    self._still_levels += red + green + blue
-                else:
-                    self._moving.append((place, cycle, glow.since, style.period_ms))
 
 
 def lit_pixels(lights: Sequence[str], frame: Iterable[Pixel]) -> dict[str, Pixel]:

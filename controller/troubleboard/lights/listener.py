@@ -7,7 +7,7 @@ from troubleboard.config.settings import Look
 from troubleboard.config.times import NEVER
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import BLACK, Painter, Pixel
-from troubleboard.lights.roles import Lights, assign_roles
+from troubleboard.lights.roles import assign_roles
 from troubleboard.lights.scene import Scene, compose, is_final
 from troubleboard.lights.styles import DIMMED
 from troubleboard.table.listener import Listener
@@ -30,7 +30,6 @@ class LightsListener(Listener):
         self._names = lights
         self._has_pips = set(PIPS) <= set(lights)
         self._view: View | None = None
-        self._roles: Lights = {}
         self._scene: Scene = {}
         self._is_scene_final = False
         self._painter = Painter(lights, Look())
@@ -55,14 +54,14 @@ class LightsListener(Listener):
         if is_due:
             self._rhythm_at = now
         if view is not self._view:
-            self._view, self._roles, self._is_scene_final = view, assign_roles(view), False
+            self._view, self._is_scene_final = view, False
         must_resend = now >= self._sent_at + _RESEND_MS
         if now >= view.sleeps_at:
             if not must_resend and not any(map(any, self.frame)):
                 return
             self._scene = {}
         elif not self._is_scene_final:
-            self._scene = compose(view, self._roles, self._has_pips, now)
+            self._scene = compose(view, assign_roles(view), self._has_pips, now)
             self._is_scene_final = is_final(view, now)
         frame = self._painter.draw(self._scene, self._rhythm_at)
         if is_urgent or must_resend or frame != self.frame:

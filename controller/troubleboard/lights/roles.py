@@ -1,11 +1,11 @@
 """Which role each hole has. Roles are laid on from the weakest to the strongest."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from troubleboard.game.game import Game
-from troubleboard.lights.styles import Role
+from troubleboard.lights.styles import ROLE_STYLES, Role, Style
 from troubleboard.referee.faults import Outage
 from troubleboard.referee.pictures import Difference
 from troubleboard.rules import COLOURS, HOLES, Colour, Move, side_of
@@ -21,6 +21,11 @@ class Light(NamedTuple):
     colour: Colour | None = None
     order: int = 0
     not_best: bool = False
+    since: int = 0  # A role's rhythm keeps time with the clock.
+
+    @property
+    def style(self) -> Style:
+        return ROLE_STYLES[self.role]
 
 
 Lights = dict[str, Light]
@@ -29,7 +34,9 @@ _light = cache(Light)  # There are few, and looking one up is cheaper than makin
 _PEG = {colour: Light("peg", colour) for colour in (*COLOURS, None)}
 
 
+@lru_cache(maxsize=2)
 def assign_roles(view: View) -> Lights:
+    """Each lit hole's role. The lights, the voice and the page share it, and must not change it."""
     game = view.game
     if view.is_off:
         return {}

@@ -1,6 +1,5 @@
 """What every light is doing: the holes' roles, the die, and the passing effects laid over them."""
 
-from functools import cache
 from typing import Final, NamedTuple
 
 from troubleboard.config.times import Times
@@ -8,7 +7,7 @@ from troubleboard.game.game import Game
 from troubleboard.layout.geometry import DIE_FACES, PIPS
 from troubleboard.lights import styles
 from troubleboard.lights.roles import Light, Lights
-from troubleboard.lights.styles import ROLE_STYLES, Style
+from troubleboard.lights.styles import Style
 from troubleboard.referee.button import HOLD_BEGINS_MS
 from troubleboard.referee.faults import Outage
 from troubleboard.rules import Colour
@@ -19,6 +18,8 @@ _CLOCKWISE_PIPS: Final = ("P1", "P5", "P6", "P7", "P3", "P2", "P4")
 
 
 class Glow(NamedTuple):
+    """A passing effect on one light."""
+
     style: Style
     colour: Colour | None = None
     order: int = 0
@@ -26,11 +27,11 @@ class Glow(NamedTuple):
     since: int = 0
 
 
-Scene = dict[str, Glow]
+Scene = dict[str, Glow | Light]
 
 
 def compose(view: View, lights: Lights, has_pips: bool, now: int) -> Scene:
-    scene = dict(zip(lights, map(_glow_of, lights.values()), strict=True))
+    scene: Scene = {**lights}
     game, times = view.game, view.settings.times
     if game and not view.fix and not view.celebrating:
         scene |= _capture_flash(view, game, now)
@@ -49,11 +50,6 @@ def is_final(view: View, now: int) -> bool:
     die_settles = _shown_at(view, view.settings.times) + max(styles.DIE_FRESH_MS, styles.NO_MOVE_MS)
     flash_ends = view.moments.captured + styles.CAPTURE_FLASH.period_ms
     return view.held_since is None and now >= max(die_settles, flash_ends)
-
-
-@cache
-def _glow_of(light: Light) -> Glow:
-    return Glow(ROLE_STYLES[light.role], light.colour, light.order, light.not_best)
 
 
 def _shown_at(view: View, times: Times) -> int:
@@ -93,7 +89,7 @@ def _filling(held: int, times: Times) -> Scene:
     def pips(part: float) -> tuple[str, ...]:
         return _CLOCKWISE_PIPS[: 1 + int(part * (len(PIPS) - 1))]
 
-    scene = dict.fromkeys(pips(held / times.hold), Glow(styles.HOLD))
+    scene: Scene = dict.fromkeys(pips(held / times.hold), Glow(styles.HOLD))
     if held > times.hold:
         part = (held - times.hold) / max(times.long_hold - times.hold, 1)
         scene |= dict.fromkeys(pips(part), Glow(styles.LONG_HOLD))

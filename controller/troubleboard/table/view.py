@@ -21,7 +21,7 @@ from troubleboard.table.notices import Notice
 from troubleboard.table.shown import ShownGame
 
 
-class View(Struct, frozen=True):
+class View(Struct, frozen=True, eq=False):
     game: Game | None
     history: tuple[Event, ...]
     settings: TableSettings
