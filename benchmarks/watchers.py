@@ -31,7 +31,7 @@ from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.host.host import Host
 from troubleboard.sim.script.parsing import parse_script
 from troubleboard.sim.simulator.live import Simulator
-from troubleboard.web.port import listen
+from troubleboard.web.addresses import listen
 
 WATCHERS = 50
 FEWEST_SCANS_A_SECOND = 95

@@ -44,7 +44,7 @@ NEEDS = {"#play-on": WON, "#pop": NO_BUTTON}
 
 @pytest.fixture(autouse=True)
 def _the_board_repeats_itself_by_the_pages_faster_clock(monkeypatch):
-    monkeypatch.setattr("troubleboard.web.feed._REPEAT_SECONDS", 0.3)
+    monkeypatch.setattr("troubleboard.web.streams._REPEAT_SECONDS", 0.3)
 
 
 class SlowLink:

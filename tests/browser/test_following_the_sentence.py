@@ -18,7 +18,7 @@ FACING = "position red=T5,H,H,H blue=T8,H,H,H turn=red"
 
 @pytest.fixture
 def table(tmp_path, monkeypatch):
-    monkeypatch.setattr("troubleboard.web.feed._FRAME_SECONDS", 0.01)
+    monkeypatch.setattr("troubleboard.web.streams._FRAME_SECONDS", 0.01)
     with VirtualTable(tmp_path, simulator=True) as table:
         yield table
 

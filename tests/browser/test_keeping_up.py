@@ -23,7 +23,9 @@ def simulator(browser, tmp_path_factory):
     walkover = [*GIL[:20], events.Left("blue")]
     store_games(folder, [[*GIL, events.Undone()], *[GIL[:9]] * 9, GIL, walkover])
     with VirtualTable(folder, simulator=True) as table, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("troubleboard.web.feed._REPEAT_SECONDS", 0.3)  # The page's clock is hurried.
+        patch.setattr(
+            "troubleboard.web.streams._REPEAT_SECONDS", 0.3
+        )  # The page's clock is hurried.
         small_laptop = {"width": 1280, "height": 590}
         with BoardPage(
             browser, table.url, small_laptop, clock=True, reduced_motion="reduce"

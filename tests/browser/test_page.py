@@ -292,7 +292,7 @@ def test_a_board_painted_in_another_order_is_drawn_and_named_so(browser):
 
 
 def test_a_board_that_falls_silent_is_looked_for_again(browser, real_table, monkeypatch):
-    monkeypatch.setattr("troubleboard.web.feed._REPEAT_SECONDS", 600)
+    monkeypatch.setattr("troubleboard.web.streams._REPEAT_SECONDS", 600)
     real_table.show(**POP)
     page = browser.new_page()
     page.clock.install()

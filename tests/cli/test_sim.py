@@ -57,7 +57,7 @@ def test_bad_options_are_explained(arguments, message):
 SERVES_AND_THEN_NEEDS_TLS = """
 from pathlib import Path
 from troubleboard.cli._serve import page_served
-from troubleboard.web.port import listen
+from troubleboard.web.addresses import listen
 
 with page_served(listen("127.0.0.1", 0), None, None, Path()):
     pass

@@ -14,8 +14,9 @@ from troubleboard.api.remote import Remote, Snapshot, UnavailableError
 from troubleboard.config.settings import Config
 from troubleboard.sim.script.replay import Replay
 from troubleboard.store.store import Store
-from troubleboard.web.port import listen
+from troubleboard.web.addresses import listen
 from troubleboard.web.server import WebServer
+from troubleboard.web.site import Site
 
 QUIET_SIMULATOR = {
     "pegs": {},
@@ -63,13 +64,11 @@ class _Served:
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
         player = self if simulator else None
-        self._server_on = lambda listener: WebServer(
-            listener, self, player, folder, needs_pairing=needs_pairing
-        )
-        self.server = self._server_on(listener)
+        self._site = Site(self, player, folder, "trouble pair", needs_pairing)
+        self.server = WebServer(listener, self._site)
 
     def serve_again(self):
-        self.server = self._server_on(listen("127.0.0.1", self.port))
+        self.server = WebServer(listen("127.0.0.1", self.port), self._site)
         self.server.start()
 
     def __enter__(self):

@@ -8,7 +8,7 @@ import troubleboard.web
 from troubleboard.lights import styles
 from troubleboard.prompts import catalogues
 from troubleboard.table.notices import Refusal
-from troubleboard.web.assets import load_assets
+from troubleboard.web.assets import list_assets
 
 PAGE = Path(troubleboard.web.__file__).with_name("page")
 CATALOGUES = {file.stem: json.loads(file.read_bytes()) for file in catalogues.FOLDER.glob("*.json")}
@@ -44,7 +44,7 @@ def test_every_refusal_has_words():
 
 
 def test_every_house_rule_has_words():
-    board = json.loads(load_assets(simulator=False)["/board.json"].body)
+    board = json.loads(list_assets(simulator=False)["/board.json"].read())
     for option, words in board["options"].items():
         assert {f"rules.{option}", *(f"inForce.{option}.{word}" for word in words)} <= {*ENGLISH}
     assert board["usualMinutes"].keys() == board["presets"].keys()
@@ -52,7 +52,7 @@ def test_every_house_rule_has_words():
 
 
 def test_every_light_is_in_the_legend_and_has_words():
-    board = json.loads(load_assets(simulator=False)["/board.json"].body)
+    board = json.loads(list_assets(simulator=False)["/board.json"].read())
     legend = board["holeLights"] | board["dieLights"]
     effects = [style for style in vars(styles).values() if isinstance(style, styles.Style)]
     assert len(legend) == len(styles.ROLE_STYLES) + len(effects)

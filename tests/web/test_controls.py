@@ -12,10 +12,10 @@ from support.browser_table import JSON, VirtualTable
 from troubleboard.boards import machine
 from troubleboard.sim.script.replay import Replay
 from troubleboard.store.listener import StoreListener
-from troubleboard.web.bodies import LONGEST_JSON
 from troubleboard.web.controls import SCRIPT_TYPE
 from troubleboard.web.pairing import issue_key
-from troubleboard.web.routes import make_app
+from troubleboard.web.server import make_app
+from troubleboard.web.site import LONGEST_JSON, Site
 
 A_MOVE = [
     "position red=T5,H,H,H blue=T20,H,H,H turn=red",
@@ -220,7 +220,7 @@ def test_every_route_is_documented_and_every_control_is_tested_above(tmp_path):
     routes = {
         (route.method, route.resource.canonical)
         for player in (None, object())
-        for route in make_app(None, player, tmp_path, on_network=True).router.routes()
+        for route in make_app(Site(None, player, tmp_path, "trouble pair")).router.routes()
         if route.method != "HEAD" and route.resource.canonical.startswith("/api/")
     }
     manual = (Path(__file__).parents[2] / "docs/http.md").read_text(encoding="utf-8")
@@ -335,11 +335,8 @@ def test_two_boards_on_one_host_keep_their_own_cookies(tmp_path):
         assert [table.post("new-game", headers=cookies).status for table in (one, two)] == [200] * 2
 
 
-def test_a_browser_that_the_first_release_paired_stays_paired(open_table):
-    key = issue_key(open_table.folder)
-    answer = open_table.request("/api/access", headers={"Cookie": f"troubleboard={key}"})
-    assert json.loads(answer.text)["control"]
-    assert re.match(f"troubleboard-[0-9a-f]+={key};", answer.headers["Set-Cookie"])
+def test_a_route_that_does_not_exist_asks_for_no_pairing(open_table):
+    assert open_table.post("sim").status == 404
 
 
 def test_trusting_one_of_a_homes_suspects_leaves_the_others(table):

@@ -11,7 +11,7 @@ from support.browser_table import VirtualTable, deaf_watcher
 from support.process import eventually
 from troubleboard.api.notice_log import MOST_KEPT
 from troubleboard.table.notices import ChoiceTaken
-from troubleboard.web import events, watching
+from troubleboard.web import streams, watching
 
 GAME = "position red=T5,H,H,H blue=T8,H,H,H turn=red"
 CAPTURE = ("pop 3", "lift T8", "place BH4", "lift T5", "place T8", "wait 1s")
@@ -122,14 +122,14 @@ def test_it_shares_the_watchers_limit_and_one_that_leaves_makes_room(table, monk
 
 def test_one_that_never_reads_is_dropped(table, monkeypatch):
     monkeypatch.setattr(watching, "MOST_WATCHERS", 1)
-    monkeypatch.setattr(events, "_PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(streams, "_PATIENCE_SECONDS", 1)
     assert table.stream().response.status == 200
     flood(table, MOST_KEPT, length=20_000)
     until_admitted(table)
 
 
 def test_a_quiet_stream_shows_that_it_is_alive(table, monkeypatch):
-    monkeypatch.setattr(events, "_GLANCE_SECONDS", 0.001)
+    monkeypatch.setattr(streams, "_GLANCE_SECONDS", 0.001)
     response = table.stream().response
     assert [response.readline() for _ in range(3)][-1] == b":\n"
 

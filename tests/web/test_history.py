@@ -1,14 +1,11 @@
 """The move list, past games and statistics."""
 
-import asyncio
 import sqlite3
 from collections import Counter
 from contextlib import closing
 from random import Random
 
 import pytest
-from aiohttp import web
-from aiohttp.test_utils import make_mocked_request
 
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
@@ -22,7 +19,6 @@ from troubleboard.store.database import FILE_NAME
 from troubleboard.store.games import StoredGames, open_stored_games
 from troubleboard.web import statistics
 from troubleboard.web.statistics import CACHE_FILE, Statistics
-from troubleboard.web.stored_games import StoredGameRoutes
 
 FACING = "position red=T5,T1,H,H blue=T8,H,H,H turn=red"
 CAPTURE = ["lift T8", "place BH4", "lift T5", "place T8", "wait 1s"]
@@ -96,19 +92,11 @@ def test_a_game_that_was_cut_back_says_so_and_is_given_for_resuming(tmp_path):
         assert (cut["damaged_from"], cut["unfinished"], cut["current"]) == (30, True, False)
         assert table.get("games/1")["damaged_from"] == 30
 
-    async def stored_game(word):
-        routes = StoredGameRoutes(tmp_path)
-        try:
-            return await routes.stored_game(
-                make_mocked_request("POST", "/", match_info={"number": word})
-            )
-        except web.HTTPException as refusal:
-            return refusal.status
-        finally:
-            await routes.close(None)
-
-    assert asyncio.run(stored_game("1")).history == tuple(GAMES[0][:29])
-    assert [asyncio.run(stored_game(word)) for word in ("x", "4", "2")] == [400, 404, 503]
+        for word, status in {"x": 400, "4": 404, "2": 503}.items():
+            assert table.post(f"games/{word}/resume").status == status
+        assert table.post("games/1/resume").status == 200
+        assert table.view().history[:29] == tuple(GAMES[0][:29])
+        assert table.view().history[29:] == (events.Resumed(),)
 
 
 def test_the_latest_game_is_the_current_one(tmp_path):

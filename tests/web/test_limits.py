@@ -8,7 +8,7 @@ import aiohttp
 import pytest
 
 from support.browser_table import EMPTY_BOARD, JSON, ServedTable, VirtualTable, deaf_watcher
-from troubleboard.web import bodies, feed, limits, watching
+from troubleboard.web import limits, site, streams, watching
 
 
 def is_dropped(connection):
@@ -62,7 +62,7 @@ def test_a_request_that_never_ends_is_dropped(monkeypatch):
 
 
 def test_a_body_that_never_comes_is_not_waited_for(monkeypatch):
-    monkeypatch.setattr(bodies, "_BODY_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(site, "_BODY_PATIENCE_SECONDS", 0.05)
     with ServedTable(simulator=False) as table:
         assert table.request("/api/undo", b"", JSON | {"Content-Length": "2"}).status == 408
 
@@ -82,7 +82,7 @@ def test_one_watcher_too_many_is_refused(monkeypatch):
 
 
 def test_fifty_watchers_get_every_frame_and_little_is_kept_for_a_deaf_one(monkeypatch):
-    monkeypatch.setattr(feed, "_FRAME_SECONDS", 0)
+    monkeypatch.setattr(streams, "_FRAME_SECONDS", 0)
     frames, padding = 60, "x" * 20_000
 
     async def read_frames(table):

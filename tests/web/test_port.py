@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from troubleboard.web.port import ListenError, listen
+from troubleboard.web.addresses import ListenError, listen
 
 
 def test_a_busy_port_is_named_with_the_remedy():
@@ -39,6 +39,7 @@ def test_a_port_out_of_range_does_not_wrap_round():
         listen("127.0.0.1", 70000)
 
 
-def test_listening_does_not_import_aiohttp():
-    code = "import sys, troubleboard.web.port; sys.exit('aiohttp' in sys.modules)"
+@pytest.mark.parametrize("command", ["pair", "report", "run", "sim"])
+def test_a_command_starts_without_aiohttp(command):
+    code = f"import sys, troubleboard.cli.{command}; sys.exit('aiohttp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -103,7 +103,7 @@ def test_two_who_share_a_name_in_one_game_are_two_and_otherwise_one(tmp_path):
         assert records(table, "games") == {"Zé": (1,), "zé": (2,), "Ana": (2,), "blue": (1,)}
 
 
-def test_what_the_first_release_counted_is_counted_again(tmp_path):
+def test_what_another_method_counted_is_counted_again(tmp_path):
     store_games(tmp_path, [random_game(0, names={"red": "Zé", "blue": "zé"})] * 2)
     with VirtualTable(tmp_path) as table:
         right = statistics(table)

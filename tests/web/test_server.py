@@ -14,9 +14,9 @@ from troubleboard.layout.geometry import HOLE_PLACES
 from troubleboard.sim.script.errors import ScriptError
 from troubleboard.sound.effects import EFFECTS, effect_clip
 from troubleboard.store.errors import StoreError
-from troubleboard.web import bodies, controls
-from troubleboard.web.feed import Feed
+from troubleboard.web import controls, site
 from troubleboard.web.guard import is_own_host
+from troubleboard.web.streams import Feed
 
 SCRIPT = {"Content-Type": controls.SCRIPT_TYPE}
 
@@ -45,7 +45,7 @@ def test_the_state_is_json(table):
 
 
 def test_a_game_that_does_not_answer_is_unavailable(table, monkeypatch):
-    monkeypatch.setattr(bodies, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(site, "PATIENCE_SECONDS", 0.01)
     monkeypatch.setattr(table, "send", lambda command: Future())
     assert table.post("undo").status == 503
 
@@ -121,7 +121,7 @@ def test_which_hosts_are_this_computer(monkeypatch, host, on_loopback, on_the_ne
 
 
 def test_a_still_game_is_repeated_so_that_silence_means_trouble(table, monkeypatch):
-    monkeypatch.setattr("troubleboard.web.feed._REPEAT_SECONDS", 0)
+    monkeypatch.setattr("troubleboard.web.streams._REPEAT_SECONDS", 0)
 
     async def scenario(watcher):
         return [await watcher.receive_json() for _ in range(2)]
@@ -130,7 +130,7 @@ def test_a_still_game_is_repeated_so_that_silence_means_trouble(table, monkeypat
 
 
 def test_a_watcher_gets_each_change_once(table, monkeypatch):
-    monkeypatch.setattr("troubleboard.web.feed._REPEAT_SECONDS", 60)
+    monkeypatch.setattr("troubleboard.web.streams._REPEAT_SECONDS", 60)
 
     async def scenario(watcher):
         first = await watcher.receive_json()
@@ -164,7 +164,7 @@ def test_a_watcher_is_dropped_when(table, ending):
 
 
 def test_watchers_share_one_poll_and_a_stuck_one_only_misses_frames(table, monkeypatch):
-    monkeypatch.setattr("troubleboard.web.feed._FRAME_SECONDS", 0)
+    monkeypatch.setattr("troubleboard.web.streams._FRAME_SECONDS", 0)
     quick, stuck = [], []
 
     async def scenario():
@@ -204,3 +204,14 @@ def test_the_pages_effects_are_the_speakers(tmp_path):
             with build_opener(ProxyHandler({})).open(f"{table.url}sounds/{name}.wav") as reply:
                 file = wave.Wave_read(io.BytesIO(reply.read()))
             assert file.readframes(file.getnframes()) == effect_clip(name).tobytes()
+
+
+def test_a_file_that_has_gone_since_the_start_is_explained(tmp_path, monkeypatch):
+    (tmp_path / "index.html").touch()
+    monkeypatch.setattr("troubleboard.web.assets._PAGE", tmp_path)
+    with ServedTable(simulator=False) as table:
+        assert table.request("/").status == 200
+        (tmp_path / "index.html").unlink()
+        refusal = table.request("/")
+    assert refusal.status == 503
+    assert "cannot be read" in refusal.text

@@ -7,8 +7,7 @@ import click
 
 from troubleboard.cli import _common
 from troubleboard.config.settings import WebSettings
-from troubleboard.web.addresses import is_loopback
-from troubleboard.web.finding import address_found_in, ask
+from troubleboard.web.addresses import address_found_in, ask, is_loopback
 from troubleboard.web.pairing import board_id
 
 _sim_option = click.option("--sim", "simulator", is_flag=True, help="The board is the simulator.")

@@ -15,7 +15,7 @@ from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.cli._common import pair_command
 from troubleboard.config.settings import MqttSettings, WebSettings
 from troubleboard.daemon.loop import Loop, Mailbox, monotonic_ms
-from troubleboard.web.finding import address_left_in, reached_at
+from troubleboard.web.addresses import address_left_in, reached_at
 
 # How long a busy thread may keep a scan waiting, each time that the scan comes back from a device.
 _THREAD_SWITCH_SECONDS: Final = 0.001
@@ -38,8 +38,9 @@ def page_served(
     def start() -> None:
         started.enter_context(address_left_in(folder, WebSettings(*port_socket.getsockname()[:2])))
         from troubleboard.web.server import WebServer
+        from troubleboard.web.site import Site
 
-        server = WebServer(port_socket, game, player, folder, pair_command=pair_command(folder))
+        server = WebServer(port_socket, Site(game, player, folder, pair_command(folder)))
         server.start()
         started.callback(server.stop)
 

@@ -8,8 +8,7 @@ import click
 from troubleboard.cli import _common
 from troubleboard.cli._finding import find_board, finding_options
 from troubleboard.config.settings import WebSettings
-from troubleboard.web.addresses import is_loopback, network_names
-from troubleboard.web.finding import ask
+from troubleboard.web.addresses import ask, is_loopback, network_names
 from troubleboard.web.pairing import issue_key, kept_key
 
 

@@ -8,7 +8,7 @@ import click
 from troubleboard.cli import _common
 from troubleboard.cli._finding import find_board, finding_options
 from troubleboard.errors import quoted
-from troubleboard.web.finding import reached_at
+from troubleboard.web.addresses import reached_at
 
 
 @click.command()

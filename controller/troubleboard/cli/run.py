@@ -15,7 +15,7 @@ from troubleboard.host.systemd import Notifier
 from troubleboard.rules import HouseRules
 from troubleboard.store.errors import StoreError
 from troubleboard.store.store import Store
-from troubleboard.web.port import ListenError, listen
+from troubleboard.web.addresses import ListenError, listen
 
 _log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from troubleboard.rules import HouseRules
 from troubleboard.sim.script.parsing import Line, parse_script, whole_script
 from troubleboard.sim.simulator.live import Simulator
 from troubleboard.store.errors import StoreError
-from troubleboard.web.port import ListenError, listen
+from troubleboard.web.addresses import ListenError, listen
 
 
 @click.command()

@@ -17,9 +17,8 @@ from troubleboard.api.remote import Remote, UnavailableError
 from troubleboard.config.settings import MqttSettings
 from troubleboard.errors import InputError
 from troubleboard.mqtt.connection import BrokerError, Connection, new_client_id
-from troubleboard.mqtt.controls import CONTROLS, command_for
 from troubleboard.mqtt.discovery import discovery_messages
-from troubleboard.mqtt.messages import OFFLINE, ONLINE, event_for, state_of
+from troubleboard.mqtt.messages import CONTROLS, OFFLINE, ONLINE, command_for, event_for, state_of
 from troubleboard.table.view import View
 
 # A lamp that flashed for a capture of long ago would mislead.

@@ -1,7 +1,15 @@
-"""The state and the events as a home sees them: few, and with each seat called by its paint."""
+"""What a home is told, and the three things that it may change if the owner allows.
+
+The state and the events are few, and call each seat by its paint.
+"""
 
 from typing import Any, Final
 
+from troubleboard.config.keys import parse_settings
+from troubleboard.errors import InputError
+from troubleboard.rules.notation import parse_choice
+from troubleboard.table.commands import LightsOff, LightsOn, Prefer
+from troubleboard.table.table import Command
 from troubleboard.table.view import View
 
 ONLINE: Final = "online"
@@ -9,6 +17,11 @@ OFFLINE: Final = "offline"
 EVENTS: Final = ("roll", "capture", "win")
 
 _LONGEST_STATE: Final = 255  # Home Assistant's limit
+_SETTINGS: Final = {"brightness": "lights.brightness", "volume": "sound.volume"}
+_SWITCH: Final[dict[str, Command]] = {"on": LightsOn(), "off": LightsOff()}
+_LONGEST_PAYLOAD: Final = 64
+
+CONTROLS: Final = (*_SETTINGS, "lights")
 
 
 def state_of(view: View, is_asleep: bool) -> dict[str, object]:
@@ -37,3 +50,13 @@ def event_for(notice: dict[str, Any], view: View) -> dict[str, object] | None:
         case {"event": "won", "colours": winners}:
             return {"event_type": "win", "colours": [paint(each) for each in winners]}
     return None
+
+
+def command_for(control: str, payload: bytes) -> Command:
+    """The command that a message to `set/CONTROL` asks for. Raises InputError."""
+    if len(payload) > _LONGEST_PAYLOAD:
+        raise InputError(f"it is over {_LONGEST_PAYLOAD} bytes long")
+    word = payload.decode(errors="replace").strip()
+    if control in _SETTINGS:
+        return Prefer(parse_settings({_SETTINGS[control]: word}))
+    return parse_choice("value", word, _SWITCH)

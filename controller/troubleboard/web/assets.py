@@ -1,28 +1,36 @@
-"""What the browser loads: the page's files, and the board that it is to draw."""
+"""What the browser loads: the page's files, the sound effects, and the board that it is to draw."""
 
-from collections.abc import Iterable
+import io
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple, get_args
 
 import msgspec
+from aiohttp import web
 
+from troubleboard.api.remote import UnavailableError
 from troubleboard.config.settings import Language
+from troubleboard.errors import reason
 from troubleboard.layout.choices import DRAWINGS, MARKS
 from troubleboard.layout.geometry import BOARD_SIZE, DIE_FACES, DOME_RADIUS, HOLE_PLACES, PIP_PLACES
 from troubleboard.lights import styles
 from troubleboard.prompts import catalogues
 from troubleboard.rules.holes import COLOURS, HOME, HOME_HOLES, LANE, ROUTE, TRACK
 from troubleboard.rules.house_rules import CHOICES, PRESETS, USUAL_POPS, as_word
-from troubleboard.sound.effects import EFFECTS
+from troubleboard.sound.clips import write_wav
+from troubleboard.sound.effects import EFFECTS, effect_clip
+from troubleboard.web.limits import cheap
 
 _PAGE: Final = Path(__file__).with_name("page")
 
 # Not `mimetypes`: Windows may call .js plain text, and browsers then refuse the modules.
 _CONTENT_TYPES: Final = {
-    ".css": "text/css",
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json; charset=utf-8",
+    ".svg": "image/svg+xml; charset=utf-8",
 }
 
 _LEVELS_A_PERIOD: Final = 40
@@ -30,35 +38,59 @@ _POPS_A_MINUTE: Final = 10  # a guess at a family's pace
 
 
 class Asset(NamedTuple):
-    body: bytes
+    read: Callable[[], bytes]
     content_type: str
 
 
-def load_assets(*, simulator: bool) -> dict[str, Asset]:
-    """Everything that can be fetched, by its path. No request ever reaches the file system."""
+def list_assets(*, simulator: bool) -> dict[str, Asset]:
+    """Everything that can be fetched, by its path. No request can name any other file."""
+    files = {f"/{file.relative_to(_PAGE).as_posix()}": file for file in _PAGE.rglob("*")}
+    files |= {f"/messages/{file.name}": file for file in catalogues.FOLDER.glob("*.json")}
+    files["/"] = files.pop("/index.html")
     assets = {
-        f"/{file.relative_to(_PAGE).as_posix()}": Asset(file.read_bytes(), content_type)
-        for suffix, content_type in _CONTENT_TYPES.items()
-        for file in _PAGE.rglob(f"*{suffix}")
+        path: Asset(file.read_bytes, _CONTENT_TYPES[file.suffix])
+        for path, file in files.items()
+        if file.suffix in _CONTENT_TYPES
     }
-    for file in catalogues.FOLDER.glob("*.json"):
-        assets[f"/messages/{file.name}"] = Asset(file.read_bytes(), "application/json")
-    assets["/"] = assets.pop("/index.html")
-    board = _board(simulator) | {"languages": _languages(assets)}
-    assets["/board.json"] = Asset(msgspec.json.encode(board), "application/json")
+    for effect in EFFECTS:
+        assets[f"/sounds/{effect}.wav"] = Asset(partial(_as_wav, effect), "audio/wav")
+    board = msgspec.json.encode(_board(simulator))
+    assets["/board.json"] = Asset(lambda: board, _CONTENT_TYPES[".json"])
     return assets
 
 
-def _languages(assets: dict[str, Asset]) -> dict[str, str]:
+def asset_routes(*, simulator: bool) -> list[web.RouteDef]:
+    assets = list_assets(simulator=simulator)
+
+    @cheap
+    async def send(request: web.Request) -> web.Response:
+        read, content_type = assets[request.path]
+        try:
+            return web.Response(body=read(), headers={"Content-Type": content_type})
+        except OSError as error:
+            cause = f"the page's file cannot be read ({reason(error)})"
+            raise UnavailableError(cause, "install trouble again, and restart it") from None
+
+    return [web.get(path, send) for path in assets]
+
+
+def _as_wav(effect: str) -> bytes:
+    """The very effect that a speaker plays."""
+    file = io.BytesIO()
+    write_wav(file, effect_clip(effect))
+    return file.getvalue()
+
+
+def _languages() -> dict[str, str]:
     """Each catalogue's language, with its name in that language."""
     return {
-        Path(path).stem: msgspec.json.decode(asset.body.decode("utf-8-sig"))["language.name"]
-        for path, asset in sorted(assets.items())
-        if path.startswith("/messages/")
+        file.stem: msgspec.json.decode(file.read_text("utf-8-sig"))["language.name"]
+        for file in sorted(catalogues.FOLDER.glob("*.json"))
     }
 
 
 def _board(simulator: bool) -> dict[str, object]:
+    """The `Board` of page/js/state.js."""
     return {
         "simulator": simulator,
         "size": BOARD_SIZE,
@@ -91,6 +123,7 @@ def _board(simulator: bool) -> dict[str, object]:
         "drawings": DRAWINGS,
         "effects": list(EFFECTS),
         "spoken": get_args(Language),
+        "languages": _languages(),
     }
 
 

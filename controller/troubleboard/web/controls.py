@@ -1,4 +1,4 @@
-"""The routes that change the game. Each is answered with the state."""
+"""The routes that change the game, and the one that shuts the Pi down."""
 
 import asyncio
 import json
@@ -8,9 +8,10 @@ from typing import Final
 from aiohttp import web
 from msgspec import Struct
 
-from troubleboard.api.remote import Remote, ScriptPlayer
+from troubleboard.api.remote import ScriptPlayer
 from troubleboard.config.keys import Setting, parse_settings, refuse_own_players
 from troubleboard.config.settings import SettingError
+from troubleboard.host.power import power_off
 from troubleboard.referee.faults import Outage
 from troubleboard.rules import COLOURS, DEFAULT
 from troubleboard.rules.notation import parse_hole, parse_hole_or_home
@@ -18,8 +19,9 @@ from troubleboard.store.errors import StoreError
 from troubleboard.table import commands
 from troubleboard.table.notices import Refusal
 from troubleboard.table.table import Command
-from troubleboard.web.bodies import as_json, from_game, read_body, read_json, until_saved
-from troubleboard.web.stored_games import StoredGameRoutes
+from troubleboard.web.limits import cheap
+from troubleboard.web.site import SITE, as_json, from_game, read_body, read_json, until_saved
+from troubleboard.web.stored_games import named_game
 
 SCRIPT_TYPE: Final = "application/x-trouble-script"
 LONGEST_SCRIPT: Final = 256 * 1024
@@ -53,6 +55,9 @@ _REFUSALS: Final = {
 # An answer waits this long for its change to reach the disk, and is otherwise 202 and not 200.
 _SAVING_SECONDS: Final = 3
 
+routes = web.RouteTableDef()
+pi_routes = web.RouteTableDef()
+
 
 class _Nothing(Struct, forbid_unknown_fields=True):
     pass
@@ -66,63 +71,112 @@ class _Sensor(Struct, forbid_unknown_fields=True):
     hole: str
 
 
-class Controls:
-    def __init__(self, game: Remote, stored: StoredGameRoutes) -> None:
-        self._game, self._stored = game, stored
+class _Shutdown(Struct, forbid_unknown_fields=True):
+    confirm: bool = False
 
-    async def undo(self, request: web.Request) -> web.Response:
-        return await self._send(commands.Undo((await read_json(request, _Seen)).events))
 
-    async def takeback(self, request: web.Request) -> web.Response:
-        return await self._send(commands.Takeback((await read_json(request, _Seen)).events))
+@routes.post("/api/undo")
+async def undo(request: web.Request) -> web.Response:
+    return await _send(request, commands.Undo((await read_json(request, _Seen)).events))
 
-    async def resume(self, request: web.Request) -> web.Response:
-        await read_json(request, _Nothing)
-        await until_saved(self._game, _SAVING_SECONDS)
-        saved = await self._stored.stored_game(request)
-        is_on_the_board = saved.is_current and self._game.view().history == saved.history
-        if is_on_the_board and saved.games[-1].is_unfinished:
-            return as_json(self._game.state())
-        return await self._send(commands.Resume(saved.number, saved.history))
 
-    async def pop(self, request: web.Request) -> web.Response:
-        await read_json(request, _Nothing)
-        return await self._send(commands.Pop())
+@routes.post("/api/takeback")
+async def takeback(request: web.Request) -> web.Response:
+    return await _send(request, commands.Takeback((await read_json(request, _Seen)).events))
 
-    async def play_on(self, request: web.Request) -> web.Response:
-        await read_json(request, _Nothing)
-        return await self._send(commands.PlayOn())
 
-    async def new_game(self, request: web.Request) -> web.Response:
-        await read_json(request, _Nothing)
-        return await self._send(commands.Abandon())
+@routes.post("/api/games/{number}/resume")
+async def resume(request: web.Request) -> web.Response:
+    await read_json(request, _Nothing)
+    game = request.app[SITE].game
+    await until_saved(game, _SAVING_SECONDS)
+    saved = await named_game(request)
+    is_on_the_board = saved.is_current and game.view().history == saved.history
+    if is_on_the_board and saved.games[-1].is_unfinished:
+        return as_json(game.state())
+    return await _send(request, commands.Resume(saved.number, saved.history))
 
-    async def settings(self, request: web.Request) -> web.Response:
-        return await self._send(commands.Prefer(await _read_settings(request, FAMILY_SETTINGS)))
 
-    async def next_game(self, request: web.Request) -> web.Response:
-        settings = await _read_settings(request, GAME_SETTINGS)
-        return await self._send(commands.Prefer(settings, seats_now=False))
+@routes.post("/api/pop")
+async def pop(request: web.Request) -> web.Response:
+    await read_json(request, _Nothing)
+    return await _send(request, commands.Pop())
 
-    async def seats(self, request: web.Request) -> web.Response:
-        return await self._send(commands.Reseat(await _read_settings(request, SEAT_SETTINGS)))
 
-    async def trust(self, request: web.Request) -> web.Response:
-        sensor = await read_json(request, _Sensor)
-        return await self._send(commands.Trust(parse_hole_or_home(sensor.hole)))
+@routes.post("/api/play-on")
+async def play_on(request: web.Request) -> web.Response:
+    await read_json(request, _Nothing)
+    return await _send(request, commands.PlayOn())
 
-    async def ignore(self, request: web.Request) -> web.Response:
-        sensor = await read_json(request, _Sensor)
-        return await self._send(commands.Ignore(parse_hole(sensor.hole)))
 
-    async def _send(self, command: Command) -> web.Response:
-        if refusal := await from_game(self._game.send(command)):
-            named = {REFUSAL_HEADER: refusal.name.lower()}
-            raise web.HTTPConflict(text=f"{_REFUSALS[refusal]}\n", headers=named)
-        await until_saved(self._game, _SAVING_SECONDS)
-        view = self._game.view()
-        is_unsaved = view.awaits_store or Outage.STORAGE in view.faults
-        return as_json(self._game.state(), 202 if is_unsaved else 200)
+@routes.post("/api/new-game")
+async def new_game(request: web.Request) -> web.Response:
+    await read_json(request, _Nothing)
+    return await _send(request, commands.Abandon())
+
+
+@routes.post("/api/settings")
+async def change_settings(request: web.Request) -> web.Response:
+    return await _send(request, commands.Prefer(await _read_settings(request, FAMILY_SETTINGS)))
+
+
+@routes.post("/api/next-game")
+async def next_game(request: web.Request) -> web.Response:
+    settings = await _read_settings(request, GAME_SETTINGS)
+    return await _send(request, commands.Prefer(settings, seats_now=False))
+
+
+@routes.post("/api/seats")
+async def seats(request: web.Request) -> web.Response:
+    return await _send(request, commands.Reseat(await _read_settings(request, SEAT_SETTINGS)))
+
+
+@routes.post("/api/trust")
+async def trust(request: web.Request) -> web.Response:
+    sensor = await read_json(request, _Sensor)
+    return await _send(request, commands.Trust(parse_hole_or_home(sensor.hole)))
+
+
+@routes.post("/api/ignore")
+async def ignore(request: web.Request) -> web.Response:
+    sensor = await read_json(request, _Sensor)
+    return await _send(request, commands.Ignore(parse_hole(sensor.hole)))
+
+
+@pi_routes.post("/api/shutdown")
+async def shut_down(request: web.Request) -> web.Response:
+    if not (await read_json(request, _Shutdown)).confirm:
+        raise web.HTTPBadRequest(text='this switches the Pi off; send {"confirm": true}\n')
+    if failure := await asyncio.to_thread(power_off, "the page"):
+        raise web.HTTPInternalServerError(text=f"{failure}\n")
+    return as_json({})
+
+
+def simulator_route(player: ScriptPlayer) -> web.RouteDef:
+    @cheap
+    async def play(request: web.Request) -> web.Response:
+        script = await read_body(request, SCRIPT_TYPE, LONGEST_SCRIPT)
+        try:
+            # Shielded: a script that has been handed over is played, whoever stops waiting.
+            return as_json(await asyncio.shield(asyncio.wrap_future(player.play(script))))
+        except AssertionError as error:
+            raise web.HTTPConflict(text=f"{error}\n") from None
+        except StoreError as error:
+            raise web.HTTPServiceUnavailable(text=f"{error}\n") from None
+
+    return web.post("/api/sim", play)
+
+
+async def _send(request: web.Request, command: Command) -> web.Response:
+    """Give the game a command, and answer with the state once the change is on disk."""
+    game = request.app[SITE].game
+    if refusal := await from_game(game.send(command)):
+        named = {REFUSAL_HEADER: refusal.name.lower()}
+        raise web.HTTPConflict(text=f"{_REFUSALS[refusal]}\n", headers=named)
+    await until_saved(game, _SAVING_SECONDS)
+    view = game.view()
+    is_unsaved = view.awaits_store or Outage.STORAGE in view.faults
+    return as_json(game.state(), 202 if is_unsaved else 200)
 
 
 async def _read_settings(request: web.Request, allowed: tuple[str, ...]) -> tuple[Setting, ...]:
@@ -134,18 +188,3 @@ async def _read_settings(request: web.Request, allowed: tuple[str, ...]) -> tupl
         words[key] = unicodedata.normalize("NFC", " ".join(word.split()))
     refuse_own_players(settings := parse_settings(words))
     return settings
-
-
-class Scripts:
-    def __init__(self, player: ScriptPlayer) -> None:
-        self._player = player
-
-    async def play(self, request: web.Request) -> web.Response:
-        script = await read_body(request, SCRIPT_TYPE, LONGEST_SCRIPT)
-        try:
-            # Shielded: a script that has been handed over is played, whoever stops waiting.
-            return as_json(await asyncio.shield(asyncio.wrap_future(self._player.play(script))))
-        except AssertionError as error:
-            raise web.HTTPConflict(text=f"{error}\n") from None
-        except StoreError as error:
-            raise web.HTTPServiceUnavailable(text=f"{error}\n") from None

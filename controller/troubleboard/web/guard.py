@@ -5,11 +5,15 @@ A web site can make a browser send requests to any address, and a proxy's arrive
 
 import re
 import socket
+from collections.abc import Callable
 from ipaddress import ip_address
-from typing import Final
+from typing import Any, Final
 
 from aiohttp import HttpVersion11, web
+from aiohttp.http import RawRequestMessage
 from aiohttp.typedefs import Handler
+
+from troubleboard.web.site import SITE
 
 _HOST: Final = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d{1,5})?")
 _PRIVATE_DOMAINS: Final = ("", ".local", ".lan", ".home", ".home.arpa", ".internal")
@@ -28,17 +32,19 @@ _HEADERS: Final = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+# The watchers have no subprotocol, and aiohttp logs a warning for each one that is offered.
+_SUBPROTOCOL: Final = "sec-websocket-protocol"
 
-IS_OPEN: Final = web.AppKey("is_open_to_the_network", bool)
+_RequestFactory = Callable[..., web.BaseRequest]
 
 
 def is_forwarded(request: web.Request) -> bool:
-    """nginx adds no header unless it is told to, but it has long given itself away by HTTP/1.0."""
+    """Whether a proxy sent it. nginx adds no header unless told to, but it speaks HTTP/1.0."""
     return request.version < HttpVersion11 or any(map(_PROXY_HEADER.search, request.headers))
 
 
 def is_from_the_network(request: web.Request) -> bool:
-    return request.app[IS_OPEN] or is_forwarded(request)
+    return request.app[SITE].needs_pairing or is_forwarded(request)
 
 
 def is_own_host(header: str, reached_at: str, *, on_network: bool) -> bool:
@@ -76,3 +82,25 @@ async def refuse_foreigners(request: web.Request, handler: Handler) -> web.Strea
 
 async def add_safety_headers(_: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
+
+
+def tidying(make_request: _RequestFactory) -> _RequestFactory:
+    """Take out of each request's head what the page never uses, and aiohttp would log an error for.
+
+    A middleware would be too late: aiohttp reads the target's host, and `Expect`, first.
+    """
+
+    def make_tidy_request(message: RawRequestMessage, *connection: Any) -> web.BaseRequest:
+        if message.url.absolute:  # Its host may not decode, and only the Host header counts.
+            message = message._replace(url=message.url.relative())
+        request = make_request(message, *connection)
+        # aiohttp quotes a header that it refuses, and cannot encode stray bytes.
+        headers = [
+            (name, value.encode("ascii", "replace").decode())
+            for name, value in request.headers.items()
+            if name.lower() != _SUBPROTOCOL
+        ]
+        is_tidy = headers == list(request.headers.items())
+        return request if is_tidy else request.clone(headers=headers)
+
+    return make_tidy_request

@@ -21,6 +21,7 @@ REFILL_A_SECOND: Final = 100
 COSTLY: Final = 10
 
 _MOST_VISITORS: Final = 1024
+_CHEAP: Final[set[Handler]] = set()
 
 
 class Allowance:
@@ -40,12 +41,19 @@ class Allowance:
         return left >= cost
 
 
-def limit_rate(is_cheap: Callable[[str], bool]) -> Middleware:
+def cheap(handler: Handler) -> Handler:
+    """Mark a route that makes no work for the game or the store."""
+    _CHEAP.add(handler)
+    return handler
+
+
+def limit_rate() -> Middleware:
     allowance = Allowance()
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        cost = int(is_from_the_network(request)) if is_cheap(request.path) else COSTLY
+        is_cheap = request.match_info.handler in _CHEAP
+        cost = int(is_from_the_network(request)) if is_cheap else COSTLY
         # A proxy's visitors must not use up the allowance of the computer that it runs on.
         if not allowance.spend((request.remote, is_forwarded(request)), cost):
             raise web.HTTPTooManyRequests(

@@ -1,22 +1,22 @@
-"""The web server's own thread, so that no browser can delay a scan."""
+"""The web server: its routes put together, and its thread."""
 
 import asyncio
 import logging
 import socket
 from concurrent.futures import Future
-from functools import partial
-from ipaddress import ip_address
-from pathlib import Path
 from threading import Thread
 from typing import Final
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
+from msgspec.structs import replace
 
-from troubleboard.api.remote import Remote, ScriptPlayer
-from troubleboard.web.heads import tidying
-from troubleboard.web.limits import SILENCE_SECONDS, ConnectionLimit
-from troubleboard.web.routes import make_app
+from troubleboard.web import access, controls, stored_games, watching
+from troubleboard.web.addresses import is_loopback
+from troubleboard.web.assets import asset_routes
+from troubleboard.web.guard import add_safety_headers, refuse_foreigners, tidying
+from troubleboard.web.limits import SILENCE_SECONDS, ConnectionLimit, limit_rate
+from troubleboard.web.site import SITE, Site, explain_errors
 
 _SHUTDOWN_GRACE_SECONDS: Final = 0.1
 _VISITORS_ERRORS: Final = (HttpProcessingError, web.RequestPayloadError, ConnectionError)
@@ -24,27 +24,34 @@ _VISITORS_ERRORS: Final = (HttpProcessingError, web.RequestPayloadError, Connect
 _log = logging.getLogger(__name__)
 
 
-class WebServer:
-    """Serves the page and its interface, and with a `player` the simulator's route too.
+def make_app(site: Site) -> web.Application:
+    app = web.Application(
+        middlewares=[refuse_foreigners, limit_rate(), explain_errors, access.require_control]
+    )
+    app[SITE] = site
+    app[watching.AUDIENCE] = watching.Audience(site.game)
+    app[stored_games.READER] = reader = stored_games.HistoryReader(site.folder)
+    app.add_routes(asset_routes(simulator=site.player is not None))
+    app.add_routes([*access.routes, *watching.routes, *stored_games.routes, *controls.routes])
+    if site.player:
+        app.add_routes([controls.simulator_route(site.player)])
+    if site.can_shut_down:
+        app.add_routes(controls.pi_routes)
+    app.on_response_prepare.append(add_safety_headers)
+    app.on_cleanup.append(reader.close)
+    return app
 
-    `folder` is the state folder. `needs_pairing` treats even loopback as the network.
+
+class WebServer:
+    """Serves a site in a thread of its own, so that no browser can delay a scan.
+
+    On any address but loopback, the site needs pairing.
     """
 
-    def __init__(
-        self,
-        port_socket: socket.socket,
-        game: Remote,
-        player: ScriptPlayer | None,
-        folder: Path,
-        *,
-        needs_pairing: bool = False,
-        pair_command: str = "trouble pair",
-    ) -> None:
+    def __init__(self, port_socket: socket.socket, site: Site) -> None:
         self._port_socket = port_socket
-        on_network = needs_pairing or not ip_address(port_socket.getsockname()[0]).is_loopback
-        self._make_app = partial(
-            make_app, game, player, folder, on_network=on_network, pair_command=pair_command
-        )
+        is_local = is_loopback(port_socket.getsockname()[0])
+        self._site = site if is_local else replace(site, needs_pairing=True)
         self._started: Future[None] = Future()
         self._stop_asked: Future[None] = Future()
         self._thread = Thread(target=lambda: asyncio.run(self._serve()), name="web", daemon=True)
@@ -75,7 +82,7 @@ class WebServer:
 
     async def _open(self) -> tuple[web.AppRunner, asyncio.Server]:
         limit = ConnectionLimit()
-        app = self._make_app()
+        app = make_app(self._site)
         app.middlewares.insert(0, limit.note_request)
         _log.addFilter(_is_our_fault)
         runner = web.AppRunner(

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from troubleboard.config.keys import without_controls
+from troubleboard.files import save
 from troubleboard.game import events
 from troubleboard.game.people import Player, seating_after_each
 from troubleboard.rules import Colour
@@ -142,14 +143,14 @@ class _Tally(Struct):
 
 
 class Statistics:
-    """For one thread at a time."""
+    """The tally, kept in the state folder between runs. It is for one thread at a time."""
 
     def __init__(self, folder: Path) -> None:
         self._file = folder / CACHE_FILE
         self._tally: _Tally | None = None
 
     def count(self, stored: StoredGames) -> dict[str, object]:
-        """Works for half a second at most. Ask again while `counted` is less than `games`."""
+        """Count for half a second at most. Ask again while `counted` is less than `games`."""
         tally, self._tally = self._tally or self._load(), None
         if not tally.catch_up(stored):
             tally = _Tally(method=3)
@@ -180,13 +181,13 @@ class Statistics:
 
     def _save(self, tally: _Tally) -> None:
         try:
-            self._file.write_bytes(msgspec.json.encode(tally))
+            save(self._file, msgspec.json.encode(tally))
         except OSError as error:
             _log.debug("Cannot keep the statistics: %s", error)
 
 
 def _distinct(records: Iterable[Record]) -> Iterable[Record]:
-    """One player may have two colours."""
+    """Each record once, though one player may have two colours."""
     return {id(record): record for record in records}.values()
 
 

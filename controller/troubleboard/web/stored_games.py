@@ -1,4 +1,4 @@
-"""The routes for past games. The store is read in one thread of their own."""
+"""The routes for past games."""
 
 import asyncio
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from aiohttp import web
 
 from troubleboard.store.errors import DamagedError, StoreError
 from troubleboard.store.games import StoredGame, StoredGames, open_stored_games
-from troubleboard.web.bodies import as_json
+from troubleboard.web.site import as_json
 from troubleboard.web.statistics import Statistics
 from troubleboard.web.story import tell, turns_that_stood
 
@@ -23,10 +23,15 @@ _LONGEST_NUMBER: Final = 9
 _Result = TypeVar("_Result")
 
 
-class StoredGameRoutes:
+routes = web.RouteTableDef()
+
+
+class HistoryReader:
+    """Reads the store in a thread of its own, so that no other route waits for the disk."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._statistics = Statistics(folder)
+        self.statistics = Statistics(folder)
         self._reader = ThreadPoolExecutor(1, thread_name_prefix="history")
         self._waiting = 0
         self._last_told: tuple[object, msgspec.Raw] | None = None
@@ -34,24 +39,8 @@ class StoredGameRoutes:
     async def close(self, _: web.Application) -> None:
         self._reader.shutdown(wait=False, cancel_futures=True)
 
-    async def games(self, request: web.Request) -> web.Response:
-        before = _number(request.query["before"]) if "before" in request.query else None
-        return as_json(await self._read(lambda stored: _page(stored, before)))
-
-    async def game(self, request: web.Request) -> web.Response:
-        number = _named_game(request)
-        return as_json(await self._read(lambda stored: self._encoded(_game(stored, number))))
-
-    async def stored_game(self, request: web.Request) -> StoredGame:
-        """The game that the route's `number` names. It is refused just as `game` refuses it."""
-        number = _named_game(request)
-        return await self._read(lambda stored: _game(stored, number))
-
-    async def statistics(self, _: web.Request) -> web.Response:
-        return as_json(await self._read(self._statistics.count))
-
-    async def _read(self, job: Callable[[StoredGames], _Result]) -> _Result:
-        def read() -> _Result:
+    async def read(self, job: Callable[[StoredGames], _Result]) -> _Result:
+        def run() -> _Result:
             with open_stored_games(self._folder) as stored:
                 return job(stored)
 
@@ -59,21 +48,48 @@ class StoredGameRoutes:
             raise web.HTTPTooManyRequests(text="the history is busy; wait a moment\n")
         self._waiting += 1
         try:
-            return await asyncio.wrap_future(self._reader.submit(read))
+            return await asyncio.wrap_future(self._reader.submit(run))
         except StoreError as error:
             raise web.HTTPServiceUnavailable(text=f"{error}\n") from None
         finally:
             self._waiting -= 1
 
-    def _encoded(self, saved: StoredGame) -> msgspec.Raw:
-        """Every page asks for a game as it ends, so the last answer is kept."""
+    def encoded(self, saved: StoredGame) -> msgspec.Raw:
+        """A game's whole story. Every page asks for it as the game ends, so the last is kept."""
         key = (saved.summary(), saved.entries)
         if self._last_told is None or self._last_told[0] != key:
             self._last_told = key, msgspec.Raw(msgspec.json.encode(_told(saved)))
         return self._last_told[1]
 
 
-def _named_game(request: web.Request) -> int | None:
+READER: Final = web.AppKey("history", HistoryReader)
+
+
+@routes.get("/api/games")
+async def send_games(request: web.Request) -> web.Response:
+    before = _number(request.query["before"]) if "before" in request.query else None
+    return as_json(await request.app[READER].read(lambda stored: _page(stored, before)))
+
+
+@routes.get("/api/games/{number}")
+async def send_game(request: web.Request) -> web.Response:
+    reader, number = request.app[READER], _number_in_path(request)
+    return as_json(await reader.read(lambda stored: reader.encoded(_game(stored, number))))
+
+
+@routes.get("/api/statistics")
+async def send_statistics(request: web.Request) -> web.Response:
+    reader = request.app[READER]
+    return as_json(await reader.read(reader.statistics.count))
+
+
+async def named_game(request: web.Request) -> StoredGame:
+    """The game that the route's `number` names. It is refused just as `send_game` refuses it."""
+    number = _number_in_path(request)
+    return await request.app[READER].read(lambda stored: _game(stored, number))
+
+
+def _number_in_path(request: web.Request) -> int | None:
     word = request.match_info["number"]
     return None if word == "latest" else _number(word)
 

@@ -10,10 +10,10 @@ from aiohttp import web
 
 from troubleboard.api.remote import PATIENCE_SECONDS, Remote, UnavailableError
 from troubleboard.api.report import write_report
-from troubleboard.web.bodies import as_json, from_game, until_saved
-from troubleboard.web.events import stream_notices
-from troubleboard.web.feed import Feed
+from troubleboard.web.limits import cheap
+from troubleboard.web.site import SITE, as_json, from_game, until_saved
 from troubleboard.web.story import RunningStory
+from troubleboard.web.streams import Feed, stream_notices
 
 MOST_WATCHERS: Final = 64
 
@@ -25,36 +25,19 @@ _PAUSE_AFTER_MESSAGE_SECONDS: Final = 0.05
 _SEND_BUFFER: Final = 32 * 1024
 
 
-class Watching:
+routes = web.RouteTableDef()
+
+
+class Audience:
+    """What those who follow the game share, and how many of them are connected."""
+
     def __init__(self, game: Remote) -> None:
-        self._game = game
-        self._feed = Feed(game)
-        self._story = RunningStory()
+        self.feed = Feed(game)
+        self.story = RunningStory()
         self._watchers = 0
 
-    async def state(self, _: web.Request) -> web.Response:
-        return as_json(self._game.state())
-
-    async def moves(self, _: web.Request) -> web.Response:
-        return as_json({"steps": self._story.told(self._game.view().history)})
-
-    async def report(self, _: web.Request) -> web.Response:
-        for _attempt in range(_REPORT_ATTEMPTS):
-            if recorded := await from_game(self._game.recording()):
-                return web.Response(text=write_report(*recorded))
-            await until_saved(self._game, PATIENCE_SECONDS / _REPORT_ATTEMPTS)
-        raise UnavailableError("a roll is on its way to the disk, and may not be seen", "ask again")
-
-    async def watch(self, request: web.Request) -> web.WebSocketResponse:
-        with self._admitted(request) as transport:
-            return await self._serve_watcher(request, transport)
-
-    async def events(self, request: web.Request) -> web.StreamResponse:
-        with self._admitted(request) as transport:
-            return await stream_notices(request, transport, self._game.notices)
-
     @contextmanager
-    def _admitted(self, request: web.Request) -> Iterator[asyncio.Transport]:
+    def admitted(self, request: web.Request) -> Iterator[asyncio.Transport]:
         if self._watchers >= MOST_WATCHERS:
             raise web.HTTPTooManyRequests(text=f"{MOST_WATCHERS} pages are open; close one\n")
         transport = request.transport
@@ -68,16 +51,52 @@ class Watching:
         finally:
             self._watchers -= 1
 
-    async def _serve_watcher(
-        self, request: web.Request, transport: asyncio.Transport
-    ) -> web.WebSocketResponse:
+
+AUDIENCE: Final = web.AppKey("audience", Audience)
+
+
+@routes.get("/api/state")
+@cheap
+async def send_state(request: web.Request) -> web.Response:
+    return as_json(request.app[SITE].game.state())
+
+
+@routes.get("/api/moves")
+@cheap
+async def send_moves(request: web.Request) -> web.Response:
+    history = request.app[SITE].game.view().history
+    return as_json({"steps": request.app[AUDIENCE].story.told(history)})
+
+
+@routes.get("/api/report")
+async def send_report(request: web.Request) -> web.Response:
+    game = request.app[SITE].game
+    for _attempt in range(_REPORT_ATTEMPTS):
+        if recorded := await from_game(game.recording()):
+            return web.Response(text=write_report(*recorded))
+        await until_saved(game, PATIENCE_SECONDS / _REPORT_ATTEMPTS)
+    raise UnavailableError("a roll is on its way to the disk, and may not be seen", "ask again")
+
+
+@routes.get("/api/events", allow_head=False)
+@cheap
+async def send_events(request: web.Request) -> web.StreamResponse:
+    with request.app[AUDIENCE].admitted(request) as transport:
+        return await stream_notices(request, transport, request.app[SITE].game.notices)
+
+
+@routes.get("/api/watch")
+@cheap
+async def watch(request: web.Request) -> web.WebSocketResponse:
+    audience = request.app[AUDIENCE]
+    with audience.admitted(request) as transport:
         watcher = web.WebSocketResponse(
             heartbeat=_HEARTBEAT_SECONDS, compress=False, max_msg_size=_LONGEST_WATCHER_MESSAGE
         )
         if not watcher.can_prepare(request):
             raise web.HTTPBadRequest(text="that is no WebSocket handshake; see docs/http.md\n")
         await watcher.prepare(request)
-        sender = asyncio.create_task(self._send_frames(watcher))
+        sender = asyncio.create_task(_send_frames(audience.feed, watcher))
         try:
             async for _ in watcher:  # A watcher has nothing to say, but reading notices it leave.
                 await asyncio.sleep(_PAUSE_AFTER_MESSAGE_SECONDS)
@@ -87,7 +106,8 @@ class Watching:
                 transport.abort()
         return watcher
 
-    async def _send_frames(self, watcher: web.WebSocketResponse) -> None:
-        with suppress(ConnectionError):
-            await self._feed.watch(watcher.send_str)
-            await watcher.close()
+
+async def _send_frames(feed: Feed, watcher: web.WebSocketResponse) -> None:
+    with suppress(ConnectionError):
+        await feed.watch(watcher.send_str)
+        await watcher.close()

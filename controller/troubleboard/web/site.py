@@ -1,16 +1,23 @@
-"""Reading a request's body within limits, waiting for the game, and answering in JSON."""
+"""What every route shares: the site that it serves, and how it reads, waits and answers.
+
+A route is a function under `@routes.get` or `@routes.post`, and is listed in docs/http.md. A POST
+needs control, and a request is costly unless its route is marked `@cheap`.
+"""
 
 import asyncio
 from concurrent.futures import Future
 from contextlib import suppress
+from pathlib import Path
 from typing import Final, TypeVar
 
 import msgspec
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
+from msgspec import Struct
 
-from troubleboard.api.remote import PATIENCE_SECONDS, Remote, UnavailableError
+from troubleboard.api.remote import PATIENCE_SECONDS, Remote, ScriptPlayer, UnavailableError
+from troubleboard.boards import machine
 from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.errors import InputError
 
@@ -21,8 +28,23 @@ _BODY_PATIENCE_SECONDS: Final = 10
 _T = TypeVar("_T")
 
 
+class Site(Struct, frozen=True):
+    game: Remote
+    player: ScriptPlayer | None  # only the simulator has one
+    folder: Path  # the state folder
+    pair_command: str
+    needs_pairing: bool = False  # even on loopback
+
+    @property
+    def can_shut_down(self) -> bool:
+        return self.player is None and machine.is_pi()
+
+
+SITE: Final = web.AppKey("site", Site)
+
+
 async def read_body(request: web.Request, content_type: str, longest: int) -> bytes:
-    """No form can send these content types, so no other site's form gets past here."""
+    """The body, if it is of this type. No form can send ours, so no other site's gets past here."""
     # Not `request.content_type`, whose parser raises on some malformed parameters.
     if request.headers.get("Content-Type", "").partition(";")[0].strip().lower() != content_type:
         raise web.HTTPUnsupportedMediaType(text=f"send Content-Type: {content_type}\n")
@@ -53,7 +75,7 @@ async def read_json(request: web.Request, shape: type[_T]) -> _T:
 
 
 async def from_game(answer: "Future[_T]") -> _T:
-    """Raises UnavailableError."""
+    """Wait for the loop's answer. Raises UnavailableError."""
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
             return await asyncio.wrap_future(answer)

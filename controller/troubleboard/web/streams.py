@@ -1,22 +1,82 @@
-"""The notices as server-sent events."""
+"""What a watcher is sent: the state at each frame, or the notices as server-sent events."""
 
 import asyncio
+import logging
 import re
 import socket
+import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import Final
 
+import msgspec
 from aiohttp import web
 
 from troubleboard.api.notice_log import NoticeLog
+from troubleboard.api.remote import Remote
 from troubleboard.errors import InputError, quoted
 
+_FRAME_SECONDS: Final = 1 / 30
+# A board that loses power closes no socket, so a watcher can only tell by the silence.
+_REPEAT_SECONDS: Final = 5
 # A watcher says nothing, so only a look at its connection shows that it has gone.
 _GLANCE_SECONDS: Final = 0.5
 _GLANCES_A_HEARTBEAT: Final = 10
 _PATIENCE_SECONDS: Final = 30
+
+_log = logging.getLogger(__name__)
+
+
+class Feed:
+    """The state, made once for each frame and shared by everyone who watches.
+
+    It holds only the newest frame, so a slow watcher misses frames and costs no memory.
+    """
+
+    def __init__(self, game: Remote) -> None:
+        self._game = game
+        self._frame: str | None = None
+        self._published_at = 0.0
+        self._watchers: set[asyncio.Event] = set()
+        self._poller: asyncio.Task[None] | None = None
+
+    async def watch(self, send: Callable[[str], Awaitable[None]]) -> None:
+        """Send the state as JSON, now and whenever it changes, until the game stops answering."""
+        news = asyncio.Event()
+        self._watchers.add(news)
+        if self._poller is None or self._poller.done():
+            self._frame = None
+            self._poller = asyncio.create_task(self._poll())
+        elif self._frame is not None:
+            news.set()
+        try:
+            while await news.wait() and self._frame is not None:
+                news.clear()
+                await send(self._frame)
+        finally:
+            self._watchers.remove(news)
+
+    async def _poll(self) -> None:
+        try:
+            while self._watchers:
+                self._publish(msgspec.json.encode(self._game.state()).decode())
+                await asyncio.sleep(_FRAME_SECONDS)
+        except Exception as error:
+            _log.error("the page cannot read the game: %r", error)
+            self._frame = None
+            self._wake_watchers()
+
+    def _publish(self, frame: str) -> None:
+        now = time.monotonic()
+        if frame != self._frame or now >= self._published_at + _REPEAT_SECONDS:
+            self._frame, self._published_at = frame, now
+            self._wake_watchers()
+
+    def _wake_watchers(self) -> None:
+        for news in self._watchers:
+            news.set()
 
 
 async def stream_notices(
