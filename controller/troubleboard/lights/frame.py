@@ -121,6 +121,14 @@ class Painter:
         return frame
 
 
+def wire_levels(frame: Sequence[Pixel], order: str) -> bytearray:
+    """A frame's bytes for a strip with this order of colours. A white channel stays dark."""
+    levels = bytearray(len(order) * len(frame))
+    for name, channel in zip("RGB", zip(*frame, strict=True), strict=True):
+        levels[order.index(name) :: len(order)] = bytes(channel)
+    return levels
+
+
 def lit_pixels(lights: Sequence[str], frame: Iterable[Pixel]) -> dict[str, Pixel]:
     """The holes and pips that are not black."""
     named = zip(lights, frame, strict=True)

@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from itertools import compress, count
-from operator import ne
 from typing import Protocol
 
 from troubleboard.boards.board import BoardError, Scan, failure_explained
@@ -14,7 +12,7 @@ from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.config.settings import BoardSettings, SettingError
 from troubleboard.errors import reason
 from troubleboard.layout.wiring import Wiring
-from troubleboard.lights.frame import Pixel
+from troubleboard.lights.frame import Pixel, wire_levels
 from troubleboard.referee.faults import LinkCause
 
 _log = logging.getLogger(__name__)
@@ -23,10 +21,8 @@ _log = logging.getLogger(__name__)
 class NeoPixels(Protocol):
     """What Adafruit's two NeoPixel classes have in common."""
 
-    @property
-    def bpp(self) -> int: ...
-
-    def __setitem__(self, index: int, colour: tuple[int, ...]) -> None: ...
+    # The bytes that `show` sends. Setting pixels one at a time would take a fifth of a step.
+    _post_brightness_buffer: bytearray
 
     def show(self) -> None: ...
 
@@ -53,8 +49,7 @@ class GpioBoard:
             self.close()
             raise
         self._wiring, self._scan_bytes = wiring, wiring.scan_bytes
-        self._white = (0,) * (pixels.bpp - 3)
-        self._frame: list[Pixel] = [(0, 0, 0)] * len(wiring.lights)
+        self._pixel_order = header.settings.pixel_order
         self._frame_owed = False
 
     def scan(self, now: int) -> Scan:
@@ -71,13 +66,9 @@ class GpioBoard:
         return Scan(self._read_sensors(), presses, self._debouncer.held(now))
 
     def show(self, pixels: Sequence[Pixel]) -> None:
-        frame = self._frame
-        if len(pixels) != len(frame):
-            raise ValueError(f"a frame needs {len(frame)} pixels, not {len(pixels)}")
-        for index in compress(count(), map(ne, frame, pixels)):
-            frame[index] = pixels[index]
-            # An explicit white of 0 keeps the library from moving greys to an RGBW's white.
-            self._pixels[index] = pixels[index] + self._white
+        if len(pixels) != len(self._wiring.lights):
+            raise ValueError(f"a frame needs {len(self._wiring.lights)} pixels, not {len(pixels)}")
+        self._pixels._post_brightness_buffer[:] = wire_levels(pixels, self._pixel_order)
         try:
             self._pixels.show()
         except Exception as error:

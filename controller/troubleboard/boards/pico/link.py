@@ -15,7 +15,7 @@ from typing import Final
 from troubleboard.boards.board import BoardError, Scan
 from troubleboard.boards.pico.lines import SEQUENCES, Line, LineReader, is_after
 from troubleboard.boards.strip_length import MOST_PICO_PIXELS
-from troubleboard.lights.frame import Pixel
+from troubleboard.lights.frame import Pixel, wire_levels
 
 VERSION: Final = 1
 MOST_CHAIN_BYTES: Final = 32
@@ -89,7 +89,7 @@ class Link:
         if self._chain is None:
             return b""
         if self._owes_frame and self._frame_in_flight is None:
-            line = self._line("frame", b64encode(self._wire_levels()).decode())
+            line = self._line("frame", b64encode(wire_levels(self._frame, self._order)).decode())
             self._owes_frame, self._frame_in_flight = False, self._sent
             return line
         return self._line("ping") if self._now - self._sent_at >= HEARTBEAT_MS else b""
@@ -100,13 +100,6 @@ class Link:
     def _line(self, verb: str, fields: str = "") -> bytes:
         self._sent, self._sent_at = (self._sent + 1) % SEQUENCES, self._now
         return Line(verb, self._session, self._sent, fields).encode()
-
-    def _wire_levels(self) -> bytes:
-        step = len(self._order)
-        levels = bytearray(step * len(self._frame))
-        for name, channel in zip("RGB", zip(*self._frame, strict=True), strict=True):
-            levels[self._order.index(name) :: step] = bytes(channel)
-        return bytes(levels)
 
     def _take(self, line: Line) -> None:
         if line.verb == "pico" and (greeting := _GREETING.fullmatch(line.fields)):
