@@ -104,9 +104,6 @@ read_options() {
     esac
     shift
   done
-  chosen() { grep -qsx "$1" "$etc/installer.toml"; }
-  if [ -z "$lights" ]; then chosen 'light_driver = "pwm"' && lights=pwm || lights=spi; fi
-  if [ -z "$lan" ]; then chosen 'host = "0.0.0.0"' && lan=yes || lan=no; fi
 }
 
 check_lights() {
@@ -137,29 +134,48 @@ check_machine() {
     die "Python is older than 3.11; use Raspberry Pi OS Bookworm or Trixie"
 }
 
-is_configured() {
-  grep -Eiqs "^[^#]*$1" "$etc/config.toml"
+# read_settings FILE KEY...: their values go to $scratch/values, one a line.
+read_settings() {
+  "$root/usr/bin/python3" -I "$here/read_settings.py" "$@" >"$scratch/values"
+}
+
+read_configuration() {
+  chosen_driver='' chosen_host='' driver='' gpio='' sensor_kind='' piper_en='' piper_pt_br=''
+  broker='' port=''
+  if [ -f "$etc/installer.toml" ]; then
+    read_settings "$etc/installer.toml" board.light_driver web.host
+    { read -r chosen_driver && read -r chosen_host; } <"$scratch/values"
+  fi
+  if [ -f "$etc/config.toml" ]; then
+    read_settings "$etc/config.toml" board.light_driver board.gpio board.sensor_kind \
+      speaker.piper_en speaker.piper_pt_br mqtt.broker web.port
+    for name in driver gpio sensor_kind piper_en piper_pt_br broker port; do
+      read -r "${name?}"
+    done <"$scratch/values"
+  fi
+  if [ -z "$lights" ]; then [ "$chosen_driver" = pwm ] && lights=pwm || lights=spi; fi
+  if [ -z "$lan" ]; then [ "$chosen_host" = 0.0.0.0 ] && lan=yes || lan=no; fi
 }
 
 install_system_packages() {
   extras=pi
   wanted='python3-venv polkitd alsa-utils espeak-ng'
   architecture=$(ask dpkg --print-architecture || echo arm64)
-  if [ "$lights" = pwm ] || is_configured 'light_driver.*pwm'; then extras=$extras,pwm; fi
-  if is_configured rpigpio; then extras=$extras,rpigpio; fi
+  if [ "$lights" = pwm ] || [ "$driver" = pwm ]; then extras=$extras,pwm; fi
+  if [ "$gpio" = rpigpio ]; then extras=$extras,rpigpio; fi
   # These drivers come only as source, and so may any package for a 32-bit system.
   if [ $extras != pi ] || [ "$architecture" != arm64 ]; then
     wanted="$wanted gcc libc6-dev python3-dev"
   fi
-  if is_configured 'piper_.*onnx'; then
+  if [ -n "$piper_en$piper_pt_br" ]; then
     if [ "$architecture" = arm64 ]; then
       extras=$extras,piper
     else
       echo "Piper needs a 64-bit system, so it is left out, and espeak-ng will speak."
     fi
   fi
-  if is_configured mcp23017; then extras=$extras,mcp23017; fi
-  if is_configured "broker *= *[\"'][^\"']"; then extras=$extras,mqtt; fi
+  if [ "$sensor_kind" = mcp23017 ]; then extras=$extras,mcp23017; fi
+  if [ -n "$broker" ]; then extras=$extras,mqtt; fi
   # From Python 3.13 that includes lgpio, whose bindings swig writes.
   if [ "$architecture" != arm64 ]; then wanted="$wanted swig"; fi
   set --
@@ -275,7 +291,7 @@ boot_with() {
 # The clock is fixed for pwm lights too, since config.toml may change the driver at any time.
 boot_block() {
   printf '%s\n' "$begin" '[all]' dtparam=spi=on
-  if is_configured mcp23017; then printf '%s\n' dtparam=i2c_arm=on dtparam=i2c_arm_baudrate=400000; fi
+  if [ "$sensor_kind" = mcp23017 ]; then printf '%s\n' dtparam=i2c_arm=on dtparam=i2c_arm_baudrate=400000; fi
   printf '%s\n' \
     '[pi3]' core_freq=250 core_freq_min=250 '[pi02]' core_freq=250 core_freq_min=250 \
     '[pi4]' core_freq=500 core_freq_min=500 '[all]' "$end"
@@ -288,7 +304,7 @@ require_reboot() {
 }
 
 install_boot_settings() {
-  if is_configured mcp23017; then
+  if [ "$sensor_kind" = mcp23017 ]; then
     echo i2c-dev >"$scratch/module"
     put "$scratch/module" "$i2c_module"
   else
@@ -329,7 +345,6 @@ start_service() {
 
 say_what_is_next() {
   name=$(hostname).local
-  port=$(sed -n 's/^ *port *= *\([0-9][0-9]*\).*/\1/p' "$etc/config.toml" | head -n 1)
   port=${port:-8765}
   echo
   if [ $needs_reboot = yes ]; then
@@ -370,6 +385,7 @@ remove_everything() {
 # A power cut after any step leaves a board that plays. So the pwm driver is chosen only once its
 # packages and privileges are there, and is given up before they go.
 install_everything() {
+  read_configuration
   install_system_packages
   build_environment
   install_user

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from support.fake_pi_commands import Commands
@@ -10,7 +11,7 @@ from troubleboard.config.settings import Config
 
 SYSTEMD = Path(__file__).parents[2] / "systemd"
 HARMLESS = (
-    *("awk", "cat", "chmod", "cmp", "dirname", "grep", "head", "ln", "ls", "mkdir", "mktemp"),
+    *("awk", "cat", "chmod", "cmp", "dirname", "grep", "ln", "ls", "mkdir", "mktemp"),
     *("mv", "readlink", "rm", "rmdir", "sed", "tr"),
 )
 MODELS = {
@@ -53,8 +54,11 @@ class Card:
         commands.add("python", PIP, commands.folder / "venv")
         commands.add("trouble", folder=commands.folder / "venv")
         copy = 'cat "$FAKES/venv/python" >"$3/bin/python"; chmod +x "$3/bin/python"'
-        make = f'[ "$1" = -c ] || {{ mkdir -p "$3/bin"; {copy}; }}'
-        commands.add("python3", make, self.root / "usr/bin")
+        make = f'mkdir -p "$3/bin"; {copy}'
+        real = f'exec "{sys.executable}" -S "$@"'
+        commands.add(
+            "python3", f"case $1 in -I) {real} ;; -m) {make} ;; esac", self.root / "usr/bin"
+        )
         self.write("proc/device-tree/compatible", MODELS[model])
         self.write(BOOT, STOCK_BOOT)
         self.fresh = self.files()

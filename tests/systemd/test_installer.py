@@ -129,7 +129,7 @@ def test_a_dry_run_changes_nothing(card, options):
     before, calls = card.files(), len(card.commands.calls())
     assert "would run: systemctl daemon-reload" in card.install("--dry-run", *options)
     assert card.files() == before
-    readers = ("python3 -c", "dpkg", "getent", "systemctl --quiet is-active")
+    readers = ("python3 -c", "python3 -I", "dpkg", "getent", "systemctl --quiet is-active")
     assert [c for c in card.commands.calls()[calls:] if not c.startswith(readers)] == []
 
 
@@ -207,6 +207,33 @@ def test_a_driver_that_the_configuration_chooses_is_installed(card, line, extras
     card.write(CONFIG, f"[board]\n{line}\n")
     card.install()
     assert card.commands.calls("python -m pip")[0].endswith(extras)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ('[board]\r\nsensor_kind = "mcp23017"\r\n[web]\r\nport = 8080\r\n', "utf-16"),
+        ("board.sensor_kind = 'mcp23017'\nweb = {port = 8_080}", "utf-8-sig"),
+        ("[Board]\nSensor-Kind = \u201cMCP23017\u201d\n[WEB]\nPort = 8080 # Jo\xe3o", "cp1252"),
+        ("names.red = 'rpigpio'\nboard.sensor_kind = 'mcp23017'\nweb.port = 8080", "utf-8"),
+    ],
+    ids=["utf-16", "dotted keys", "a word processor's", "a name like a driver's"],
+)
+def test_it_reads_the_configuration_as_the_service_does(card, text, encoding):
+    card.write(CONFIG, "")
+    (card.root / CONFIG).write_bytes(text.encode(encoding))
+    assert card.config().board.sensor_kind == "mcp23017"
+    assert "ssh -L 8080:" in card.install()
+    assert card.commands.calls("python -m pip")[0].endswith("[pi,mcp23017]")
+
+
+def test_a_configuration_that_cannot_be_read_changes_nothing(card):
+    card.write(CONFIG, "[mqtt]\npassword = hunter2\n")
+    before = card.files()
+    said = card.install(status=1)
+    assert "line 2" in said
+    assert "hunter2" not in said
+    assert card.files() == before
 
 
 def test_a_dry_run_on_a_laptop_shows_what_a_new_pi_would_get(card):
