@@ -53,7 +53,7 @@ def light_places(files: Path) -> tuple[list[Point], list[Point]]:
 
 
 def plate(files: Path) -> Bodies:
-    """What the first revision has too: the sheets, the circuit boards, the die and the dome."""
+    """What the light meets: the sheets, the circuit boards, the die, its rods and the dome."""
     bodies = {
         name: Body(slab(made.sheet(files, name), bottom, top), material)
         for name, (bottom, top, material) in LAYERS.items()
@@ -69,11 +69,8 @@ def plate(files: Path) -> Bodies:
         **{f"hub{kind}": body for kind, body in _circuit_board(files, "hub", d.HUB_TOP).items()},
         "die": Body(_raised(made.printed(files, "die"), d.HUB_TOP), BLACK),
         "dome": Body(dome, _WHITE_FILAMENT),
+        "rods": Body(popper.rods(), CLEAR),
     }
-
-
-def rods() -> Bodies:
-    return {"rods": Body(popper.rods(), CLEAR)}
 
 
 def pegs(files: Path, colours: Mapping[str, Colour], turns: Mapping[str, float]) -> Bodies:
@@ -95,7 +92,6 @@ def whole(files: Path, computer: Computer) -> Bodies:
     feet = _rods(15, d.TABLE_TOP, d.BASE_TOP - d.SHEET, case.FEET)
     return {
         **plate(files),
-        **rods(),
         **_fixings(),
         "spring": Body(_raised(spring, popper.RING_BOTTOM), Material(colour="#e8862c")),
         "pillars": Body(joined(pillar.translate((*at, d.BASE_TOP)) for at in d.PILLARS), BLACK),

@@ -22,11 +22,6 @@ def files():
 
 
 @pytest.fixture(scope="session")
-def first_revision():
-    return CHECKOUT / "hardware/first-revision"
-
-
-@pytest.fixture(scope="session")
 def guide():
     return " ".join((CHECKOUT / "docs/testing.md").read_text(encoding="utf-8").split())
 

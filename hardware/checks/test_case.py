@@ -41,10 +41,14 @@ def test_nothing_collides_with_this_computer_and_all_its_plugs(files, name):
     assert collisions(whole(files, name) | {"pegs": every_peg}) == []
 
 
-def test_the_first_revisions_posts_or_another_computers_walls_would_collide(files, first_revision):
-    holes = [hole.centroid for hole in made.loops(first_revision, "floor") if hole.area < 10]
-    posts = joined(rod(6.4, d.BASE_TOP, -d.PCB, hole.coords[0]) for hole in holes)
-    assert meet(posts, whole(files)["computer's plugs"].solid)
+def test_a_planted_post_among_the_plugs_collides(files):
+    left, back, _, right, front, _ = COMPUTERS["Pi 4"].ports[0].plug.bounding_box()
+    post = rod(6.4, d.BASE_TOP, -d.PCB, ((left + right) / 2, (back + front) / 2))
+    planted = whole(files) | {"post": Body(post, assembly.BLACK)}
+    assert ("computer's plugs", "post") in collisions(planted)
+
+
+def test_another_computers_wall_collides(files):
     wrong = whole(files) | {"right wall": whole(files, "Zero")["right wall"]}
     assert collisions(wrong) == [("right wall", "computer's plugs")]
 

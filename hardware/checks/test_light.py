@@ -19,17 +19,13 @@ ORIGIN, OVERHEAD = np.zeros((1, 3)), np.array([0, 0, 1e4])
 
 
 @pytest.fixture(scope="module")
-def second(files):
-    plate = assembly.plate(files) | assembly.rods()
-    return sight.holes(files, plate, RAYS, SEED), sight.pips(files, plate, RAYS, SEED)
+def holes(files):
+    return sight.holes(files, assembly.plate(files), RAYS, SEED)
 
 
 @pytest.fixture(scope="module")
-def first(first_revision):
-    """It is given the white sheets too, which its guide did not ask for."""
-    plate = assembly.plate(first_revision)
-    holes = sight.holes(first_revision, plate, RAYS, SEED)
-    return holes, sight.pips(first_revision, plate, RAYS, SEED)
+def pips(files):
+    return sight.pips(files, assembly.plate(files), RAYS, SEED)
 
 
 def worst_share(holes, kind):
@@ -41,23 +37,29 @@ def dimmest_pip_to_brightest_hole(holes, pips):
 
 
 @pytest.mark.parametrize("kind", ["empty", "full", "crowded"])
-def test_from_every_seat_each_hole_shows_half_of_its_best_light(second, kind):
-    holes, _ = second
+def test_from_every_seat_each_hole_shows_half_of_its_best_light(holes, kind):
     assert {n: h.worst_shares for n, h in holes.items() if h.worst_shares[kind] < 0.5} == {}
 
 
-def test_the_pips_are_at_least_as_bright_as_a_hole(second):
-    assert dimmest_pip_to_brightest_hole(*second) >= 1
+def test_with_one_of_the_two_lights_taken_out_a_peg_hides_too_much(files, monkeypatch):
+    one_each = {name: places[:1] for name, places in sight.lights_of(files).items()}
+    monkeypatch.setattr(sight, "lights_of", lambda files: one_each)
+    holes = sight.holes(files, assembly.plate(files), RAYS, SEED)
+    assert worst_share(holes, "full") < 0.5
 
 
-def test_the_first_revision_fails_both(first):
-    holes, _ = first
-    assert [name for name, hole in holes.items() if hole.worst_shares["full"] >= 0.5] == []
-    assert dimmest_pip_to_brightest_hole(*first) < 0.1
+def test_the_pips_are_at_least_as_bright_as_a_hole(holes, pips):
+    assert dimmest_pip_to_brightest_hole(holes, pips) >= 1
 
 
-def test_a_glow_is_nearer_to_its_own_hole_than_to_another(second):
-    for name, hole in second[0].items():
+def test_with_the_rods_taken_out_the_pips_are_far_dimmer_than_a_hole(files, holes):
+    plate = assembly.plate(files)
+    del plate["rods"]
+    assert dimmest_pip_to_brightest_hole(holes, sight.pips(files, plate, RAYS, SEED)) < 0.1
+
+
+def test_a_glow_is_nearer_to_its_own_hole_than_to_another(holes):
+    for name, hole in holes.items():
         assert min(HOLE_PLACES, key=lambda h: dist(HOLE_PLACES[h], hole.empty.middle)) == name
 
 
@@ -74,15 +76,14 @@ def test_a_glow_is_nearer_to_its_own_hole_than_to_another(second):
         ),
     ],
 )
-def test_the_guide_gives_the_figures(first, second, guide, row, figure):
+def test_the_guide_gives_the_figures(holes, pips, guide, row, figure):
     """Another processor rounds differently, and so sends the rays other ways."""
-    cells = guide.partition(f"| {row} |")[2].split("|")[:2]
-    traced = [100 * figure(*first), 100 * figure(*second)]
-    assert [float(cell.strip(" %")) for cell in cells] == pytest.approx(traced, rel=0.06, abs=2)
+    cell = guide.partition(f"| {row} |")[2].partition("|")[0]
+    assert float(cell.strip(" %")) == pytest.approx(100 * figure(holes, pips), rel=0.06, abs=2)
 
 
 def test_from_a_seat_the_lit_holes_and_pips_stand_out_and_no_others_do(files):
-    picture = np.asarray(seat_view.seat_view(files, assembly.plate(files) | assembly.rods()))
+    picture = np.asarray(seat_view.seat_view(files, assembly.plate(files)))
     lights = sight.lights_of(files)
 
     def brightest(name):

@@ -39,8 +39,9 @@ def test_placed_rightly_it_feeds_a_pull_up_for_each_peg(found):
     assert PEGS * 0.33 < found[RIGHT].supply < 10
 
 
-def test_the_first_revision_is_safe_when_right_and_shorts_5_volts_a_column_off(first_revision):
-    board = Board(first_revision)
+def test_planted_grounds_are_safe_when_right_and_short_5_volts_a_column_off(files):
+    board = Board(files)
+    board.header |= dict.fromkeys((6, 9, 14, 20, 25), board.ground)
     assert not harms(board.worst(RIGHT))
     assert board.worst(Placement(-1, 0, False)).supply > 10_000
 

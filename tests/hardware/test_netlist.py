@@ -1,11 +1,11 @@
-"""Follows the boards' own netlists, by the makers' pin numbers, to the daemon's wirings."""
+"""Follows the boards' own netlists, by the makers' pin numbers, to the daemon's wiring."""
 
 import pytest
 
-from support.circuit_boards import FILES, FIRST_REVISION, Assembly, board, find
+from support.circuit_boards import Assembly, board, find
 from troubleboard.config.settings import Config
 from troubleboard.layout.geometry import HOLE_PLACES, PIP_PLACES
-from troubleboard.layout.wiring import NAMED_WIRINGS, TIED_HIGH, TIED_LOW
+from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW
 
 DEFAULTS = Config()
 HEADER_PIN = {8: 24, 9: 21, 10: 19, 11: 23, 17: 11, 18: 12, 25: 22}
@@ -22,9 +22,8 @@ FUSE_HOLDS_MA = 2000
 
 
 class Built(Assembly):
-    def __init__(self, files, wiring):
-        super().__init__(files)
-        self.wiring = wiring
+    def __init__(self):
+        super().__init__()
         (self.header,) = self.named("PI OR PICO")
         (self.shifter,) = self.named("74AHCT125")
         self.v3, self.v5 = self.named("74HC165")[0].nets[16], self.shifter.nets[14]
@@ -40,6 +39,14 @@ class Built(Assembly):
         sensors = self.on({net}, "DRV5032AJ", SENSOR_OUT)
         return "+".join(nearest(sensor.at, 0.01) for sensor in sensors) or TIED_HIGH
 
+    def chain(self):
+        bits, nets = [], self.gpio(MISO)
+        while registers := self.on(nets, "74HC165", QH):
+            (register,) = registers
+            bits += [self.bit(register.nets[pin]) for pin in INPUTS_H_TO_A]
+            nets = {register.nets[SER]}
+        return (*bits, *[self.bit(*nets)] * 8)
+
 
 def nearest(at, within):
     places = HOLE_PLACES | PIP_PLACES
@@ -50,50 +57,46 @@ def nearest(at, within):
 
 @pytest.fixture(scope="module")
 def built():
-    return Built(FILES, NAMED_WIRINGS["rev2"])
+    return Built()
 
 
-@pytest.fixture(scope="module", params=["first", "second"])
-def either(request, built):
-    return Built(FIRST_REVISION, NAMED_WIRINGS["rev1"]) if request.param == "first" else built
+def test_each_sensor_is_read_at_the_daemons_bit(built):
+    assert built.chain() == DEFAULTS.wiring.sensors
 
 
-def test_each_sensor_is_read_at_the_daemons_bit(either):
-    bits, nets = [], either.gpio(MISO)
-    while registers := either.on(nets, "74HC165", QH):
-        (register,) = registers
-        bits += [either.bit(register.nets[pin]) for pin in INPUTS_H_TO_A]
-        nets = {register.nets[SER]}
-    assert (*bits, *[either.bit(*nets)] * 8) == either.wiring.sensors
+def test_a_planted_short_of_an_input_to_ground_shows_in_the_chain():
+    built = Built()
+    built.join(built.named("DRV5032AJ")[0].nets[SENSOR_OUT], built.ground)
+    assert built.chain() != DEFAULTS.wiring.sensors
 
 
-def test_every_register_is_clocked_and_loaded_by_the_daemons_pins(either):
-    registers = either.named("74HC165")
+def test_every_register_is_clocked_and_loaded_by_the_daemons_pins(built):
+    registers = built.named("74HC165")
     assert len(registers) == 8
-    assert either.on(either.gpio(SCLK), "74HC165", CLK) == registers
-    assert either.on(either.gpio(DEFAULTS.board.load_pin), "74HC165", SH_LD) == registers
-    assert either.on({either.ground}, "74HC165", CLK_INH) == registers
+    assert built.on(built.gpio(SCLK), "74HC165", CLK) == registers
+    assert built.on(built.gpio(DEFAULTS.board.load_pin), "74HC165", SH_LD) == registers
+    assert built.on({built.ground}, "74HC165", CLK_INH) == registers
 
 
 @pytest.mark.parametrize(("gpio", "jumper_pin"), [(MOSI, 1), (DEFAULTS.board.pwm_pin, 3)])
-def test_the_lights_come_in_the_daemons_order(either, gpio, jumper_pin):
-    gates = [[either.shifter.nets[pin] for pin in gate] for gate in GATES]
-    ((enable, _, output),) = [gate for gate in gates if gate[1] in either.gpio(gpio)]
-    assert enable in (either.gpio(CE0) if gpio == MOSI else {either.ground})
-    (jumper,) = either.named("LIGHTS")
+def test_the_lights_come_in_the_daemons_order(built, gpio, jumper_pin):
+    gates = [[built.shifter.nets[pin] for pin in gate] for gate in GATES]
+    ((enable, _, output),) = [gate for gate in gates if gate[1] in built.gpio(gpio)]
+    assert enable in (built.gpio(CE0) if gpio == MOSI else {built.ground})
+    (jumper,) = built.named("LIGHTS")
     assert jumper.nets[jumper_pin] == output
-    assert either.ground in either.through(jumper.nets[2], "10k")
-    names, nets = [], either.through(jumper.nets[2], "330R")
-    while lights := either.on(nets, "WS2812B", DIN):
+    assert built.ground in built.through(jumper.nets[2], "10k")
+    names, nets = [], built.through(jumper.nets[2], "330R")
+    while lights := built.on(nets, "WS2812B", DIN):
         (light,) = lights
         names.append(nearest(light.at, 21))
         nets = {light.nets[DOUT]}
-    assert tuple(names) == either.wiring.lights
+    assert tuple(names) == DEFAULTS.wiring.lights
 
 
-def test_each_switch_grounds_the_daemons_button_pin(either):
-    switches = either.on(either.gpio(DEFAULTS.board.button_pin), "B3S-1000", 1)
-    assert [switch.nets[2] for switch in switches] == [either.ground] * 4
+def test_each_switch_grounds_the_daemons_button_pin(built):
+    switches = built.on(built.gpio(DEFAULTS.board.button_pin), "B3S-1000", 1)
+    assert [switch.nets[2] for switch in switches] == [built.ground] * 4
 
 
 def test_every_chip_has_its_supply_and_a_capacitor_of_its_own(built):

@@ -8,7 +8,6 @@ from math import radians
 from pathlib import Path
 
 FILES = Path(__file__).parents[2] / "hardware/files"
-FIRST_REVISION = FILES.with_name("first-revision")
 
 
 @dataclass(eq=False)

@@ -67,6 +67,24 @@ def test_ones_own_sensors_with_no_word_of_the_lights_get_a_warning(
     assert caplog.text.count('set wiring.name = "rev1"') == is_warned
 
 
+def test_rev1_is_the_order_that_those_boards_were_made_in(tmp_path):
+    wiring = configured(tmp_path, "name = 'rev1'").wiring
+    assert " ".join(wiring.sensors) == (
+        "T24 T25 T26 T27 T0 T1 T2 RH1 RH2 RH3 RH4 RF1 RF2 RF3 RF4 1 "
+        "T3 T4 T5 T6 T7 T8 T9 GH1 GH2 GH3 GH4 GF1 GF2 GF3 GF4 0 "
+        "T10 T11 T12 T13 T14 T15 T16 BH1 BH2 BH3 BH4 BF1 BF2 BF3 BF4 1 "
+        "T17 T18 T19 T20 T21 T22 T23 YH1 YH2 YH3 YH4 YF1 YF2 YF3 YF4 0 "
+        "1 1 1 1 1 1 1 1"
+    )
+    assert " ".join(wiring.lights) == (
+        "P1 P2 P3 P4 P5 P6 P7 "
+        "T24 T25 T26 T27 T0 T1 T2 RH4 RH3 RH2 RH1 RF1 RF2 RF3 RF4 "
+        "T3 T4 T5 T6 T7 T8 T9 GH4 GH3 GH2 GH1 GF1 GF2 GF3 GF4 "
+        "T10 T11 T12 T13 T14 T15 T16 BH4 BH3 BH2 BH1 BF1 BF2 BF3 BF4 "
+        "T17 T18 T19 T20 T21 T22 T23 YH4 YH3 YH2 YH1 YF1 YF2 YF3 YF4"
+    )
+
+
 def test_sensors_over_a_calibration_keep_its_lights_with_no_warning(tmp_path, caplog):
     (tmp_path / FILE_NAME).write_bytes(encoded(FIRST_REVISION))
     assert configured(tmp_path, OWN_SENSORS).wiring.lights == FIRST_REVISION.lights
