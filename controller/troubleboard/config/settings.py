@@ -1,6 +1,7 @@
 """Every setting, with its default."""
 
 import re
+from functools import cached_property
 from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
@@ -192,7 +193,7 @@ class SeatHints(Struct, frozen=True):
     yellow: OwnHints = ""
 
 
-class TableSettings(Struct, frozen=True):
+class TableSettings(Struct, frozen=True, dict=True):
     """The sections that bear on play, and that can change while a game goes on."""
 
     lights: Look = Look()
@@ -209,6 +210,10 @@ class TableSettings(Struct, frozen=True):
     def hints_for(self, colour: Colour) -> Hints:
         own: OwnHints = getattr(self.hints, colour)
         return own or self.lights.hints
+
+    @cached_property
+    def coached(self) -> frozenset[Colour]:
+        return frozenset(colour for colour in COLOURS if self.hints_for(colour) == "coach")
 
     @property
     def seating(self) -> Seated:

@@ -12,6 +12,7 @@ Time is an argument, and `deadline` says when `decide` next has work to do.
 
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct, field
@@ -355,12 +356,14 @@ class Referee(Struct, dict=True):
         self.record(events.Rolled(colour, die))
 
 
+@lru_cache(maxsize=1)
 def _holes_of_finished(game: Game | None) -> frozenset[str]:
     """A colour that has finished may do as it likes with its pegs, so they are not followed."""
     finished = game.position.finished if game else ()
     return frozenset(hole for colour in finished for hole in HOME_HOLES[colour] + LANE[colour])
 
 
+@lru_cache(maxsize=1)
 def _movable_holes(game: Game | None) -> frozenset[str]:
     sources = [move.source for move in game.moves] if game else []
     homes = (HOME_HOLES[HOME_COLOUR[source]] for source in sources if source in HOME_COLOUR)

@@ -234,8 +234,8 @@ class Table(Struct, dict=True):
             self.shown.await_store(self.now)
 
     def _ask_for_advice(self) -> None:
-        game, hints_for = self.shown.game, self.referee.settings.hints_for
-        is_on = game is not None and "coach" in map(hints_for, game.position.colours)
+        game, coached = self.shown.game, self.referee.settings.coached
+        is_on = bool(game and coached and coached.intersection(game.position.colours))
         shown_revision = self.revision - len(self.shown.hidden)
         if request := self.coaching.follow(game, shown_revision, is_on):
             self.requests.append(request)
