@@ -36,7 +36,7 @@ def as_text(data: bytes) -> str:
 
 
 def without_marks(text: str) -> str:
-    """Joined files have a byte-order mark in the middle, and old DOS tools end with Ctrl-Z."""
+    """Drop the byte-order marks of joined files, and the Ctrl-Z that old DOS tools add."""
     return text.replace("\ufeff", "").replace("\x1a", "")
 
 
@@ -51,7 +51,7 @@ def numbered_lines(file: BinaryIO, longest: int) -> Iterator[tuple[int, str]]:
 
 
 def _lines(file: BinaryIO, cut_at: int) -> Iterator[str]:
-    """A pipe is UTF-8, since it cannot be read whole. So is a file that is too large for that."""
+    """Decode a file. A pipe cannot be read whole, and so is UTF-8, as is a very large file."""
     path = Path(str(getattr(file, "name", "")))
     try:
         text: TextIO
@@ -66,17 +66,18 @@ def _lines(file: BinaryIO, cut_at: int) -> Iterator[str]:
         ) from None
 
 
-def save(path: Path, data: bytes, *, private: bool = False) -> None:
+def save(path: Path, data: bytes, *, private: bool = False, synced: bool = True) -> None:
     """Replace a file whole or not at all. Only its owner may read a `private` one."""
-    with replacing(path, private=private) as draft:
+    with replacing(path, private=private, synced=synced) as draft:
         draft.write(data)
 
 
 @contextmanager
-def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, private: bool = False, synced: bool = True) -> Iterator[BinaryIO]:
     """Yield an empty draft, which takes the file's place unless the block raises.
 
     The file, and any folder made for it, belong to the owner of the folder that they are in.
+    Unless it is `synced`, it does not wait for the disk, and is safe only from a kill.
     """
     _make_folder(path.parent)
     descriptor, name = mkstemp(dir=path.parent, prefix=f".{path.name}.")
@@ -86,12 +87,14 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
                 os.fchmod(descriptor, 0o644)
             _give(descriptor, like=path.parent)
             yield draft
-            draft.flush()
-            os.fsync(descriptor)
+            if synced:
+                draft.flush()
+                os.fsync(descriptor)
         Path(name).replace(path)
     finally:
         Path(name).unlink(missing_ok=True)
-    _sync(path.parent)
+    if synced:
+        _sync(path.parent)
 
 
 def _make_folder(folder: Path) -> None:

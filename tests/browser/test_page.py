@@ -9,7 +9,7 @@ from support.browser import LAPTOP, PHONE, BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import QUIET_SIMULATOR, ServedTable
 from troubleboard.prompts import catalogues
-from troubleboard.sim.script.errors import ScriptError
+from troubleboard.sim.script.parsing import ScriptError
 
 CATALOGUE = json.loads((catalogues.FOLDER / "en.json").read_bytes())
 

@@ -10,8 +10,7 @@ from support.page import report_of
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.host.host import Host
-from troubleboard.sim.script.errors import ScriptError
-from troubleboard.sim.script.parsing import parse_script
+from troubleboard.sim.script.parsing import ScriptError, parse_script
 from troubleboard.sim.script.replay import Replay
 from troubleboard.sim.script.rig import Rig
 from troubleboard.sim.script.stage import Stage

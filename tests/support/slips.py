@@ -9,8 +9,7 @@ from collections import Counter
 from support import model
 from support.family import Family
 from support.hands import board_of, home_holes, move_lines
-from troubleboard.sim.script.errors import ScriptError
-from troubleboard.sim.script.parsing import parse_script
+from troubleboard.sim.script.parsing import ScriptError, parse_script
 
 SWAPPED_PEG = "swapped pegs"
 FALSE_ALARM = "false alarms"

@@ -11,7 +11,7 @@ import pytest
 
 from support.browser_table import EMPTY_BOARD, ServedTable, VirtualTable
 from troubleboard.layout.geometry import HOLE_PLACES
-from troubleboard.sim.script.errors import ScriptError
+from troubleboard.sim.script.parsing import ScriptError
 from troubleboard.sound.effects import EFFECTS, effect_clip
 from troubleboard.store.errors import StoreError
 from troubleboard.web import controls, site

@@ -24,7 +24,7 @@ class Numbered(NamedTuple):
 
 
 class NoticeLog(Listener):
-    """It hears in the loop's thread, so that none is dropped on the way. Any thread may read it.
+    """Keeps the latest notices, for any thread to read. In the loop's thread, it misses none.
 
     The ids go up by one. They begin at the time in microseconds, so that one from before a restart
     is never taken for a new one.
@@ -51,7 +51,7 @@ class NoticeLog(Listener):
             wake()
 
     def after(self, last_seen: int) -> list[Numbered]:
-        """If any that followed it are no longer kept, MISSED comes first."""
+        """The notices that followed this id. If any of them are no longer kept, MISSED is first."""
         kept = list(self._kept)
         before_first = kept[0].id - 1 if kept else self.id_at_start
         if 0 <= last_seen - before_first <= len(kept):

@@ -89,11 +89,11 @@ class Remote(Listener):
         return now + 1  # Any step may bring another frame, or another sentence.
 
     def state(self) -> State:
-        """Raises UnavailableError."""
+        """The newest state. Raises UnavailableError."""
         return self._snapshot().state()
 
     def view(self) -> View:
-        """Raises UnavailableError."""
+        """The newest view. Raises UnavailableError, also while the simulated power is off."""
         snapshot = self._snapshot()
         if snapshot.sim and not snapshot.sim["powered"]:
             raise UnavailableError.power_off()
@@ -105,7 +105,7 @@ class Remote(Listener):
         return now >= snapshot.view.sleeps_at
 
     def send(self, command: Command) -> "Future[Refusal | None]":
-        """The future may fail with UnavailableError."""
+        """Have the loop handle a command. The future may fail with UnavailableError."""
 
         def submit() -> Refusal | None:
             daemon = self._daemon()
@@ -116,7 +116,7 @@ class Remote(Listener):
         return self._mailbox.call(submit)
 
     def recording(self) -> "Future[tuple[Recording, View] | None]":
-        """None while a roll is on its way to the disk, since the recording would give it away."""
+        """The recording so far; but None while a roll is unsaved, which it would give away."""
 
         def copy() -> tuple[Recording, View] | None:
             daemon = self._daemon()

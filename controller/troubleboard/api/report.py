@@ -53,7 +53,7 @@ def _recording_lines(recording: Recording) -> Iterator[str]:
 
 
 def _as_json(value: object) -> str:
-    """In ASCII, so that a name survives whatever editor or mail program the report meets."""
+    """JSON in ASCII, so that a name survives any editor or mail program."""
     import json
 
     return json.dumps(value, separators=(",", ":"))
@@ -118,7 +118,7 @@ class RecordingReader:
 
 
 def _refuse_another_build(first_line: str) -> None:
-    """The table's fields and commands are internal, and mean nothing sure to another build."""
+    """Raise unless this build wrote the report: the table's fields and commands are internal."""
     word, _, build = first_line.partition(" ")
     if (word, build) != ("build", this_build()):
         writer = f"the build {quoted(build)}" if word == "build" else "an earlier build"

@@ -106,7 +106,7 @@ def swapped_holes(pegs: Mapping[str, Colour], view: View) -> list[str]:
 
 
 def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> State:
-    """`lit` has the holes and pips that are not black."""
+    """The state for a view. `lit` has the holes and pips that are not black."""
     roles, settings, advice = assign_roles(view), view.settings, view.advice
     game, fix = view.game, view.fix
     wanted = fix.to_place if fix else {}

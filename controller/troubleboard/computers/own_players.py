@@ -13,7 +13,6 @@ import sys
 import traceback
 from collections.abc import Iterable
 from contextlib import suppress
-from difflib import get_close_matches
 from pathlib import Path
 from pkgutil import resolve_name
 from threading import Lock, Thread
@@ -40,20 +39,20 @@ class PlayerError(ExplainedError):
 
 
 class OwnPlayers:
-    """`seed` is for the `random` module, as each player sees it."""
+    """The players that the owner has named. `seed` is for the `random` module in each."""
 
     def __init__(self, seed: int = 0) -> None:
         self._seed = seed
         self._admitted: dict[str, PlayerProcess] = {}
 
     def admit(self, players: Iterable[str]) -> None:
-        """Levels are passed over. Raises SettingError for a player that does not load."""
+        """Load each that is not a level. Raises SettingError for one that does not load."""
         for name in players:
             if is_own_player(name) and name not in self._admitted:
                 self._admitted[name] = PlayerProcess(name, self._seed)
 
     def choose(self, name: str, position: Position, die: int, rules: HouseRules) -> Move:
-        """For a roll that has a legal move. Raises PlayerError."""
+        """The player's move, for a roll that has one. Raises PlayerError."""
         if name not in self._admitted:
             raise PlayerError(f"{name} is not named by --computer or the configuration")
         return self._admitted[name].choose(position, die, rules)
@@ -70,7 +69,7 @@ class _Complaint(NamedTuple):
 
 
 class PlayerProcess:
-    """It is asked `(position, die, rules)`, and answers with a move's index or a complaint."""
+    """One player's process, which answers a roll with the index of a move or a complaint."""
 
     def __init__(self, name: str, seed: int) -> None:
         self._name, self._seed = name, seed
@@ -153,6 +152,8 @@ def _remedy_for_loading(name: str, error: BaseException) -> str:
 
 
 def _functions_in(name: str) -> str:
+    from difflib import get_close_matches
+
     module = name.partition(":")[0]
     functions = inspect.getmembers(sys.modules[module], inspect.isfunction)
     own = [f"{module}:{key}" for key, function in functions if function.__module__ == module]
@@ -187,7 +188,7 @@ def _ask(player: Any, position: Position, die: int, rules: HouseRules) -> int | 
 
 
 def _end_with_the_parent() -> None:
-    """A player that hangs would otherwise outlive a daemon that is killed."""
+    """End this process when the daemon ends. A player that hangs would otherwise outlive it."""
     import multiprocessing
 
     if parent := multiprocessing.parent_process():

@@ -38,6 +38,12 @@ _UNITS: Final = {"ms": 1, "s": 1000, "min": 60_000, "m": 60_000, "h": 3_600_000}
 _UNPRINTABLE: Final = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _TIME: Final = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{0,9})?|\.[0-9]{1,9}) ?(ms|s|min|m|h)")
 _MAY_HOLD_A_PASSWORD: Final = ("mqtt.password", "mqtt.broker", "mqtt.user")
+# These can work a terminal, or turn the rest of a sentence round. The joiners U+200C and U+200D
+# are not among them, since emoji, Persian and the scripts of India need those.
+_NOT_IN_NAMES: Final = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f]"
+)
+_USUAL_PLAYERS: Final = {player: player for player in SEAT_PLAYERS}
 _SWITCH: Final = YES_NO | {"on": True, "off": False}
 # Keys that people expect, and whose names would otherwise lead them to an unrelated setting.
 _MEANT: Final = {
@@ -74,7 +80,7 @@ class Setting(Struct, frozen=True):
 
 
 def parse_settings(words: Mapping[str, str]) -> tuple[Setting, ...]:
-    """A key's section may be left out where only one section has it. Raises SettingError."""
+    """Read keys and values. A section that is clear may be left out. Raises SettingError."""
     return tuple(_parse_setting(full_key(key), word) for key, word in words.items())
 
 
@@ -84,7 +90,7 @@ def own_players_in(settings: Iterable[Setting]) -> list[str]:
 
 
 def refuse_own_players(settings: Iterable[Setting]) -> None:
-    """For whatever comes over the network, which must never choose code to run."""
+    """Raise SettingError for a `module:function`. The network must never choose code to run."""
     if own_players_in(settings):
         raise SettingError(
             "a module:function cannot be seated from here",
@@ -100,7 +106,7 @@ def with_settings(config: _Settings, settings: Iterable[Setting]) -> _Settings:
 
 
 def with_words(config: _Settings, words: Mapping[str, str]) -> _Settings:
-    """For words kept in a file or a store, which must open: a name is mended, not refused."""
+    """Apply words from a file or a store. Those must open, so a name is mended, not refused."""
     mended = {key: without_controls(key, word) for key, word in words.items()}
     return with_settings(config, parse_settings(mended))
 
@@ -150,7 +156,7 @@ def _word(value: object) -> str:
 
 
 def full_key(key: str) -> str:
-    """With its section. Raises SettingError."""
+    """The key with its section. Raises SettingError."""
     check_not_mistaken(key)
     keys = setting_keys()
     matches = [full for full in keys if key in (full, full.partition(".")[2])]
@@ -227,17 +233,10 @@ def _field_types(section: Section) -> dict[str, Any]:
 
 
 def _with_value(section: Any, name: str, value: object) -> object:
-    """Raises msgspec.ValidationError. The house rules are a named tuple, and the rest structs."""
+    """The section with one field changed. Raises msgspec.ValidationError."""
     is_struct = isinstance(section, Struct)
     fields = asdict(section) | {name: value} if is_struct else [*section._replace(**{name: value})]
     return msgspec.convert(fields, type(section), strict=False)
-
-
-# These can work a terminal, or turn the rest of a sentence round. The joiners U+200C and U+200D
-# are not among them, since emoji, Persian and the scripts of India need those.
-_NOT_IN_NAMES: Final = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f]"
-)
 
 
 def without_controls(key: str, word: str) -> str:
@@ -245,11 +244,8 @@ def without_controls(key: str, word: str) -> str:
     return _NOT_IN_NAMES.sub("", word) if key.startswith("names.") else word
 
 
-_USUAL: Final = {player: player for player in SEAT_PLAYERS}
-
-
-def parse_player(word: str, kind: str = "value", known: Mapping[str, str] = _USUAL) -> str:
-    """Raises InputError."""
+def parse_player(word: str, kind: str = "value", known: Mapping[str, str] = _USUAL_PLAYERS) -> str:
+    """Read who takes a seat: a person, a level or a `module:function`. Raises InputError."""
     file, _, function = word.partition(":")
     if file.endswith(".py") or (function and not re.match(LEVEL_OR_OWN_PLAYER, word)):
         module = file.rpartition("/")[2].removesuffix(".py")

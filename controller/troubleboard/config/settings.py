@@ -24,84 +24,7 @@ from troubleboard.rules import COLOURS, DEFAULT, Colour, HouseRules, parse_rules
 from troubleboard.rules.holes import SEAT
 
 Hints = Literal["none", "legal", "coach"]
-
-
-class Look(Struct, frozen=True):
-    brightness: Annotated[float, Meta(ge=0.02, le=1)] = 0.5
-    gamma: Annotated[float, Meta(ge=1, le=3)] = 2.2
-    budget_ma: Annotated[int, Meta(ge=150, le=5000)] = 900
-    palette: Literal["standard", "colour-blind"] = "standard"
-    hints: Hints = "legal"
-    # The paint at each seat, clockwise from the one whose START is T0.
-    colours: tuple[Colour, Colour, Colour, Colour] = (
-        COLOURS[0],
-        COLOURS[1],
-        COLOURS[2],
-        COLOURS[3],
-    )
-
-    def __post_init__(self) -> None:
-        if len(set(self.colours)) != len(COLOURS):
-            raise ValueError("colours must name red, green, blue and yellow once each")
-
-    def paint(self, seat: Colour) -> Colour:
-        return self.colours[SEAT[seat]]
-
-
-_BROKER: Final = r"(?:([\w.-]{1,253})|\[([0-9a-fA-F:]+)\])(?::([0-9]{1,5}))?"
-_TOPIC: Final = r"[A-Za-z0-9_-]{1,64}(/[A-Za-z0-9_-]{1,64}){0,7}"
-
-
-class MqttSettings(Struct, frozen=True):
-    broker: str = ""  # empty for no MQTT
-    user: str = ""
-    password: str = ""
-    tls: bool = False
-    ca_file: str = ""
-    topic: str = "troubleboard"
-    discovery: str = "homeassistant"  # empty for none
-    controls: bool = False
-
-    def __post_init__(self) -> None:
-        if self.broker and not (re.fullmatch(_BROKER, self.broker) and 0 < self.address[1] < 2**16):
-            raise ValueError("write only a host, or host:port, as in homeassistant.local:1883")
-        for topic in (self.topic, self.discovery or self.topic):
-            if not re.fullmatch(_TOPIC, topic):
-                raise ValueError("use letters, digits, _ and -, with / between parts")
-
-    def __repr__(self) -> str:
-        return f"MqttSettings(broker={self.broker!r}, ...)"
-
-    @property
-    def is_encrypted(self) -> bool:
-        return self.tls or bool(self.ca_file)
-
-    @property
-    def address(self) -> tuple[str, int]:
-        parts = re.fullmatch(_BROKER, self.broker)
-        assert parts is not None
-        return parts[1] or parts[2], int(parts[3] or (8883 if self.is_encrypted else 1883))
-
-
 Language = Literal["en", "pt-BR"]
-
-
-class SoundSettings(Struct, frozen=True):
-    volume: Annotated[float, Meta(ge=0, le=1)] = 0.75
-    voice: Literal["all", "help", "off"] = "all"
-    language: Language = "en"
-
-
-class SpeakerSettings(Struct, frozen=True):
-    alsa_device: str = ""  # empty for a Pi's USB speaker, or else ALSA's default
-    piper_en: str = ""
-    piper_pt_br: str = ""
-
-    def piper_voice(self, language: Language) -> str:
-        """The path of a voice's model, or nothing for espeak-ng."""
-        return {"en": self.piper_en, "pt-BR": self.piper_pt_br}.get(language, "")
-
-
 Gpio = Annotated[int, Meta(ge=0, le=27)]
 EightGpios = Annotated[tuple[Gpio, ...], Meta(min_length=8, max_length=8)]
 PixelOrder = Literal["GRB", "RGB", "GRBW", "RGBW"]
@@ -111,6 +34,95 @@ OwnHints = Literal[Hints, ""]
 
 _SPI_PINS: Final = range(7, 12)
 _I2C_PINS: Final = (2, 3)
+_BROKER: Final = r"(?:([\w.-]{1,253})|\[([0-9a-fA-F:]+)\])(?::([0-9]{1,5}))?"
+_TOPIC: Final = r"[A-Za-z0-9_-]{1,64}(/[A-Za-z0-9_-]{1,64}){0,7}"
+
+
+class SettingError(InputError):
+    """A setting that does not exist, or a value that it cannot have."""
+
+
+# The sections that bear on play.
+
+
+class Look(Struct, frozen=True):
+    brightness: Annotated[float, Meta(ge=0.02, le=1)] = 0.5
+    gamma: Annotated[float, Meta(ge=1, le=3)] = 2.2
+    budget_ma: Annotated[int, Meta(ge=150, le=5000)] = 900
+    palette: Literal["standard", "colour-blind"] = "standard"
+    hints: Hints = "legal"
+    # The paint at each seat, clockwise from the one whose START is T0.
+    colours: tuple[Colour, Colour, Colour, Colour] = ("red", "green", "blue", "yellow")
+
+    def __post_init__(self) -> None:
+        if len(set(self.colours)) != len(COLOURS):
+            raise ValueError("colours must name red, green, blue and yellow once each")
+
+    def paint(self, seat: Colour) -> Colour:
+        return self.colours[SEAT[seat]]
+
+
+class SoundSettings(Struct, frozen=True):
+    volume: Annotated[float, Meta(ge=0, le=1)] = 0.75
+    voice: Literal["all", "help", "off"] = "all"
+    language: Language = "en"
+
+
+class Names(Struct, frozen=True):
+    red: Name = ""
+    green: Name = ""
+    blue: Name = ""
+    yellow: Name = ""
+
+
+class Computers(Struct, frozen=True):
+    red: Player = "human"
+    green: Player = "human"
+    blue: Player = "human"
+    yellow: Player = "human"
+
+
+class SeatHints(Struct, frozen=True):
+    """Each seat's own hints. An empty one follows `lights.hints`."""
+
+    red: OwnHints = ""
+    green: OwnHints = ""
+    blue: OwnHints = ""
+    yellow: OwnHints = ""
+
+
+class TableSettings(Struct, frozen=True, dict=True):
+    """The sections that bear on play, and that can change while a game goes on."""
+
+    lights: Look = Look()
+    times: Times = Times()
+    rules: HouseRules = DEFAULT
+    names: Names = Names()
+    computers: Computers = Computers()
+    hints: SeatHints = SeatHints()
+    sound: SoundSettings = SoundSettings()
+
+    def __post_init__(self) -> None:
+        parse_rules(str(self.rules))  # Types alone do not check house rules that came as JSON.
+
+    def hints_for(self, colour: Colour) -> Hints:
+        own: OwnHints = getattr(self.hints, colour)
+        return own or self.lights.hints
+
+    @cached_property
+    def coached(self) -> frozenset[Colour]:
+        return frozenset(colour for colour in COLOURS if self.hints_for(colour) == "coach")
+
+    @property
+    def seating(self) -> Seated:
+        """The seats of the next game."""
+        return Seated(
+            {c: name for c in COLOURS if (name := getattr(self.names, c))},
+            {c: level for c in COLOURS if (level := getattr(self.computers, c)) != "human"},
+        )
+
+
+# The sections that describe the hardware and the network.
 
 
 class BoardSettings(Struct, frozen=True):
@@ -170,58 +182,47 @@ class WebSettings(Struct, frozen=True):
     port: Annotated[int, Meta(ge=0, le=65535)] = 8765
 
 
-class Names(Struct, frozen=True):
-    red: Name = ""
-    green: Name = ""
-    blue: Name = ""
-    yellow: Name = ""
+class SpeakerSettings(Struct, frozen=True):
+    alsa_device: str = ""  # empty for a Pi's USB speaker, or else ALSA's default
+    piper_en: str = ""
+    piper_pt_br: str = ""
+
+    def piper_voice(self, language: Language) -> str:
+        """The path of a voice's model, or nothing for espeak-ng."""
+        return {"en": self.piper_en, "pt-BR": self.piper_pt_br}.get(language, "")
 
 
-class Computers(Struct, frozen=True):
-    red: Player = "human"
-    green: Player = "human"
-    blue: Player = "human"
-    yellow: Player = "human"
+class MqttSettings(Struct, frozen=True):
+    """These never reach the table, so no state or report can hold the password."""
 
-
-class SeatHints(Struct, frozen=True):
-    """An empty one follows `lights.hints`."""
-
-    red: OwnHints = ""
-    green: OwnHints = ""
-    blue: OwnHints = ""
-    yellow: OwnHints = ""
-
-
-class TableSettings(Struct, frozen=True, dict=True):
-    """The sections that bear on play, and that can change while a game goes on."""
-
-    lights: Look = Look()
-    times: Times = Times()
-    rules: HouseRules = DEFAULT
-    names: Names = Names()
-    computers: Computers = Computers()
-    hints: SeatHints = SeatHints()
-    sound: SoundSettings = SoundSettings()
+    broker: str = ""  # empty for no MQTT
+    user: str = ""
+    password: str = ""
+    tls: bool = False
+    ca_file: str = ""
+    topic: str = "troubleboard"
+    discovery: str = "homeassistant"  # empty for none
+    controls: bool = False
 
     def __post_init__(self) -> None:
-        parse_rules(str(self.rules))  # Types alone do not check house rules that came as JSON.
+        if self.broker and not (re.fullmatch(_BROKER, self.broker) and 0 < self.address[1] < 2**16):
+            raise ValueError("write only a host, or host:port, as in homeassistant.local:1883")
+        for topic in (self.topic, self.discovery or self.topic):
+            if not re.fullmatch(_TOPIC, topic):
+                raise ValueError("use letters, digits, _ and -, with / between parts")
 
-    def hints_for(self, colour: Colour) -> Hints:
-        own: OwnHints = getattr(self.hints, colour)
-        return own or self.lights.hints
-
-    @cached_property
-    def coached(self) -> frozenset[Colour]:
-        return frozenset(colour for colour in COLOURS if self.hints_for(colour) == "coach")
+    def __repr__(self) -> str:
+        return f"MqttSettings(broker={self.broker!r}, ...)"
 
     @property
-    def seating(self) -> Seated:
-        """The seats of the next game."""
-        return Seated(
-            {c: name for c in COLOURS if (name := getattr(self.names, c))},
-            {c: level for c in COLOURS if (level := getattr(self.computers, c)) != "human"},
-        )
+    def is_encrypted(self) -> bool:
+        return self.tls or bool(self.ca_file)
+
+    @property
+    def address(self) -> tuple[str, int]:
+        parts = re.fullmatch(_BROKER, self.broker)
+        assert parts is not None
+        return parts[1] or parts[2], int(parts[3] or (8883 if self.is_encrypted else 1883))
 
 
 class Config(TableSettings, frozen=True):
@@ -241,7 +242,3 @@ class Config(TableSettings, frozen=True):
     @property
     def for_the_table(self) -> TableSettings:
         return TableSettings(*(getattr(self, name) for name in TableSettings.__struct_fields__))
-
-
-class SettingError(InputError):
-    """A setting that does not exist, or a value that it cannot have."""

@@ -1,10 +1,13 @@
-"""How patient the referee is."""
+"""Time, which is in whole milliseconds, and the settings for how patient the board is."""
 
 from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
 Milliseconds = Annotated[int, Meta(ge=0, le=86_400_000)]
+
+NEVER: Final = -(10**15)
+FOREVER: Final = 10**15
 
 # A button that has been down this long is stuck. No hold can be set to take longer.
 STUCK_BUTTON_MS: Final = 60_000
@@ -30,7 +33,3 @@ class Times(Struct, frozen=True):
     fix_counting: Milliseconds = 4000
     early_pop: Milliseconds = 3000
     fix_early_pop: Milliseconds = 800
-
-
-NEVER: Final = -(10**15)
-FOREVER: Final = 10**15

@@ -12,7 +12,7 @@ from troubleboard.table.table import Command, Table
 
 
 class Daemon:
-    """Any thread may append a command to `inbox`. The rest is for the loop's thread alone."""
+    """Steps the table. Any thread may append a command to `inbox`, and touch nothing else."""
 
     def __init__(self, table: Table, scanner: Scanner, listeners: Listeners, dice: RollDie) -> None:
         self.table, self.listeners, self.now = table, listeners, table.now

@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 
 
 class Listeners:
-    """They are served in the order of adding. A virtual clock has no `real_time`, nor threads."""
+    """Serves the listeners in the order of adding. Without `real_time` there are no threads."""
 
     def __init__(self, real_time: bool) -> None:
         self._real_time = real_time
@@ -58,13 +58,13 @@ class Listeners:
                 delivery.show(view, now)
 
     def close(self, finish: bool = True) -> None:
-        """Without `finish`, what has not been heard is dropped, as in a power cut."""
+        """Close each listener. Without `finish`, what it has yet to hear is dropped."""
         for delivery in self._deliveries:
             delivery.close(finish)
 
 
 class _Delivery:
-    """It calls one listener. Exceptions go no further, and the first of a run is logged."""
+    """Calls one listener. Exceptions go no further, and the first of a run is logged."""
 
     def __init__(self, listener: Listener, real_time: bool) -> None:
         self.listener, self._name, self._real_time = listener, type(listener).__name__, real_time
@@ -132,7 +132,7 @@ _Post = tuple[Sequence[Notice | Request], View] | _Closing
 
 
 class _ThreadedDelivery(_Delivery):
-    """Notices go to the listener's thread by one queue, and receipts come back by another."""
+    """Posts notices to a thread of the listener's own, which sends back a receipt for each."""
 
     def __init__(self, listener: Listener, real_time: bool) -> None:
         super().__init__(listener, real_time)
@@ -153,7 +153,7 @@ class _ThreadedDelivery(_Delivery):
             self.due = now
 
     def show(self, view: View, now: int) -> None:
-        """Such a listener sees no view. This is only when a stall, or its end, is logged."""
+        """Log a stall, or its end. A listener that may wait sees no view."""
         while self._receipts:
             self._receipts.popleft()
             self._posted_at.popleft()

@@ -1,4 +1,4 @@
-"""Stepping in real time."""
+"""Stepping in real time, and doing what other threads ask for between the steps."""
 
 import time
 from collections import deque
@@ -12,6 +12,8 @@ _T = TypeVar("_T")
 
 
 class Mailbox:
+    """The queue by which other threads ask the loop for something, and get an answer."""
+
     def __init__(self) -> None:
         self._jobs: deque[Callable[[], None]] = deque()
 
@@ -49,7 +51,7 @@ def monotonic_ms() -> int:
 
 
 class Loop:
-    """`step` takes the time, and returns how many milliseconds may pass before the next one."""
+    """Calls `step` with the time, and again after as many milliseconds as that returns."""
 
     def __init__(self, step: Callable[[int], int], mailbox: Mailbox) -> None:
         self._step = step
@@ -57,7 +59,7 @@ class Loop:
         self._is_stopping = False
 
     def stop(self) -> None:
-        """Safe from a signal handler, and from any thread."""
+        """End `run`. This is safe from a signal handler, and from any thread."""
         self._is_stopping = True
 
     def run(self) -> None:

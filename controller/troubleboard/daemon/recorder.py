@@ -33,7 +33,7 @@ class _Stretch(NamedTuple):
 
 
 class Recorder:
-    """It stands in front of the table, so that no command can pass unrecorded."""
+    """Passes commands to the table, and keeps the latest, so that none goes unrecorded."""
 
     def __init__(self, table: Table) -> None:
         self._table = table

@@ -19,7 +19,7 @@ _LINK_PATIENCE_MS: Final = 60
 
 
 class Scanner:
-    """`full` is the last reading that the table has had.
+    """Turns scans into commands. `full` is the last reading that the table has had.
 
     While the link is lost, `explain` is given the first bad scan, and the first of each revision.
     """
@@ -99,7 +99,7 @@ class Scanner:
             self._explain(self._chain)
 
     def _read_holes(self, raw: frozenset[str], times: Times, now: int) -> list[Command]:
-        """A change counts once it has lasted, or at once after a blind spell."""
+        """Debounce the holes: a change counts once it has lasted, or after a blind spell."""
         changed = raw ^ self._full
         if not self._is_blind:
             since, self._differs_since = self._differs_since, {}

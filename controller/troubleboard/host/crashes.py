@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def crashes_reported(daemon: Callable[[], Daemon], folder: Path) -> Iterator[None]:
-    """For the loop's thread. The crash goes on as it would have."""
+    """Leave a report if the loop's thread crashes in the block, and let the crash go on."""
 
     def on_abort(number: int, frame: FrameType | None) -> None:
         signal.signal(number, signal.SIG_DFL)

@@ -28,7 +28,7 @@ class PowerListener(Listener):
 
 
 def power_off(asker: str) -> str | None:
-    """What to tell people, if it failed. That is logged too."""
+    """Shut the Pi down. If that fails, log and return what to tell people."""
     _log.info("shutting down, as %s asks", asker)
     if failure := _run_poweroff():
         message = f"cannot shut down: {failure}. Log in, and run: sudo poweroff"
@@ -38,7 +38,7 @@ def power_off(asker: str) -> str | None:
 
 
 def _run_poweroff() -> str | None:
-    """Why it failed, if it did."""
+    """Ask systemd to shut down, and return the reason if it does not."""
     try:
         done = subprocess.run(
             _COMMAND, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE_SECONDS

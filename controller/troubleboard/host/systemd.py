@@ -10,7 +10,7 @@ _FEEDS_A_TIMEOUT: Final = 4
 
 
 class Notifier:
-    """Does nothing outside systemd. It never blocks or raises: play matters more than a message."""
+    """Sends systemd its messages, if it is there. It never blocks or raises."""
 
     def __init__(self) -> None:
         # Taken out of the environment, so that a child such as systemctl does not speak for us.

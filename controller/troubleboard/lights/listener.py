@@ -20,7 +20,7 @@ _RESEND_MS: Final = 1000
 
 
 class LightsListener(Listener):
-    """It runs in the loop's thread because the lights share their bus with the sensors."""
+    """Draws frames. It is in the loop's thread, as the lights share a bus with the sensors."""
 
     only_draws = True
 

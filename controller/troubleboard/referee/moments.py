@@ -1,4 +1,4 @@
-"""Points in time, in whole milliseconds."""
+"""When the things happened that the lights and the voice answer for a while."""
 
 from msgspec import Struct
 

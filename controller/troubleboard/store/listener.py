@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 
 
 class StoreListener(Listener):
-    """It owns the store from now on: no other thread may touch that."""
+    """Writes what the table asks. It owns the store: no other thread may touch that."""
 
     hears = (SaveWanted,)
     may_wait = is_essential = True

@@ -27,7 +27,7 @@ class Menu(Struct, frozen=True):
 
 
 class LastChoice(Struct, frozen=True):
-    """`worked` is false for a takeback with nothing to take back."""
+    """The choice last taken. `worked` is false for a takeback with nothing to take back."""
 
     choice: str
     at: int
@@ -35,10 +35,10 @@ class LastChoice(Struct, frozen=True):
 
 
 class Chooser(Struct):
-    """`right` has the holes that were full when the board was last right."""
+    """An open chooser. It remembers which holes were full when the board was last right."""
 
     opened_at: int
-    right: frozenset[Hole]
+    full_when_right: frozenset[Hole]
     is_open: bool = True
 
     def menu(self, referee: Referee) -> Menu:
@@ -70,7 +70,7 @@ class Chooser(Struct):
         referee.decide(roll_die, now)
         fix = referee.judgement.fix
         if fix is None:
-            self.right = referee.senses.full
+            self.full_when_right = referee.senses.full
         # A child may well carry a peg about for longer than it takes the referee to miss it.
         elif referee.fixes.shown_since is not None and not (fix.only_missing and fix.wrong == 1):
             self.is_open = False
@@ -81,14 +81,17 @@ class Chooser(Struct):
     def lead_back(self, referee: Referee, now: int) -> None:
         """On a bare board the peg came from the box, and a finished game is not to be rebuilt."""
         referee.button.waiting_pop = None
-        if self.right - referee.health.faults.ignored:
+        if self.full_when_right - referee.health.faults.ignored:
             referee.lead_back(now)
 
     def _touched_hole(self, referee: Referee) -> str | None:
         if referee.judgement.vouched_for or referee.judgement.set_up:
             return None
         full, ignored = referee.senses.full, referee.health.faults.ignored
-        placed, lifted = full - self.right - ignored, self.right - full - ignored
+        placed, lifted = (
+            full - self.full_when_right - ignored,
+            self.full_when_right - full - ignored,
+        )
         return min(placed or lifted, default=None) if max(len(placed), len(lifted)) == 1 else None
 
 

@@ -32,7 +32,7 @@ class ShownGame(Struct, dict=True):
 
     @property
     def whole_history(self) -> tuple[Event, ...]:
-        """With what is hidden."""
+        """Every event so far, those that are not yet shown included."""
         return reduce(history_after, self.hidden, self.history)
 
     @property
@@ -80,6 +80,7 @@ class ShownGame(Struct, dict=True):
 def set_aside_after(
     change: Change, set_aside: tuple[Event, ...], before: ShownGame
 ) -> tuple[Event, ...]:
+    """The unfinished game to which a takeback returns, until the game after it has had a move."""
     match change:
         case events.Moved() | events.Reopened() | events.Started(rolloff=False):
             return ()

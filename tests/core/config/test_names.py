@@ -12,7 +12,7 @@ from troubleboard.cli._common import configured
 from troubleboard.config.file import with_toml
 from troubleboard.config.settings import Config
 from troubleboard.game import events
-from troubleboard.sim.script.errors import ScriptError
+from troubleboard.sim.script.parsing import ScriptError
 from troubleboard.sim.script.replay import Replay
 from troubleboard.store.rows import Entry
 from troubleboard.store.store import Store

@@ -3,7 +3,7 @@
 from typing import Final, get_args
 
 from troubleboard.api.state import State
-from troubleboard.errors import quoted
+from troubleboard.errors import InputError, quoted
 from troubleboard.lights.styles import Role
 from troubleboard.referee.faults import Outage
 from troubleboard.rules import COLOURS, HOLES, Position
@@ -15,7 +15,6 @@ from troubleboard.rules.notation import (
     parse_pairs,
     parse_pegs,
 )
-from troubleboard.sim.script.errors import ScriptError
 
 Expectation = dict[str, list[str]]
 
@@ -27,18 +26,18 @@ _UNORDERED: Final = ("lift", "place", "faults")
 def parse_expectation(text: str) -> Expectation:
     pairs = parse_pairs(text)
     if not pairs:
-        raise ScriptError("expect needs something to check, as in: expect phase=pop turn=red")
+        raise InputError("expect needs something to check, as in: expect phase=pop turn=red")
     expectation = {}
     for key, value in pairs.items():
         key = key.upper() if key.upper() in HOLES else key
         if key not in (*_KEYS, *HOLES):
-            raise ScriptError.unknown("key", key, (*_KEYS, "a hole"))
+            raise InputError.unknown("key", key, (*_KEYS, "a hole"))
         expectation[key] = [] if value == "-" else _values(key, value)
     return expectation
 
 
 def check(expectation: Expectation, state: State) -> None:
-    """Raises AssertionError, naming every difference."""
+    """Compare the state with what is expected. Raises AssertionError, with every difference."""
     failures = [
         f"{key}={_written(wanted)}, but it is {_written(found)}"
         for key, wanted in expectation.items()
@@ -70,7 +69,7 @@ def _values(key: str, text: str) -> list[str]:
         return [str(parse_die(text))]
     if key == "alarms":
         if not (text.isascii() and text.isdigit() and len(text) < 10):
-            raise ScriptError(f"alarms cannot be {quoted(text)}", "use a count, such as alarms=0")
+            raise InputError(f"alarms cannot be {quoted(text)}", "use a count, such as alarms=0")
         return [str(int(text))]
     kind, names = ("phase", _PHASES) if key == "phase" else ("role", get_args(Role))
     return [parse_choice(kind, text, {name: name for name in names})]

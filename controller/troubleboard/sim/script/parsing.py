@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, Final, NamedTuple
 
@@ -20,7 +21,6 @@ from troubleboard.rules.notation import (
     parse_pairs,
 )
 from troubleboard.sim.emulated import BUTTON
-from troubleboard.sim.script.errors import ScriptError, on_line
 from troubleboard.sim.script.expect import parse_expectation
 
 LONGEST_JSON_LINE: Final = 1_000_000
@@ -29,6 +29,19 @@ MOST_LINES: Final = 200_000
 
 _Numbered = Iterator[tuple[int, str]]
 _Parser = Callable[[str], tuple[object, ...]]
+
+
+class ScriptError(InputError):
+    """A line of a script that cannot be read or played."""
+
+
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    """Turn any bad input in the block into a ScriptError that names the line."""
+    try:
+        yield
+    except InputError as error:
+        raise ScriptError.at(f"line {number}", error) from None
 
 
 class Line(NamedTuple):
@@ -122,7 +135,7 @@ def parse_script(script: bytes) -> list[Line]:
 
 
 def whole_script(path: Path) -> list[Line]:
-    """Raises OSError and InputError. A file past the limits is refused before any is parsed."""
+    """A file's lines. Raises OSError and InputError, and past the limits parses none."""
     with path.open("rb") as file:
         lines = list(_limited(numbered_lines(file, LONGEST_JSON_LINE), str(path)))
     return list(_parsed(iter(lines)))
@@ -151,7 +164,7 @@ def _limited(lines: _Numbered, subject: str) -> _Numbered:
 
 
 def _next_line(lines: _Numbered) -> Line | None:
-    """A comment alone is a `caption`, and a whole recording is one line."""
+    """The next line to play. A comment alone is a `caption`, and a whole recording is one."""
     for number, text in lines:
         with on_line(number):
             line = _parse(number, text)

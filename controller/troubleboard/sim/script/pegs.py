@@ -20,7 +20,7 @@ class Carry(Struct):
 
 
 class Pegs(Struct):
-    """`hand` has each peg that a person has lifted, oldest first, and the hole that it left."""
+    """Where the pegs are. `hand` has those that are lifted, oldest first, each with its hole."""
 
     on_board: dict[str, Colour] = {}
     hand: list[tuple[Colour, str]] = []
@@ -48,7 +48,7 @@ class Pegs(Struct):
         return True
 
     def place(self, hole: str, colour: Colour | None) -> bool:
-        """With no colour named, take the likeliest peg from the hand, or a new one from the box."""
+        """Fill a hole. With no colour named, the likeliest peg comes from the hand or the box."""
         if hole in self.on_board:
             return False
         home = HOME_COLOUR.get(hole)

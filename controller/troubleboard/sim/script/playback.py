@@ -24,7 +24,7 @@ def play_back(
     pegs: Pegs,
     set_clock: Callable[[int], None],
 ) -> Iterator[int]:
-    """Yields the pauses. Raises RecordingError."""
+    """Give the daemon each command, yielding the pauses between. Raises RecordingError."""
     now = daemon.table.now
     for timed in recording.commands:
         yield min(timed.at - now, _LONGEST_PAUSE_MS)

@@ -36,7 +36,7 @@ class Replay:
         self.stage.show()
 
     def play(self, script: str) -> State:
-        """Raises ScriptError for a bad line, and AssertionError for a failed `expect`."""
+        """Play lines. Raises ScriptError for a bad one, and AssertionError for a failed check."""
         self.perform(parse_script(script.encode()))
         return self.stage.state()
 

@@ -28,7 +28,7 @@ from troubleboard.table.table import Table
 
 
 class Dice:
-    """Fair, from the operating system; or repeatable, from a seed. A script may load one roll."""
+    """Rolls that are fair, or repeatable from a seed. A script may load one roll."""
 
     def __init__(self, seed: int | None = None) -> None:
         self.loaded: int | None = None
@@ -53,7 +53,7 @@ class Dice:
 
 
 class Rig:
-    """`seed` fixes the rolls and the sensors' phases. With none, the rolls are fair."""
+    """A board and its daemon. `seed` fixes the sensors' phases and, unless None, the rolls."""
 
     daemon: Daemon
 
@@ -102,7 +102,7 @@ class Rig:
         self.host.close()
 
     def power_off(self, finish: bool) -> None:
-        """Without `finish`, whatever is not yet saved is lost."""
+        """Stop the daemon. Without `finish`, whatever is not yet saved is lost."""
         self.host.sound.stop()
         self._stop_daemon(finish)
 
@@ -120,7 +120,7 @@ class Rig:
         self.power_on(alarms=0)
 
     def play_back(self, recording: Recording) -> Iterator[int]:
-        """Yields pauses. Afterwards the emulated board drives the recorded table."""
+        """Play a recording, yielding its pauses. Afterwards the board drives its table."""
         self.power_off(finish=True)
         table = msgspec.json.decode(recording.table, type=Table)
         self._new_board(Pegs())
@@ -160,7 +160,7 @@ class Rig:
         self._daemon_ahead_by = 0
 
     def _set_daemons_clock(self, now: int) -> None:
-        """A recorded table keeps the clock of the machine that it came from."""
+        """Set the daemon's time: a recorded table keeps the clock of its own machine."""
         self.daemon.now, self._daemon_ahead_by = now, now - self.now
 
     def _drive(self, table: Table, store: Store | None, now: int) -> None:
@@ -171,7 +171,7 @@ class Rig:
 
 
 def _make_current_game(store: Store, history: Sequence[Event], memory: Memory) -> None:
-    """With no history, any game that the store would resume is put away."""
+    """Write this game to the store. With no history, put away any that it would resume."""
     if not history and replay(store.history):
         history = [events.Abandoned()]
     if store.is_loaded:

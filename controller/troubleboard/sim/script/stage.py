@@ -23,9 +23,8 @@ from troubleboard.rules import Colour, HouseRules, Position
 from troubleboard.rules.sides import check_colours
 from troubleboard.sim.emulated import SENSOR_PERIOD_MS
 from troubleboard.sim.emulated.pins import check_board
-from troubleboard.sim.script.errors import on_line
 from troubleboard.sim.script.expect import Expectation, check
-from troubleboard.sim.script.parsing import Line
+from troubleboard.sim.script.parsing import Line, on_line
 from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.rig import Rig
 from troubleboard.table import commands
@@ -61,7 +60,7 @@ class Stage(Rig):
         )
 
     def perform(self, line: Line) -> _Waits:
-        """Raises AssertionError for a failed `expect`, and otherwise ScriptError."""
+        """Act a line. Raises AssertionError for a failed check, and otherwise ScriptError."""
         try:
             with on_line(line.number):
                 yield from getattr(self, f"do_{line.verb}")(*line.arguments) or ()
@@ -80,7 +79,7 @@ class Stage(Rig):
 
     @property
     def settings(self) -> TableSettings:
-        """With whatever was typed, or chosen on the page."""
+        """The settings in force, with whatever was typed or chosen on the page."""
         table = self.daemon.table
         return in_force(self.host.config.for_the_table, table.preferences, table.typed)
 

@@ -19,6 +19,7 @@ from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.loop import Mailbox
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
 from troubleboard.errors import InputError
+from troubleboard.files import save
 from troubleboard.host.host import Host
 from troubleboard.rules import HOLES
 from troubleboard.sim.script.parsing import Line, parse_script
@@ -41,7 +42,7 @@ _log = logging.getLogger(__name__)
 
 
 class Simulator:
-    """`host` is in real time. `seed` fixes the rolls."""
+    """A stage that the page can watch and play on. `host` must be in real time."""
 
     def __init__(self, host: Host, folder: Path, seed: int | None, now: int) -> None:
         self.mailbox = Mailbox()
@@ -79,7 +80,7 @@ class Simulator:
         self._stage.close()
 
     def play(self, script: bytes) -> "Future[State]":
-        """The caller's thread does the parsing, so that the scans need not wait for it."""
+        """Queue a script. The caller's thread parses it, so that the scans need not wait."""
         answer: Future[State] = Future()
         answer.set_running_or_notify_cancel()
         try:
@@ -110,7 +111,7 @@ class Simulator:
         return self._stage.daemon
 
     def _after_lines(self) -> None:
-        """Lines change the pegs, the cable and the power, of which the daemon tells nobody."""
+        """Save and show the pegs, the cable and the power, of which the daemon tells nobody."""
         stage = self._stage
         self._save_pegs()
         self._sim_state = stage.sim_state()
@@ -141,7 +142,7 @@ class Simulator:
             yield _PAUSE_BETWEEN_LOOPS_MS
 
     def _perform(self, line: Line) -> Iterator[int]:
-        """The pause comes first, so that a line that fails is counted too."""
+        """Act a line. A pause comes first, so that one that fails is counted too."""
         yield 0
         if line.verb in _STARTING_VERBS:
             while self._started_at == self._stage.now:
@@ -158,14 +159,12 @@ class Simulator:
         return pegs if {*pegs.on_board, *carried} <= set(HOLES) else Pegs()
 
     def _save_pegs(self) -> None:
-        """Before the next scan, so that the daemon never knows more than this file."""
+        """Write the pegs now, so that the daemon never knows more than this file."""
         pegs = msgspec.json.encode(self._stage.pegs)
         if pegs != self._saved_pegs:
             self._saved_pegs = pegs
-            draft = self._pegs_file.with_suffix(".new")
             try:
-                draft.write_bytes(pegs)
-                draft.replace(self._pegs_file)
+                save(self._pegs_file, pegs, synced=False)
             except OSError as error:
                 _log.debug("Cannot keep the pegs: %s", error)
 
@@ -181,7 +180,7 @@ class _Performer:
         self.queue.append(waits)
 
     def advance(self, now: int) -> bool:
-        """Say whether anything was played."""
+        """Play whatever is due, and say whether there was anything."""
         parts = 0
         while self.queue and now >= self._resume_at and parts < MOST_PARTS_A_STEP:
             parts += 1

@@ -36,7 +36,7 @@ def make_the_move(stage: Stage) -> Iterator[int]:
 
 
 def finish_the_move(stage: Stage) -> Iterator[int]:
-    """Like any player, it holds the button after a move onto a faulty hole."""
+    """Carry the pegs. Like any player, it holds the button after landing on a faulty hole."""
     pegs = stage.pegs
     # A script on screen may set up another board meanwhile.
     while pegs is stage.pegs and pegs.computers_move:
@@ -55,7 +55,7 @@ def finish_the_move(stage: Stage) -> Iterator[int]:
 
 
 def _put_down(pegs: Pegs) -> None:
-    """If somebody has filled the hole, the peg is theirs to deal with."""
+    """Land the peg that is being carried, or hand it over if somebody has filled its hole."""
     carry = pegs.computers_move.pop(0)
     if carry.peg and carry.target in pegs.on_board:
         pegs.hand.append((carry.peg, carry.source))
