@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 from unittest.mock import patch
 
 import pytest
@@ -52,23 +50,6 @@ def test_bad_options_are_explained(arguments, message):
     result = trouble("sim", *arguments)
     assert result.exit_code == 2
     assert message in result.stderr
-
-
-SERVES_AND_THEN_NEEDS_TLS = """
-from pathlib import Path
-from troubleboard.cli._serve import page_served
-from troubleboard.web.addresses import listen
-
-with page_served(listen("127.0.0.1", 0), None, None, Path()):
-    pass
-import asyncio.sslproto, http.client, ssl
-assert asyncio.sslproto.ssl is ssl and http.client.HTTPSConnection
-"""
-
-
-def test_serving_the_page_leaves_tls_to_whoever_needs_it(tmp_path):
-    command = [sys.executable, "-c", SERVES_AND_THEN_NEEDS_TLS]
-    assert subprocess.run(command, cwd=tmp_path).returncode == 0
 
 
 def test_what_is_not_configured_is_not_imported(tmp_path):

@@ -15,6 +15,7 @@ from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.cli._common import pair_command
 from troubleboard.config.settings import MqttSettings, WebSettings
 from troubleboard.daemon.loop import Loop, Mailbox, monotonic_ms
+from troubleboard.host.tls import import_aiohttp_without_tls
 from troubleboard.web.addresses import address_left_in, reached_at
 
 # How long a busy thread may keep a scan waiting, each time that the scan comes back from a device.
@@ -37,6 +38,7 @@ def page_served(
 
     def start() -> None:
         started.enter_context(address_left_in(folder, WebSettings(*port_socket.getsockname()[:2])))
+        import_aiohttp_without_tls()
         from troubleboard.web.server import WebServer
         from troubleboard.web.site import Site
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from troubleboard.config.settings import MqttSettings
 from troubleboard.errors import ExplainedError, reason
+from troubleboard.host.tls import SSL_LOCK
 
 if TYPE_CHECKING:
     from paho.mqtt.client import Client, MQTTMessage
@@ -109,8 +110,9 @@ class Connection:
 
 def _new_client(settings: MqttSettings, client_id: str) -> "Client":
     try:
-        from paho.mqtt.client import Client
-        from paho.mqtt.enums import CallbackAPIVersion
+        with SSL_LOCK:
+            from paho.mqtt.client import Client
+            from paho.mqtt.enums import CallbackAPIVersion
     except ImportError:
         raise BrokerError(
             "paho-mqtt is not installed",
