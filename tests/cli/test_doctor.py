@@ -14,8 +14,8 @@ from troubleboard.config.settings import BoardSettings
 from troubleboard.game import events
 from troubleboard.layout.wiring import REFERENCE
 from troubleboard.service.rehearsal.boards import shuffled_wiring
-from troubleboard.store.database import FILE_NAME
 from troubleboard.store.rows import Entry
+from troubleboard.store.schema import FILE_NAME
 from troubleboard.store.store import Store
 from troubleboard.table.memory import Memory
 

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from support.fake_pi_system import trouble
 from support.page import report_of
 from support.process import Sim
-from support.stores import sql
+from support.stores import resumed, sql
 from troubleboard.cli import _common, main
 from troubleboard.sim.script.replay import Replay
 
@@ -64,8 +64,10 @@ def test_a_damaged_game_is_named_and_listed_with_the_others(games, tmp_path):
 
 def test_a_damaged_header_is_named_and_hides_no_game(games, tmp_path):
     listed = games().stdout
+    resumed(tmp_path)
     sql(tmp_path, "PRAGMA application_id = 7")
-    assert (games().stdout, "is damaged" in games().stderr) == (listed, True)
+    assert games().stdout == listed
+    assert "is damaged" in games().stderr
 
 
 def test_a_name_that_the_output_cannot_spell_is_escaped(games, tmp_path):

@@ -1,38 +1,25 @@
-"""Damage of each kind: what is lost, what is said, and that play goes on."""
+"""Damage with no snapshot to help: what is lost, what is said, and that play goes on."""
 
 from contextlib import closing
 from random import Random
 
 import pytest
 
-from support.browser_games import random_game
-from support.stores import AT, histories, resumed, save, sql, table_on
-from troubleboard.store.database import FILE_NAME
+from support.browser_games import random_game, store_games
+from support.stores import AT, PAGE, histories, overwrite, resumed, save, sql, table_on, zeroed
 from troubleboard.store.games import open_stored_games
 from troubleboard.store.rows import Entry
+from troubleboard.store.schema import FILE_NAME
 from troubleboard.store.store import Store
 from troubleboard.table.memory import Memory
 
-PAGE = 4096
 TURN = "position red=T5,H,H,H blue=T20,H,H,H turn=red\npop 3\nlift T5\nplace T8\nwait 1s\n"
 PLAYED = [random_game(seed) for seed in range(3)]
 GAMES = [game[:100] for game in PLAYED]
 
 
-def overwrite(change):
-    def damage(folder):
-        path = folder / FILE_NAME
-        path.write_bytes(change(path.read_bytes()))
-
-    return damage
-
-
 def by_sql(statement):
     return lambda folder: sql(folder, statement)
-
-
-def zeroed(page):
-    return overwrite(lambda data: data[: PAGE * (page - 1)] + bytes(PAGE) + data[PAGE * page :])
 
 
 NOISE = overwrite(lambda data: Random(0).randbytes(len(data)))
@@ -60,8 +47,9 @@ DAMAGE = {
         WHOLE,
     ),
     "another program's": (by_sql("PRAGMA application_id = 7"), WHOLE),
-    "schema": (overwrite(lambda data: data.replace(b"CREATE", b"CRE\xc1TE")), WHOLE),
-    "zeroed first page": (zeroed(1), WHOLE),
+    "schema": (overwrite(lambda data: data.replace(b"TABLE games", b"T\xc1BLE games")), WHOLE),
+    "zeroed first page": (zeroed(1), LOST),
+    "emptied": (overwrite(lambda data: b""), LOST),
 }
 
 
@@ -98,7 +86,7 @@ def test_a_store_damaged_in_mid_game_is_given_the_whole_game_again(tmp_path, mis
 
 @pytest.fixture
 def three_games(tmp_path):
-    save(tmp_path, [event for game in GAMES for event in game])
+    store_games(tmp_path, GAMES)
     return tmp_path
 
 
@@ -115,28 +103,36 @@ def test_a_game_that_was_cut_back_goes_on_and_still_says_so(three_games, caplog)
 
 def test_a_wholly_lost_game_keeps_its_number_and_no_other_is_resumed(three_games, caplog):
     sql(three_games, "DELETE FROM events WHERE game = 3")
-    assert (resumed(three_games), "game 3 is damaged" in caplog.text) == ([], True)
+    assert resumed(three_games) == []
+    assert "game 3 is damaged" in caplog.text
     save(three_games, GAMES[0])
     assert histories(three_games) == [*GAMES[:2], [], GAMES[0]]
 
 
-def test_a_bad_page_and_a_bad_header_cost_only_the_game_on_that_page(three_games):
+def test_a_bad_page_costs_only_the_game_on_that_page(three_games):
     data = (three_games / FILE_NAME).read_bytes()
     [(crc,)] = sql(three_games, "SELECT checksum FROM events WHERE game = 2 AND number = 50")
     zeroed(data.index(crc.to_bytes(4)) // PAGE + 1)(three_games)
-    zeroed(1)(three_games)
     assert resumed(three_games) == GAMES[2]
     first, second, third = histories(three_games)
-    assert (first, second, third) == (GAMES[0], GAMES[1][: min(len(second), 49)], GAMES[2])
+    assert first == GAMES[0]
+    assert second == GAMES[1][: min(len(second), 49)]
+    assert third == GAMES[2]
 
 
-def test_a_write_that_would_land_on_other_rows_is_noticed(tmp_path):
-    save(tmp_path, [*GAMES[0][:10], *GAMES[1][:5]])
+def test_a_write_that_would_land_on_the_current_game_is_noticed(tmp_path):
+    save(tmp_path, GAMES[0][:15])
     # Bytes 5 and 6 of a page say where its rows begin. SQLite adds the next one just before that.
     start = PAGE + 5
     overwrite(lambda data: data[:start] + (PAGE - 200).to_bytes(2) + data[start + 2 :])(tmp_path)
-    save(tmp_path, GAMES[1][5:6])
-    assert histories(tmp_path) == [GAMES[0][:10], GAMES[1][:6]]
+    save(tmp_path, GAMES[0][15:16])
+    assert histories(tmp_path) == [GAMES[0][:16]]
+
+
+def test_a_header_that_forbids_writing_is_damage(three_games):
+    overwrite(lambda data: data[:18] + b"\3" + data[19:])(three_games)
+    save(three_games, PLAYED[2][100:110])
+    assert histories(three_games) == [*GAMES[:2], PLAYED[2][:110]]
 
 
 def test_a_file_swapped_in_mid_game_loses_neither_its_games_nor_that_one(three_games):
@@ -151,4 +147,5 @@ def test_a_users_own_index_and_vacuum_are_not_damage(three_games, caplog):
     sql(three_games, "CREATE INDEX by_time ON events (at)")
     sql(three_games, "VACUUM")
     save(three_games, PLAYED[2][100:110])
-    assert (resumed(three_games), caplog.text) == (PLAYED[2][:110], "")
+    assert resumed(three_games) == PLAYED[2][:110]
+    assert caplog.text == ""

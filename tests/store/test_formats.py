@@ -8,16 +8,15 @@ from typing import get_args
 
 import pytest
 
-from support.stores import histories, read_only, resumed, save, sql, table_on
+from support.stores import histories, read_only, resumed, sql, table_on, zeroed
 from troubleboard.game import events
-from troubleboard.store.database import FILE_NAME
 from troubleboard.store.errors import StoreError
 from troubleboard.store.games import open_stored_games
 from troubleboard.store.rows import Entry
+from troubleboard.store.schema import FILE_NAME, SNAPSHOT_NAME
 from troubleboard.store.store import Store
 
 FIXTURES = Path(__file__).parent / "fixtures"
-VERSION = slice(60, 64)
 LAST_PAGES_ROW_COUNT = 7 * 4096 + 4
 
 
@@ -72,8 +71,10 @@ def test_format_1_is_migrated_by_the_daemon_alone_and_keeps_its_rows_and_mode(tm
     assert resumed(tmp_path) == games[-1]
     assert sql(tmp_path, "PRAGMA user_version") == [(2,)]
     assert sql(tmp_path, "SELECT game, number, at, event FROM events") == rows
-    assert (path.stat().st_mode & 0o777, caplog.text) == (0o640, "")
-    assert sorted(file.name for file in tmp_path.iterdir()) == ["daemon.lock", FILE_NAME]
+    assert caplog.text == ""
+    assert {file.name for file in tmp_path.iterdir()} == {"daemon.lock", FILE_NAME, SNAPSHOT_NAME}
+    assert path.stat().st_mode & 0o777 == 0o640
+    assert (tmp_path / SNAPSHOT_NAME).stat().st_mode & 0o777 == 0o640
 
 
 @pytest.mark.posix
@@ -97,6 +98,18 @@ def test_format_1_with_rows_gone_from_a_page_is_kept_and_named(tmp_path, caplog)
     path.write_bytes(data)
     assert (len(resumed(tmp_path)), "damaged" in caplog.text) == (4, True)
     assert (tmp_path / f"{FILE_NAME}.damaged-1").read_bytes() == data
+
+
+@pytest.mark.parametrize("page", range(4, 8))
+def test_format_1_with_a_bad_page_loses_only_the_rest_of_that_game(tmp_path, caplog, page):
+    copy_fixture(tmp_path, 1)
+    games = histories(tmp_path)
+    zeroed(page)(tmp_path)
+    assert resumed(tmp_path) == games[-1]
+    assert "The store is damaged" in caplog.text
+    first, *others = histories(tmp_path)
+    assert first == games[0][: min(len(first), 194)]
+    assert others == games[1:]
 
 
 def test_format_1_waits_for_room_to_migrate(tmp_path, monkeypatch, caplog):
@@ -139,20 +152,9 @@ def test_a_newer_store_is_left_untouched(tmp_path, version, change):
     assert path.read_bytes() == newer
 
 
-@pytest.mark.parametrize("bit", [0, 1, 2, 8, 31])
-@pytest.mark.parametrize("store", ["format 1", "just migrated", "played on"])
-def test_a_flip_in_the_version_is_not_a_newer_store(tmp_path, store, bit, caplog):
-    path = copy_fixture(tmp_path, 1)
-    if store == "just migrated":
-        resumed(tmp_path)
-    elif store == "played on":
-        save(tmp_path, [events.Restored()])
-    games, data = histories(tmp_path), bytearray(path.read_bytes())
-    data[VERSION] = (int.from_bytes(data[VERSION]) ^ 1 << bit).to_bytes(4)
-    path.write_bytes(data)
-    assert (histories(tmp_path), resumed(tmp_path), histories(tmp_path)) == (
-        games,
-        games[-1],
-        games,
-    )
-    assert "its header is wrong" in caplog.text
+def test_format_1_opens_whatever_lower_number_it_carries(tmp_path):
+    copy_fixture(tmp_path, 1)
+    games = histories(tmp_path)
+    sql(tmp_path, "PRAGMA user_version = 0")
+    assert resumed(tmp_path) == games[-1]
+    assert histories(tmp_path) == games

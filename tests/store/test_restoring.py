@@ -9,7 +9,8 @@ import pytest
 
 from support.browser_games import random_game
 from support.stores import histories, save, table_on
-from troubleboard.store.database import FILE_NAME, Database
+from troubleboard.store import store
+from troubleboard.store.schema import FILE_NAME
 
 FIRST_TURN = "position red=T5,H,H,H blue=T20,H,H,H turn=red\npop 1\nlift T5\nplace T6\nwait 1s"
 SECOND_TURN = "pop 2\nlift T20\nplace T22\nwait 1s"
@@ -71,7 +72,7 @@ def test_a_write_that_had_failed_is_not_taken_to_be_in_the_backup(tmp_path, capl
     table = table_on(live)
     table.play(FIRST_TURN.partition("\nlift")[0])
     with monkeypatch.context() as failing:
-        failing.setattr(Database, "write", lambda *_: (tmp_path / "no such file").read_text())
+        failing.setattr(store, "append", lambda *_: (tmp_path / "no such file").read_text())
         table.play("lift T5\nplace T6\nwait 1s\nexpect faults=storage")
     shutil.copyfile(backup / FILE_NAME, live / FILE_NAME)
     assert_all_is_kept(table, live, histories(backup), caplog)

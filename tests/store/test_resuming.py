@@ -1,16 +1,17 @@
 """An earlier game becomes the current one."""
 
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
 from support.browser_games import random_game
 from support.stores import AT, histories, resumed, save, sql
 from troubleboard.game.events import Abandoned, Reopened, Restored, Resumed
-from troubleboard.store.database import Database
 from troubleboard.store.games import open_stored_games
 from troubleboard.store.rows import Entry
+from troubleboard.store.schema import SNAPSHOT_NAME
 from troubleboard.store.store import Store
+from troubleboard.store.writing import transaction
 from troubleboard.table.memory import Memory
 
 A, B = random_game(0)[:20], random_game(1)[:20]
@@ -55,6 +56,7 @@ def test_a_game_may_be_begun_left_and_reopened_in_one_write(tmp_path, in_memory)
 
 
 def test_a_damaged_game_is_resumed_from_what_is_left(folder):
+    (folder / SNAPSHOT_NAME).unlink()
     sql(folder, "UPDATE events SET event = '?' WHERE game = 1 AND number = 11")
     save(folder, [Reopened(tuple(histories(folder)[0]), 1), Restored()])
     assert resumed(folder) == [*A[:10], Resumed(), Restored()]
@@ -76,19 +78,22 @@ def test_the_game_set_aside_is_remembered(folder):
 
 
 def test_a_batch_that_grows_over_several_failures_is_stored_once(folder, monkeypatch):
-    write, has_landed = Database.write, iter([True, False, True, True])
+    has_landed = iter([True, False, True, True])
 
-    def fail(*arguments):
-        if next(has_landed):
-            write(*arguments)
+    @contextmanager
+    def failing(path):
+        with transaction(path) as reader:
+            yield reader
+            if not next(has_landed):
+                raise OSError("a sync failed")
         raise OSError("the last sync failed")
 
     entries = [Entry(AT, change) for change in (Reopened(tuple(B)), Restored(), *A[:3])]
     with closing(Store(folder)) as store:
         with monkeypatch.context() as patched:
-            patched.setattr(Database, "write", fail)
+            patched.setattr("troubleboard.store.store.transaction", failing)
             for count in range(1, 5):
-                with pytest.raises(OSError, match="last sync"):
+                with pytest.raises(OSError, match="sync failed"):
                     store.write(entries[:count], Memory())
         store.write(entries, Memory())
         assert list(store.history) == A[:3]

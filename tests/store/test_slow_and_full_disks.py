@@ -1,4 +1,5 @@
 import logging
+import sqlite3
 import sys
 import threading
 from contextlib import closing
@@ -9,9 +10,9 @@ import pytest
 from support.process import Sim
 from support.stores import threaded_table
 from troubleboard.sim.script.replay import Replay
-from troubleboard.store import schema
 from troubleboard.store.games import open_stored_games
 from troubleboard.store.listener import StoreListener
+from troubleboard.store.schema import FILE_NAME
 from troubleboard.store.store import Store
 
 POSITION = "position red=T5,H,H,H blue=T20,H,H,H turn=red"
@@ -125,7 +126,8 @@ def test_a_full_disk_is_a_fault_and_saving_catches_up(tmp_path):
 
 def test_a_setting_is_on_disk_by_the_time_that_it_is_answered(tmp_path):
     """A reader's lock holds the write back, as a slow card would."""
-    with Sim(tmp_path) as sim, closing(schema.connect(tmp_path / schema.FILE_NAME)) as reader:
+    path = tmp_path / FILE_NAME
+    with Sim(tmp_path) as sim, closing(sqlite3.connect(path, check_same_thread=False)) as reader:
         sim.post("settings", {"names.red": "Ana"})
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM memory").fetchall()

@@ -10,7 +10,9 @@ from support.page import prefer, report_of
 from support.stores import read_only, resumed, save, table_on
 from troubleboard.sim.script.replay import Replay
 from troubleboard.store.errors import StoreError
+from troubleboard.store.schema import FILE_NAME
 from troubleboard.store.store import LOCK_NAME, Store
+from troubleboard.store.writing import transaction
 
 TURN = "position red=T5,H,H,H blue=T20,H,H,H turn=red\npop 3\nlift T5\nplace T8\nwait 1s\n"
 
@@ -23,14 +25,16 @@ def played(tmp_path):
 
 
 def test_commits_are_fully_synchronous(tmp_path):
-    with closing(Store(tmp_path)) as store:
-        assert store._connected()._sql.execute("PRAGMA synchronous").fetchone()[0] >= 2
-        assert store._connected()._sql.execute("PRAGMA fullfsync").fetchone() == (1,)
+    save(tmp_path, [])
+    with transaction(tmp_path / FILE_NAME) as reader:
+        assert reader.sql.execute("PRAGMA synchronous").fetchone() == (3,)
+        assert reader.sql.execute("PRAGMA fullfsync").fetchone() == (1,)
 
 
 def test_start_up_does_not_grow_with_the_store(tmp_path, monkeypatch):
     def steps_of_sqlite(games):
         save(tmp_path / str(games), random_game(0)[:10] * games)
+        resumed(tmp_path / str(games))  # This takes the first snapshot.
         steps, connect = [], sqlite3.connect
 
         def counting(*arguments, **options):
@@ -43,7 +47,7 @@ def test_start_up_does_not_grow_with_the_store(tmp_path, monkeypatch):
             assert len(resumed(tmp_path / str(games))) == 10
         return len(steps)
 
-    assert 0 < steps_of_sqlite(200) <= steps_of_sqlite(2) + 10
+    assert 0 < steps_of_sqlite(200) <= steps_of_sqlite(4) + 10
 
 
 def test_a_damaged_lock_file_is_no_obstacle(played):

@@ -10,14 +10,15 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from support.browser_games import random_game
+from support.browser_games import random_game, store_games
 from support.stores import histories, resumed, save, sql
 from troubleboard.game import events
-from troubleboard.store.database import FILE_NAME
+from troubleboard.store.schema import FILE_NAME, SNAPSHOT_NAME
 from troubleboard.store.store import Store
 
 HERE = Path(__file__).parent
-WATCHED = ["", "mark", *(FILE_NAME + end for end in ("", "-journal", ".new", ".damaged-1"))]
+WATCHED = ["", "mark", FILE_NAME, f"{FILE_NAME}-journal", f"{FILE_NAME}.damaged-1", SNAPSHOT_NAME]
+WATCHED += [f".{FILE_NAME}.draft", f".{SNAPSHOT_NAME}.draft"]
 OLD, GAME = random_game(1)[:30], random_game(2)[:40]
 
 # The batch whose write fails, the one that follows it, and the games that there must then be.
@@ -71,6 +72,10 @@ def last_sync(calls):
     return [call for call in calls if call[0].endswith("sync")][-1]
 
 
+def swap(calls):
+    return next(call for call in calls if call[0].startswith("rename"))
+
+
 @pytest.fixture
 def two_games(tmp_path):
     save(tmp_path / "original", [*OLD, *GAME[:20]])
@@ -117,8 +122,7 @@ def test_the_migration_survives_at_any_call(tmp_path, fault, thorough):
     with closing(Store(folder)) as store:
         memory = store.memory
     calls = calls_of_step(trace, step=1)
-    swap = next(call for call in calls if call[0].startswith("rename"))
-    for name, place in calls if thorough else [swap]:
+    for name, place in calls if thorough else [swap(calls)]:
         folder, trace, _ = traced(original, [], f"{name}:{fault}:when={place}")
         assert "(INJECTED)" in trace or "killed by SIGKILL" in trace
         assert histories(folder) == games, (name, place)
@@ -126,5 +130,38 @@ def test_the_migration_survives_at_any_call(tmp_path, fault, thorough):
             assert (list(store.history), store.memory) == (games[-1], memory), (name, place)
         assert sql(folder, "SELECT game, number, at, event FROM events") == rows, (name, place)
         assert sql(folder, "PRAGMA user_version") == [(2,)]
-        assert not (folder / f"{FILE_NAME}.new").exists()
+        assert list(folder.glob("*draft")) == [], (name, place)
+    print(f"{len(calls)} calls")
+
+
+@pytest.mark.parametrize("fault", ["signal=KILL", "error=EIO"])
+def test_a_snapshot_is_the_old_one_or_the_new_after_a_fault_at_any_call(tmp_path, fault, thorough):
+    first, second = [*OLD, events.Abandoned()], [*GAME, events.Abandoned()]
+    save(original := tmp_path / "original", first)
+    store_games(original, [second])
+    calls = calls_of_step(traced(original, ["snapshot"])[1], step=2)
+    for name, place in calls if thorough else [swap(calls)]:
+        folder, trace, _ = traced(original, ["snapshot"], f"{name}:{fault}:when={place}")
+        assert "(INJECTED)" in trace or "killed by SIGKILL" in trace
+        assert histories(folder) == [first, second], (name, place)
+        (folder / FILE_NAME).write_bytes(b"")
+        assert histories(folder) in ([first], [first, second]), (name, place)
+    print(f"{len(calls)} calls")
+
+
+@pytest.mark.parametrize(
+    "fault", ["signal=KILL:when={}", "error=EIO:when={}", "error=EIO:when={}+"]
+)
+def test_a_repair_loses_nothing_to_a_fault_at_any_call(tmp_path, fault, thorough):
+    first = [*OLD, events.Abandoned()]
+    save(original := tmp_path / "original", first)
+    save(original, GAME)
+    sql(original, "DELETE FROM head")
+    sql(original, "DELETE FROM events WHERE game = 1 AND number = 9")
+    calls = calls_of_step(traced(original, [])[1], step=1)
+    for name, place in calls if thorough else [swap(calls)]:
+        folder, trace, _ = traced(original, [], f"{name}:{fault.format(place)}")
+        assert "(INJECTED)" in trace or "killed by SIGKILL" in trace
+        assert resumed(folder) == GAME, (name, place)
+        assert histories(folder) == [first, GAME], (name, place)
     print(f"{len(calls)} calls")

@@ -1,13 +1,15 @@
 """Past games for the page's history, played by chance and written straight into a store."""
 
 import random
-from contextlib import closing
 
 from troubleboard.game import events
 from troubleboard.game.game import apply
 from troubleboard.rules import CLASSIC, Position, legal_moves
-from troubleboard.store.database import FILE_NAME, Database
+from troubleboard.store.renewing import create_or_migrate
 from troubleboard.store.rows import Entry
+from troubleboard.store.schema import FILE_NAME
+from troubleboard.store.writing import append, transaction
+from troubleboard.table.memory import Memory
 
 
 def random_game(seed, colours=("red", "blue"), names=None, computers=None):
@@ -28,5 +30,8 @@ def random_game(seed, colours=("red", "blue"), names=None, computers=None):
 
 
 def store_games(folder, games):
-    with closing(Database(folder / FILE_NAME)) as database:
-        database.write((Entry("2025-03-09T15:30:00+00:00", e) for game in games for e in game), {})
+    """Add games to a store, and take no snapshot."""
+    entries = (Entry("2025-03-09T15:30:00+00:00", event) for game in games for event in game)
+    create_or_migrate(folder / FILE_NAME)
+    with transaction(folder / FILE_NAME) as reader:
+        append(reader, entries, Memory())

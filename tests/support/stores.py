@@ -9,17 +9,33 @@ from troubleboard.host.host import Host
 from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.replay import Replay
 from troubleboard.sim.script.stage import Stage
-from troubleboard.store.database import FILE_NAME, DamagedError
+from troubleboard.store.errors import DamagedError
 from troubleboard.store.games import open_stored_games
 from troubleboard.store.rows import Entry
+from troubleboard.store.schema import FILE_NAME
 from troubleboard.store.store import Store
 
 AT = "2025-03-09T15:30:00+00:00"
+PAGE = 4096
 
 
 def sql(folder, statement):
     with closing(sqlite3.connect(folder / FILE_NAME)) as connection, connection:
         return connection.execute(statement).fetchall()
+
+
+def overwrite(change):
+    """A mishap that changes the bytes of a folder's store."""
+
+    def damage(folder):
+        path = folder / FILE_NAME
+        path.write_bytes(change(path.read_bytes()))
+
+    return damage
+
+
+def zeroed(page):
+    return overwrite(lambda data: data[: PAGE * (page - 1)] + bytes(PAGE) + data[PAGE * page :])
 
 
 def save(folder, changes, memory=None):

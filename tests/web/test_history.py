@@ -15,8 +15,8 @@ from support.stores import save, table_on
 from troubleboard.game import events
 from troubleboard.players import review
 from troubleboard.rules import CLASSIC, COLOURS, legal_moves, parse_position
-from troubleboard.store.database import FILE_NAME
 from troubleboard.store.games import StoredGames, open_stored_games
+from troubleboard.store.schema import FILE_NAME
 from troubleboard.web import statistics
 from troubleboard.web.statistics import CACHE_FILE, Statistics
 

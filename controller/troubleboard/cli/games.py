@@ -10,9 +10,8 @@ from troubleboard.cli import _common
 from troubleboard.game.people import Player
 from troubleboard.game.words import in_words
 from troubleboard.rules import Colour
-from troubleboard.store.errors import DamagedError, StoreError
+from troubleboard.store.errors import DamagedError, StoreError, loss_in_words
 from troubleboard.store.games import StoredGame, StoredGames, open_stored_games
-from troubleboard.store.survey import loss_in_words
 
 _OUTCOMES: Final = {
     "won": "{} won",

@@ -23,11 +23,7 @@ class StoreError(ExplainedError):
 
 
 class DamagedError(Exception):
-    """The file is there, but it, or one `game` in it, is not as it was written."""
-
-    def __init__(self, cause: object, game: int | None = None) -> None:
-        super().__init__(cause)
-        self.game = game
+    """The file, or a game in it, is not as it was written."""
 
 
 @contextmanager
@@ -41,3 +37,9 @@ def noticing_damage() -> Iterator[None]:
         if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE_CODES:
             raise DamagedError(error) from error
         raise
+
+
+def loss_in_words(game: int, damaged_from: int) -> str:
+    if damaged_from == 1:
+        return f"game {game} is damaged from its start, and is lost"
+    return f"game {game} was cut back to before event {damaged_from}, which was damaged"

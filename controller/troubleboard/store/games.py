@@ -14,11 +14,9 @@ from troubleboard.game.game import Game
 from troubleboard.game.people import Player, everyone_who_played, seating_after_each
 from troubleboard.rules import COLOURS, Colour
 from troubleboard.store.errors import DamagedError, StoreError
-from troubleboard.store.opening import open_reader
-from troubleboard.store.reader import Reader
-from troubleboard.store.rows import Entry
+from troubleboard.store.reader import HEAD_IS_DAMAGED, Reader, open_reader
+from troubleboard.store.rows import Entry, read_game_rows
 from troubleboard.store.schema import FILE_NAME
-from troubleboard.store.survey import HEAD_IS_DAMAGED
 
 
 class StoredGame(NamedTuple):
@@ -60,7 +58,7 @@ class StoredGame(NamedTuple):
 
     @property
     def winners(self) -> list[Player]:
-        """A seat that has finished keeps its player, and so does a game that is over."""
+        """Who won. A seat that has finished keeps its player, as does a game that is over."""
         last = self.games[-1]
         return [seating_after_each([last])[0][colour] for colour in last.winners]
 
@@ -100,7 +98,7 @@ class StoredGames:
         self._reader = reader
 
     def __len__(self) -> int:
-        """Games are numbered from 1 without gaps."""
+        """How many games there are. They are numbered from 1 without gaps."""
         return self._reader.head.last_game
 
     @property
@@ -119,10 +117,10 @@ class StoredGames:
         return self._reader.damage or (HEAD_IS_DAMAGED if lacks_head else "")
 
     def written_since(self, revision: int) -> set[int]:
-        return self._reader.games_written_since(revision)
+        return {row.game for row in read_game_rows(self._reader.sql, "revision > ?", revision)}
 
     def game(self, number: int) -> StoredGame:
-        """As far as it can be trusted. Raises DamagedError if no play is left of it."""
+        """Read a game as far as it can be trusted. Raises DamagedError if no play is left of it."""
         remains, games = self._reader.game(number).replayed()
         is_current = number == self.current
         if not games:

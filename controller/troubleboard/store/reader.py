@@ -1,29 +1,28 @@
-"""Reads a store of either format, and gives of each game only what can be trusted.
+"""Reads a store, and gives of each game only what can be trusted.
 
 An event is believed if its checksum holds, and it decodes, and every event before it is believed.
-The game's row in `games` says how many there should be, so a lost ending is noticed too. Format 1
-has neither checksums nor that table.
+The game's row in `games` says how many there should be, so a lost ending is noticed too. What the
+file has lost is taken from its snapshot.
 """
 
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Final, NamedTuple
+
+from msgspec.structs import replace
 
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game, game_after_each
-from troubleboard.store import rows
-from troubleboard.store.memory_rows import read_memory
-from troubleboard.store.rows import Entry, GameRow, Head, Row, readable_rows
-from troubleboard.store.schema import FORMAT_VERSION
+from troubleboard.store import rows, schema
+from troubleboard.store.errors import loss_in_words
+from troubleboard.store.migration import migrate
+from troubleboard.store.rows import Entry, GameRow, Head, readable_rows
 from troubleboard.table.memory import Memory
 
-FORWARDS: Final = "ORDER BY game, number"
-BACKWARDS: Final = "ORDER BY game DESC, number DESC"
-
-_GAMES_PER_SCAN: Final = 64
+HEAD_IS_DAMAGED: Final = "its record of the current game cannot be read"
 
 
 class Remains(NamedTuple):
@@ -32,9 +31,9 @@ class Remains(NamedTuple):
     row: GameRow
     entries: list[Entry[Event]]
     # Events are missing, or may be, and the file has yet to record that.
-    is_cut: bool
+    is_cut: bool = False
     # Its rows are just as they were written, so more may be added.
-    is_sound: bool
+    is_sound: bool = False
 
     @property
     def history(self) -> tuple[Event, ...]:
@@ -44,153 +43,163 @@ class Remains(NamedTuple):
     def damaged_from(self) -> int:
         return len(self.entries) + 1 if self.is_cut else self.row.damaged_from
 
+    def is_start_of(self, entries: Sequence[Entry[Event]]) -> bool:
+        return self.history == tuple(entry.event for entry in entries[: len(self.entries)])
+
+    def filled_from(self, copy: Sequence[Entry[Event]]) -> "Remains":
+        """Add the events that only another copy has, if that is a copy of this game."""
+        if len(copy) <= len(self.entries) or not self.is_start_of(copy):
+            return self
+        entries = [*self.entries, *copy[len(self.entries) :]]
+        return Remains(self.row, entries, is_cut=len(entries) < self.row.events)
+
     def replayed(self) -> tuple["Remains", list[Game]]:
-        """Cut before any event that the rules forbid, and with the game after each event."""
+        """Cut it before any event that the rules forbid, and give the game after each event."""
         games: list[Game] = []
         with suppress(ValueError):
             for entry in self.entries:
                 games.append(game_after_each([entry.event], games[-1:])[-1])
         if len(games) == len(self.entries):
             return self, games
-        return Remains(self.row, self.entries[: len(games)], True, False), games
+        return Remains(self.row, self.entries[: len(games)], is_cut=True), games
 
 
 class Reader:
     """Damage raises nothing here. A disk that will not serve raises sqlite3.Error."""
 
-    def __init__(
-        self, sql: sqlite3.Connection, version: int = FORMAT_VERSION, damage: str = ""
-    ) -> None:
-        """`damage` says what is wrong with the file's first page, if anything."""
-        self._sql, self.version, self.damage = sql, version, damage
-        self._has_checksums = version > 1
-        self._last_scan: tuple[int, list[Row]] | None = None
+    def __init__(self, sql: sqlite3.Connection, snapshot: Path | None, damage: str = "") -> None:
+        """`damage` says what is wrong with the file as a whole. Closing leaves `sql` open."""
+        self.sql, self.damage, self._snapshot_path = sql, damage, snapshot
+        self.stored_head = rows.read_head(sql)
+        self._opened = ExitStack()
+
+    def close(self) -> None:
+        self._opened.close()
 
     @cached_property
-    def stored_head(self) -> Head | None:
-        return rows.read_head(self._sql) if self._has_checksums else self._head_of_format_1()
+    def snapshot(self) -> "Reader | None":
+        """The snapshot, unless there is none or it is of another history than this file's."""
+        if self._snapshot_path is None or not self._snapshot_path.is_file():
+            return None
+        sql = self._opened.enter_context(closing(schema.connect(self._snapshot_path)))
+        snapshot = Reader(sql, None)
+        return snapshot if self._may_follow(snapshot) else None
 
     @cached_property
     def head(self) -> Head:
-        return self.stored_head or self._head_worked_out()
+        """The stored head, or else one worked out from the games that are left."""
+        if self.stored_head:
+            return self.stored_head
+        older = self.snapshot.head if self.snapshot else Head()
+        listed = rows.read_game_rows(self.sql, "true")
+        last_listed = last = max([older.last_game, *(row.game for row in listed)])
+        while self._in_file(last + 1).entries:
+            last += 1
+        revision, current = max(
+            [(older.revision, older.current_game), *((row.revision, row.game) for row in listed)]
+        )
+        return Head(last, current if last == last_listed else last, revision)
 
-    def memory(self) -> tuple[Memory, list[str]]:
-        return read_memory(self._sql, self._has_checksums)
+    def memory(self) -> Memory:
+        memory, damaged = rows.read_memory(self.sql)
+        if damaged and self.snapshot:
+            older = self.snapshot.memory()
+            return replace(memory, **{key: getattr(older, key) for key in damaged})
+        return memory
 
     def game(self, number: int) -> Remains:
-        with self._snapshot():
-            row = rows.read_game_row(self._sql, number) if self._has_checksums else None
+        """What is left of a game. Game 0, the current one of an empty store, has no events."""
+        if number == 0:
+            return Remains(GameRow(0, revision=self.head.revision), [], is_sound=True)
+        remains = self._in_file(number)
+        if not remains.is_cut or self.snapshot is None:
+            return remains
+        older = self.snapshot.game(number)
+        if remains.row.events or len(older.entries) < max(len(remains.entries), 1):
+            return remains.filled_from(older.entries)
+        # The file no longer says how long the game was, and one in progress may have gone on.
+        was_current = number == self.snapshot.head.current_game
+        games = older.replayed()[1] if was_current else []
+        may_have_gone_on = bool(games) and not has_ended(games[-1])
+        return older._replace(is_cut=older.is_cut or may_have_gone_on, is_sound=False)
+
+    def check_current(self, current: Remains) -> str:
+        """Say what is wrong with the file's head or its current game, if anything."""
+        if current.is_cut:
+            return loss_in_words(current.row.game, current.damaged_from)
+        if self.stored_head is None:
+            return HEAD_IS_DAMAGED
+        if not current.is_sound or current.row.revision != self.stored_head.revision:
+            return f"game {current.row.game} is not as it was written"
+        return ""
+
+    def survey(self) -> tuple[Remains, str]:
+        """The current game, and any damage that shows without reading another."""
+        current, _ = self.game(self.head.current_game).replayed()
+        keys = ", ".join(rows.read_memory(self.sql)[1])
+        forgotten = f"its memory of {keys} cannot be read" if keys else ""
+        return current, self.damage or self.check_current(current) or forgotten
+
+    def _in_file(self, number: int) -> Remains:
+        with self._one_reading():
+            listed = rows.read_game_rows(self.sql, "game = ?", number)
             query = "SELECT * FROM events WHERE game = ? ORDER BY number"
-            found, is_all = readable_rows(self._sql, query, number)
-            entries = self._believed(number, found)
-            is_clean = is_all and len(entries) == len(found)
-            if row is None:
-                is_clean = is_clean and bool(entries) and self._ends_at(number, len(entries))
-                is_sound = is_clean and not self._has_checksums
-            else:
-                is_sound = is_clean and len(entries) == row.events
-            if not is_sound:
-                entries = self._salvaged(number, found, row)
-            if row:
-                return Remains(row, entries, len(entries) < row.events, is_sound)
-            is_whole = is_sound or (is_clean and self.is_well_formed)
-            return Remains(GameRow(number, len(entries), 0, 0), entries, not is_whole, is_sound)
-
-    def event(self, game: int, number: int) -> Event | None:
-        """Unchecked: a quick way to rule a game out."""
-        entries = map(rows.entry_of, self._looked_up(game, number))
-        return next((entry.event for entry in entries if entry), None)
-
-    def games_written_since(self, revision: int) -> set[int]:
-        found, _ = readable_rows(self._sql, "SELECT game FROM games WHERE revision > ?", revision)
-        return {game for (game,) in found}
-
-    def count_events(self) -> int | None:
-        found, _ = readable_rows(self._sql, "SELECT count(*) FROM events")
-        return found[0][0] if found else None
-
-    @cached_property
-    def is_well_formed(self) -> bool:
-        """Reads every page of `events`."""
-        return readable_rows(self._sql, "PRAGMA quick_check(events)")[0] == [(b"ok",)]
+            found, is_all = readable_rows(self.sql, query, number)
+        intact = {row[1]: row for row in found if row[0] == number and rows.is_intact(row)}
+        entries: list[Entry[Event]] = []
+        while (row := intact.get(len(entries) + 1)) and (entry := rows.entry_of(row)):
+            entries.append(entry)
+        is_clean = is_all and len(entries) == len(found)
+        if not listed:
+            return Remains(GameRow(number), entries, is_cut=not (is_clean and entries))
+        missing = listed[0].events - len(entries)
+        return Remains(listed[0], entries, missing > 0, is_clean and not missing)
 
     @contextmanager
-    def _snapshot(self) -> Iterator[None]:
-        """The daemon may commit between two queries."""
-        if self._sql.in_transaction:
+    def _one_reading(self) -> Iterator[None]:
+        """Keep the daemon from committing between two queries."""
+        with ExitStack() as undo:
+            if not self.sql.in_transaction:
+                self.sql.execute("BEGIN")
+                undo.callback(self.sql.rollback)
             yield
-            return
-        self._sql.execute("BEGIN")
-        try:
-            yield
-        finally:
-            self._sql.rollback()
 
-    def _believed(self, game: int, found: Iterable[Row]) -> list[Entry[Event]]:
-        by_number = {row[1]: row for row in found if row[0] == game and self._is_intact(row)}
-        entries: list[Entry[Event]] = []
-        while (row := by_number.get(len(entries) + 1)) and (entry := rows.entry_of(row)):
-            entries.append(entry)
-        return entries
+    def _may_follow(self, snapshot: "Reader") -> bool:
+        """Whether all that can be read of this file could have come of playing on from there."""
+        head, older = self.stored_head, snapshot.head
+        if head and (head.revision < older.revision or head.last_game < older.last_game):
+            return False
+        for number in {1, older.last_game, older.current_game}:
+            game, copy = self._in_file(number), snapshot.game(number).entries
+            shared = min(len(game.entries), len(copy))
+            if game.entries[:shared] != copy[:shared] or (game.is_sound and shared < len(copy)):
+                return False
+        return older.last_game > 0
 
-    def _is_intact(self, row: Row) -> bool:
-        return not self._has_checksums or rows.is_intact(row)
 
-    def _looked_up(self, game: int, number: int) -> list[Row]:
-        query = "SELECT * FROM events WHERE game = ? AND number = ?"
-        return readable_rows(self._sql, query, game, number)[0]
+def has_ended(game: Game) -> bool:
+    return game.phase == "over" or game.is_put_away
 
-    def _ends_at(self, game: int, number: int) -> bool:
-        query = "SELECT number FROM events WHERE game = ? ORDER BY number DESC LIMIT 1"
-        return readable_rows(self._sql, query, game)[0] == [(number,)]
 
-    def _salvaged(self, game: int, found: list[Row], row: GameRow | None) -> list[Entry[Event]]:
-        """One bad key misleads the search for its neighbours, which a scan still reaches."""
-        entries = self._believed(game, found)
-        is_complete = row is not None and len(entries) >= row.events
-        if is_complete or any(other[:2] == (game, len(entries) + 1) for other in found):
-            return entries
-        found = [*self._scanned(game), *found]
-        number = len(self._believed(game, found)) + 1
-        while more := [r for r in self._looked_up(game, number) if r[:2] == (game, number)]:
-            found, number = found + more, number + 1
-        return self._believed(game, found)
+@contextmanager
+def open_reader(path: Path, snapshot: Path | None = None) -> Iterator[Reader]:
+    """Read a file without changing it. Raises StoreError, sqlite3.Error or OSError.
 
-    def _scanned(self, game: int) -> list[Row]:
-        first = game - game % _GAMES_PER_SCAN
-        if self._last_scan is None or self._last_scan[0] != first:
-            last = first + _GAMES_PER_SCAN - 1
-            self._last_scan = first, self._scan(f"+game BETWEEN {first} AND {last}")
-        return self._last_scan[1]
-
-    def _scan(self, condition: str) -> list[Row]:
-        """From both ends, to pass a bad page. A `+` before a column keeps SQLite from seeking."""
-        query = f"SELECT * FROM events WHERE {condition}"
-        found, is_all = readable_rows(self._sql, f"{query} {FORWARDS}")
-        return found if is_all else found + readable_rows(self._sql, f"{query} {BACKWARDS}")[0]
-
-    def _head_of_format_1(self) -> Head | None:
-        query = f"SELECT game, number FROM events {BACKWARDS} LIMIT 2"
-        match readable_rows(self._sql, query):
-            case [], True:
-                return Head()
-            case [(1, 1)], True:
-                return Head(1, 1)
-            case [(int(game), int(number)), before], True if before == (game, number - 1) or (
-                (before[0], number) == (game - 1, 1)
-            ):
-                return Head(game, game)
-        return None
-
-    def _head_worked_out(self) -> Head:
-        listed = [GameRow(*row) for row in rows.intact_rows(self._sql, "SELECT * FROM games")]
-        beginnings = filter(self._is_intact, self._scan("+number <= 3"))
-        seen = Counter(row[0] for row in beginnings if isinstance(row[0], int))
-        # With no checksum, one row far beyond the others is a damaged key and not a game.
-        likely = [n for n in seen if self._has_checksums or n == 1 or seen[n] > 1 or n - 1 in seen]
-        last = max([0, *likely, *(row.game for row in listed)])
-        while self.event(last + 1, 1):
-            last += 1
-        newest = max(listed, key=lambda row: (row.revision, row.game), default=GameRow(last))
-        is_last_listed = any(row.game == last for row in listed)
-        return Head(last, newest.game if is_last_listed else last, newest.revision)
+    Format 1 is migrated in memory, and a missing file is an empty store, whatever its snapshot has.
+    """
+    with ExitStack() as opened:
+        if not path.exists():
+            sql, damage = opened.enter_context(closing(schema.connect(None))), ""
+            schema.create_empty(sql)
+        else:
+            sql = opened.enter_context(closing(schema.connect(path)))
+            if damage := schema.check_format(sql, path):
+                sql.execute("PRAGMA writable_schema = ON")  # Read on past a bad schema or length.
+                schema.check_format(sql, path)
+            if damage and schema.is_format_1(sql):
+                old, sql = sql, opened.enter_context(closing(schema.connect(None)))
+                damage = migrate(old, sql)
+        with closing(
+            Reader(sql, snapshot or path.with_name(schema.SNAPSHOT_NAME), damage)
+        ) as reader:
+            yield reader

@@ -1,30 +1,27 @@
-"""The tables of each format, and how every connection is set up."""
+"""A store's file: its tables, how it is opened or begun, and what SQLite can say of it."""
 
+import errno
+import shutil
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Final
+from typing import BinaryIO, Final
+
+from troubleboard.store.errors import StoreError
+from troubleboard.store.rows import Head, readable_rows, write_head, write_memory
+from troubleboard.table.memory import Memory
 
 FILE_NAME: Final = "games.sqlite3"
-FORMAT_VERSION: Final = 2
-APPLICATION_ID: Final = int.from_bytes(b"Trbl")
-PAGE_SIZE: Final = 4096
+SNAPSHOT_NAME: Final = f"{FILE_NAME}.snapshot"
+FORMAT: Final = 2
 
-_MEMORY: Final = "CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID"
+_APPLICATION_ID: Final = int.from_bytes(b"Trbl")
+_ROOM_LEFT_FOR_PLAY: Final = 2**20
 
 # A file is compared with this text, so even its spacing is part of the format.
-TABLES: Final = {
-    1: (
-        """CREATE TABLE events (
-    game INTEGER NOT NULL,
-    number INTEGER NOT NULL,
-    at TEXT NOT NULL,
-    event TEXT NOT NULL,
-    PRIMARY KEY (game, number)
-) WITHOUT ROWID""",
-        _MEMORY,
-    ),
-    2: (
-        """CREATE TABLE events (
+_TABLES: Final = (
+    """CREATE TABLE events (
     game INTEGER NOT NULL,
     number INTEGER NOT NULL,
     at TEXT NOT NULL,
@@ -32,63 +29,103 @@ TABLES: Final = {
     checksum INTEGER,
     PRIMARY KEY (game, number)
 ) WITHOUT ROWID""",
-        _MEMORY,
-        """CREATE TABLE games (
+    "CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+    """CREATE TABLE games (
     game INTEGER PRIMARY KEY,
     events INTEGER NOT NULL,
     damaged_from INTEGER NOT NULL,
     revision INTEGER NOT NULL,
     checksum INTEGER NOT NULL
 )""",
-        """CREATE TABLE head (
+    """CREATE TABLE head (
     last_game INTEGER NOT NULL,
     current_game INTEGER NOT NULL,
     revision INTEGER NOT NULL,
     change_counter INTEGER NOT NULL,
     checksum INTEGER NOT NULL
 )""",
-    ),
-}
-FIRST_ROOT_PAGE: Final = 2
+)
 
 
-def connect(path: Path | None, mode: str = "rw") -> sqlite3.Connection:
-    """With no path it is in memory. Text comes as bytes, since damage need not be UTF-8."""
-    address = f"{path.resolve().as_uri()}?mode={mode}" if path else ":memory:"
-    sql = sqlite3.connect(address, uri=True, check_same_thread=False, isolation_level=None)
+def connect(path: Path | None) -> sqlite3.Connection:
+    """Open a file that exists, or a database in memory. Text comes as bytes: it may be damaged."""
+    address = f"{path.resolve().as_uri()}?mode=rw" if path else ":memory:"
+    sql = sqlite3.connect(address, uri=True, isolation_level=None)
     sql.text_factory = bytes
     # On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this does nothing.
     sql.execute("PRAGMA fullfsync = ON")
+    # Or else a damaged pointer could bring back an old row, with a checksum that holds.
+    sql.execute("PRAGMA secure_delete = ON")
     return sql
 
 
-def pragma(sql: sqlite3.Connection, name: str) -> int:
-    return int(sql.execute(f"PRAGMA {name}").fetchone()[0])
-
-
-def is_blank(sql: sqlite3.Connection) -> bool:
-    is_marked = pragma(sql, "schema_version") or pragma(sql, "user_version")
-    return pragma(sql, "page_count") <= 1 and not is_marked
+@contextmanager
+def connect_to_draft(draft: BinaryIO, original: Path) -> Iterator[sqlite3.Connection]:
+    """Open an empty file that is to hold a copy of `original`, if the disk has room for one."""
+    with suppress(FileNotFoundError):
+        needed = 1.25 * original.stat().st_size + _ROOM_LEFT_FOR_PLAY
+        if shutil.disk_usage(original.parent).free < needed:
+            raise OSError(errno.ENOSPC, f"there is no room for a copy of {original}")
+        with suppress(PermissionError):  # FAT has no modes.
+            shutil.copymode(original, draft.name)
+    with closing(connect(Path(draft.name))) as sql:
+        sql.execute("PRAGMA journal_mode = OFF")
+        yield sql
 
 
 def create_tables(sql: sqlite3.Connection) -> None:
-    """Begins a transaction, and leaves it open."""
-    sql.execute(f"PRAGMA page_size = {PAGE_SIZE}")
-    sql.execute("BEGIN IMMEDIATE")
-    for table in TABLES[FORMAT_VERSION]:
+    """Create them in a transaction, which is left open."""
+    sql.execute("BEGIN")
+    for table in _TABLES:
         sql.execute(table)
-    sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    sql.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    sql.execute(f"PRAGMA user_version = {FORMAT}")
 
 
-def format_of_tables(sql: sqlite3.Connection) -> int | None:
-    """Which format's tables these are. A user's own tables and indexes do not count."""
-    found = {text for (text,) in sql.execute("SELECT sql FROM sqlite_master")}
-    formats = (n for n, tables in TABLES.items() if found >= {t.encode() for t in tables})
-    return next(formats, None)
+def create_empty(sql: sqlite3.Connection) -> None:
+    create_tables(sql)
+    write_head(sql, Head())
+    write_memory(sql, Memory())
+    sql.commit()
 
 
-def tables_are_in_place(sql: sqlite3.Connection, version: int) -> bool:
-    roots = dict(sql.execute("SELECT sql, rootpage FROM sqlite_master"))
-    tables = enumerate(TABLES[version], FIRST_ROOT_PAGE)
-    return all(roots.get(table.encode()) == page for page, table in tables)
+def is_format_1(sql: sqlite3.Connection) -> bool:
+    """Whether it has format 1's tables, and does not say that it is of today's format."""
+    tables = {name for (name,) in readable_rows(sql, "SELECT name FROM sqlite_master")[0]}
+    is_today = b"head" in tables or _pragma(sql, "user_version") == FORMAT
+    return b"events" in tables and not is_today
+
+
+def check_format(sql: sqlite3.Connection, path: Path) -> str:
+    """Say how a file differs from this format, if it does. Raises StoreError for a newer one."""
+    owner, version = _pragma(sql, "application_id"), _pragma(sql, "user_version")
+    if owner in (_APPLICATION_ID, 0) and version > FORMAT:
+        raise StoreError(
+            f"{path} was written by a newer troubleboard (format {version}; this one reads "
+            f"{FORMAT}) and is left untouched",
+            "Upgrade, or use another --state-dir.",
+        )
+    tables, is_all = readable_rows(sql, "SELECT sql FROM sqlite_master")
+    if not (is_all and set(tables) >= {(table.encode(),) for table in _TABLES}):
+        return "its tables are not a store's"
+    if (owner, version) != (_APPLICATION_ID, FORMAT) or _pragma(sql, "auto_vacuum"):
+        return "its header is wrong"
+    return ""
+
+
+def check_pages(sql: sqlite3.Connection) -> str:
+    """Have SQLite read every page, and say what it finds wrong, if anything."""
+    found, _ = readable_rows(sql, "PRAGMA quick_check(1)")
+    report: bytes = found[0][0] if found else b"its pages cannot be read"
+    return "" if report == b"ok" else report.decode(errors="replace").splitlines()[-1]
+
+
+def check_disk_answers(path: Path) -> None:
+    """Raise OSError if the disk has stopped answering, which to SQLite looks like damage."""
+    with path.open("rb") as file:
+        file.read(1)
+
+
+def _pragma(sql: sqlite3.Connection, name: str) -> int:
+    found, _ = readable_rows(sql, f"PRAGMA {name}")
+    return int(found[0][0]) if found else 0

@@ -2,190 +2,193 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from troubleboard.game import events
 from troubleboard.game.events import Change, Event
 from troubleboard.game.game import history_after
-from troubleboard.store.database import Database
+from troubleboard.store import schema
 from troubleboard.store.errors import DamagedError, StoreError
-from troubleboard.store.lock import LOCK_NAME, lock_folder
-from troubleboard.store.memory_rows import as_rows
-from troubleboard.store.rebuilding import rebuild
-from troubleboard.store.rows import Entry
-from troubleboard.store.schema import FILE_NAME, FORMAT_VERSION
-from troubleboard.store.survey import Survey, survey
+from troubleboard.store.reader import Remains, open_reader
+from troubleboard.store.renewing import create_or_migrate, repair
+from troubleboard.store.rows import Entry, Head
+from troubleboard.store.snapshots import Snapshots
+from troubleboard.store.writing import append, transaction
 from troubleboard.table.memory import Memory
 
-__all__ = ["LOCK_NAME", "WRITE_ERRORS", "Store"]
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
+LOCK_NAME: Final = "daemon.lock"
 WRITE_ERRORS: Final = (sqlite3.Error, OSError, StoreError, DamagedError)
+
+_SECONDS_FOR_LAST_SNAPSHOT: Final = 2.0
 
 _log = logging.getLogger(__name__)
 
 
 class Store:
-    """`entries` and `memory` are what is on disk: the current game, and the rest.
+    """Keeps the games and the memory. `history` and `memory` are what is on disk.
 
     Raises StoreError if the folder belongs to another daemon or a newer version. A disk that will
     not serve raises nothing here: `is_loaded` stays false until `load_late` succeeds. A store with
-    no folder is in memory, and may be used again after `close`.
+    no folder keeps only the current game and the memory, and may be used again after `close`.
     """
 
     def __init__(self, folder: Path | None) -> None:
-        self.folder = folder
-        self.entries: list[Entry[Event]] = []
         self.memory = Memory()
-        self.is_loaded = False
-        self._path = folder / FILE_NAME if folder else None
-        self._lock: sqlite3.Connection | None = None
-        self._database: Database | None = None
-        self._revision = 0
+        self.is_loaded = folder is None
+        self._entries: list[Entry[Event]] = []
+        self._is_on_disk = folder is not None
+        self._path = (folder or Path()) / schema.FILE_NAME
+        self._lock: BaseFileLock | None = None
+        self._snapshots = Snapshots(self._path)
+        self._is_snapshot_reviewed = False
+        self._head = Head()  # as the file was last seen
         # Of a write that raised: the entries known to be on disk, and those that may be.
         self._landed: list[Entry[Change]] = []
         self._in_doubt: list[Entry[Change]] = []
         self._last_damage = ""
         try:
-            self._load()
+            self.load_late()
         except StoreError:
             self.close()
             raise
         except WRITE_ERRORS as error:
-            self._disconnect()
             _log.warning("Cannot use %s: %s. Games go unsaved until it can be.", folder, error)
 
     @property
     def history(self) -> tuple[Event, ...]:
-        return tuple(entry.event for entry in self.entries)
+        return tuple(entry.event for entry in self._entries)
 
     def load_late(self) -> None:
-        """Raises one of WRITE_ERRORS."""
-        with self._locked():
-            self._load()
+        """Read the current game and the memory, if that is yet to do. Raises WRITE_ERRORS."""
+        if self.is_loaded:
+            return
+        try:
+            self._take_lock()
+            create_or_migrate(self._path)
+        except (sqlite3.Error, OSError) as error:
+            if not self._path.exists():
+                raise
+            _log.warning("Cannot write to %s: %s. It is only read for now.", self._path, error)
+        with open_reader(self._path) as reader:
+            (current, damage), memory, head = reader.survey(), reader.memory(), reader.head
+        if damage:
+            schema.check_disk_answers(self._path)
+        self._entries, self.memory, self._head, self.is_loaded = current.entries, memory, head, True
+        try:
+            if damage:
+                self._repair(damage)
+        except (sqlite3.Error, OSError) as error:
+            _log.warning("Cannot repair %s: %s. The next write tries again.", self._path, error)
+        else:
+            self._review_snapshot()
 
     def write(self, entries: Sequence[Entry[Change]], memory: Memory) -> None:
-        """All or nothing. Raises one of WRITE_ERRORS, and may have written all even so.
+        """Store all or nothing. Raises one of WRITE_ERRORS, and may have stored all even so.
 
         After an error, call it again with the same entries and any more. None is stored twice.
         """
-        with self._locked():
+        if not self._is_on_disk:
+            self._entries, self.memory = _entries_after(self._entries, entries), memory
+            return
+        self._take_lock()
+        if self._snapshots.damage:
+            self._repair(self._snapshots.damage)
+        try:
+            self._commit(entries, memory)
+        except DamagedError:
+            create_or_migrate(self._path)  # It may have been deleted, or replaced by a backup.
             try:
-                self._append(entries, memory)
-            except DamagedError:
-                self._disconnect()  # It may have been one failed read.
-                try:
-                    self._append(entries, memory)
-                except DamagedError as damage:
-                    self._rebuild(damage)
-                    self._append(entries, memory)
+                self._commit(entries, memory)  # Or it may have been one failed read.
+            except DamagedError as damage:
+                self._repair(str(damage))
+                self._commit(entries, memory)
+        self._review_snapshot()
 
     def close(self) -> None:
-        if self.folder:
-            self._disconnect()
+        self._snapshots.stop(_SECONDS_FOR_LAST_SNAPSHOT)
         if self._lock:
-            self._lock.close()
+            self._lock.release()
             self._lock = None
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        try:
-            self._take_lock()
-            yield
-        except WRITE_ERRORS:
-            # A connection opened on a read-only disk stays read-only, so the next try starts over.
-            self._disconnect()
-            raise
+    def _commit(self, entries: Sequence[Entry[Change]], memory: Memory) -> None:
+        with transaction(self._path) as reader:
+            stored = reader.game(reader.head.current_game)
+            if damage := reader.check_current(stored):
+                raise DamagedError(damage)
+            self._settle_doubt(reader.head, stored)
+            landed = [entry.event for entry in self._landed]
+            if [entry.event for entry in entries[: len(landed)]] != landed:
+                self._landed = []
+            self._in_doubt = list(entries[len(self._landed) :])
+            kept = len(stored.entries) if stored.is_start_of(self._entries) else 0
+            if missing := self._entries[kept:]:
+                self._is_snapshot_reviewed = False
+            head = append(reader, [*missing, *self._in_doubt], memory)
+        if missing:
+            _log.warning("The store was replaced. The game on the board is added to it.")
+        self._take_as_stored(head)
+        self.memory, self._landed, self._last_damage = memory, [], ""
 
-    def _load(self) -> None:
-        with suppress(sqlite3.Error, OSError):
-            self._take_lock()  # A read-only disk has no lock, but may still hold a game.
-        if self._path and self._path.exists():
-            self._take_up(survey(self._path))
-        else:
-            self._connected()
-        self.is_loaded = True
-
-    def _take_up(self, found: Survey) -> None:
-        self.entries, self.memory = found.entries, found.memory
-        if found.damage:
-            self._report(found.damage)
-        if self._lock and (found.damage or found.version < FORMAT_VERSION):
-            try:
-                self._rebuild(DamagedError(found.damage) if found.damage else None)
-            except WRITE_ERRORS as error:
-                _log.warning("Cannot renew %s: %s. The next write tries again.", self._path, error)
-
-    def _append(self, entries: Sequence[Entry[Change]], memory: Memory) -> None:
-        if self._database and not self._database.is_as_left():
-            self._disconnect()
-        database = self._connected()
-        landed = [entry.event for entry in self._landed]
-        is_repeat = [entry.event for entry in entries[: len(landed)]] == landed
-        if not is_repeat:
-            self._landed = []
-        self._in_doubt = list(entries[len(self._landed) :])
-        # A file with no games has replaced one that was deleted in mid-game.
-        missing = [] if database.reader().head.last_game else self.entries
-        self._revision = database.write([*missing, *self._in_doubt], as_rows(memory))
-        self.entries = self._entries_after(self._in_doubt)
-        self.memory, self._landed, self._in_doubt, self._last_damage = memory, [], [], ""
-
-    def _entries_after(self, changes: Sequence[Entry[Change]]) -> list[Entry[Event]]:
-        entries = list(self.entries)
-        for at, change in changes:
-            if isinstance(change, events.Started | events.Reopened):
-                entries = []
-            entries += [Entry(at, event) for event in history_after((), change)]
-        return entries
-
-    def _connected(self) -> Database:
-        if self._database is None:
-            if self._path:
-                found = survey(self._path)
-                self._settle_doubt(found)
-                if found.damage:
-                    raise DamagedError(found.damage)
-                is_another = found.head.last_game and self.entries and not found.holds(self.entries)
-                if is_another or found.version < FORMAT_VERSION:
-                    self._rebuild(None)
-                    if is_another:
-                        _log.warning(
-                            "The store was replaced. The game on the board is added to it."
-                        )
-                    return self._connected()
-            self._database = Database(self._path)
-        return self._database
-
-    def _settle_doubt(self, found: Survey) -> None:
-        """A commit can fail in its last sync, when it has already taken effect."""
-        after = self._entries_after(self._in_doubt)
-        if found.head.revision > self._revision and (found.damage or found.holds(after)):
-            self.entries = after
+    def _settle_doubt(self, head: Head, stored: Remains) -> None:
+        """Find whether a write that raised took effect, as it has if only its last sync failed."""
+        after = _entries_after(self._entries, self._in_doubt)
+        if self._in_doubt and head.revision > self._head.revision and stored.is_start_of(after):
             self._landed += self._in_doubt
-        self._revision, self._in_doubt = found.head.revision, []
+            self._take_as_stored(head)
+        elif head != self._head:
+            self._head, self._is_snapshot_reviewed = head, False
 
-    def _rebuild(self, damage: DamagedError | None) -> None:
-        self._disconnect()
-        if self._path is None:
-            raise damage or DamagedError("it cannot be rebuilt")
-        if damage:
-            self._report(str(damage))
-        self._settle_doubt(survey(self._path))
-        rebuild(self._path, self.entries, self.memory, damage)
+    def _take_as_stored(self, head: Head) -> None:
+        self._snapshots.follow(entry.event for entry in self._in_doubt)
+        self._entries = _entries_after(self._entries, self._in_doubt)
+        self._head, self._in_doubt = head, []
 
-    def _report(self, damage: str) -> None:
+    def _repair(self, damage: str) -> None:
         if damage != self._last_damage:
             _log.warning("The store is damaged (%s). Suspect the card or the supply.", damage)
-        self._last_damage = damage
+        self._last_damage, self._is_snapshot_reviewed = damage, False
+        self._take_lock()
+        self._snapshots.stop()
+        repair(self._path, self._entries, self.memory)
 
-    def _disconnect(self) -> None:
-        if self._database:
-            self._database.close()
-            self._database = None
+    def _review_snapshot(self) -> None:
+        if self._lock and not self._is_snapshot_reviewed:
+            self._snapshots.review()
+            self._is_snapshot_reviewed = True
 
     def _take_lock(self) -> None:
-        if self._lock is None and self.folder:
-            self._lock = lock_folder(self.folder)
+        if self._lock:
+            return
+        from filelock import FileLock, Timeout  # A store with no folder does without it.
+
+        folder = self._path.parent
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / LOCK_NAME, thread_local=False)
+        try:
+            lock.acquire(timeout=0.2)
+        except Timeout:
+            raise StoreError(
+                f"another troubleboard is using {folder}",
+                "Stop it first, or give this one its own --state-dir.",
+            ) from None
+        self._lock = lock
+        for draft in folder.glob(f".{schema.FILE_NAME}.*"):  # A kill leaves these behind.
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _entries_after(
+    before: Sequence[Entry[Event]], changes: Sequence[Entry[Change]]
+) -> list[Entry[Event]]:
+    entries = list(before)
+    for at, change in changes:
+        if isinstance(change, events.Started | events.Reopened):
+            entries = []
+        entries += [Entry(at, event) for event in history_after((), change)]
+    return entries

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
@@ -12,11 +12,9 @@ from typing import Final
 from troubleboard.boards import machine
 from troubleboard.service import unit
 from troubleboard.service.doctor.verdict import Verdict
-from troubleboard.store.errors import DamagedError, StoreError, noticing_damage
-from troubleboard.store.opening import open_reader
-from troubleboard.store.reader import Remains
-from troubleboard.store.schema import FILE_NAME
-from troubleboard.store.survey import loss_in_words, survey
+from troubleboard.store.errors import StoreError, loss_in_words
+from troubleboard.store.reader import Reader, Remains, open_reader
+from troubleboard.store.schema import FILE_NAME, SNAPSHOT_NAME, check_pages
 
 _LEAST_FREE: Final = 10 * 2**20
 _GAMES_NAMED: Final = 3
@@ -57,30 +55,27 @@ def _contents(folder: Path) -> Verdict:
         return Verdict("ok", f"no games yet in {folder}")
     with TemporaryDirectory() as scratch:
         copy = _copied(path, Path(scratch))
-        losses = ""
         try:
-            found, damaged = survey(copy), _check_games(copy)
-            if found.damage:
-                raise DamagedError(found.damage)
-            losses = _losses(damaged)
-            _check_pages(copy)
+            with open_reader(copy, folder / SNAPSHOT_NAME) as reader:
+                damage = reader.survey()[1] or check_pages(reader.sql)
+                games, damaged = reader.head.last_game, _damaged_games(reader)
         except StoreError as error:
             return Verdict("fail", error.cause.replace(str(copy), str(path)), error.remedy)
-        except DamagedError as error:
-            remedy = f"play carries what can be read into a new file if it must; {_SALVAGE}"
-            return Verdict("fail", f"{path} is damaged ({error}){losses}", remedy)
+    losses = _losses(damaged, already_told=damage)
+    if damage:
+        remedy = f"play carries what can be read into a new file if it must; {_SALVAGE}"
+        return Verdict("fail", f"{path} is damaged ({damage}){losses}", remedy)
     if not all(remains.is_sound for remains in damaged):
         remedy = "suspect the card or the supply, and back the file up; play can go on"
         return Verdict("warn", f"{path} has damaged rows{losses}", remedy)
     if aside := sorted(folder.glob(f"{FILE_NAME}.damaged-*")):
         remedy = f"suspect the card or the supply, and remove the file; {_SALVAGE}"
         return Verdict("warn", f"{aside[0]} was set aside as damaged{losses}", remedy)
-    games = found.head.last_game
     return Verdict("ok", f"{games} {'game' if games == 1 else 'games'} in {folder}{losses}")
 
 
 def _copied(path: Path, scratch: Path) -> Path:
-    """A daemon may be writing, so it is copied again if it has changed meanwhile."""
+    """Copy the file and its journal, and again if a daemon has written meanwhile."""
     journal = f"{FILE_NAME}-journal"
     for _ in range(5):
         before = path.stat().st_mtime_ns
@@ -93,29 +88,21 @@ def _copied(path: Path, scratch: Path) -> Path:
     return scratch / FILE_NAME
 
 
-def _check_games(copy: Path) -> list[Remains]:
+def _damaged_games(reader: Reader) -> list[Remains]:
     """The games that have lost events, or whose rows are wrong."""
-    with open_reader(copy) as reader:
-        last, damaged = reader.head.last_game, []
-        for number in range(1, last + 1):
-            remains = reader.game(number)
-            if number > last - _GAMES_REPLAYED:
-                remains, _ = remains.replayed()
-            if remains.damaged_from or not remains.is_sound:
-                damaged.append(remains)
+    last, damaged = reader.head.last_game, []
+    for number in range(1, last + 1):
+        remains = reader.game(number)
+        if number > last - _GAMES_REPLAYED:
+            remains, _ = remains.replayed()
+        if remains.damaged_from or not remains.is_sound:
+            damaged.append(remains)
     return damaged
 
 
-def _check_pages(copy: Path) -> None:
-    with closing(sqlite3.connect(copy)) as sql, noticing_damage():
-        (report,) = sql.execute("PRAGMA quick_check(1)").fetchone()
-    if report != "ok":
-        raise DamagedError(report.splitlines()[-1])
-
-
-def _losses(damaged: list[Remains]) -> str:
-    cut = [remains for remains in damaged if remains.damaged_from]
-    told = [loss_in_words(game.row.game, game.damaged_from) for game in cut[:_GAMES_NAMED]]
+def _losses(damaged: list[Remains], already_told: str) -> str:
+    cut = [loss_in_words(game.row.game, game.damaged_from) for game in damaged if game.damaged_from]
+    told = [loss for loss in cut[:_GAMES_NAMED] if loss not in already_told]
     if len(cut) > _GAMES_NAMED:
         told.append(f"`trouble games` names {len(cut) - _GAMES_NAMED} more")
     return "".join(f"; {loss}" for loss in told)
