@@ -9,6 +9,8 @@ from troubleboard.config.settings import TableSettings
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import Pixel, for_screen
 from troubleboard.lights.roles import assign_roles
+from troubleboard.prompts.prompt import Values
+from troubleboard.prompts.ranking import prompts
 from troubleboard.referee.faults import LinkCause
 from troubleboard.rules import HOLES, Colour
 from troubleboard.rules.barred import BarredJson
@@ -33,6 +35,11 @@ class SimState(TypedDict):
 
 class ShownSim(SimState):
     swapped: list[str]  # see `swapped_holes`
+
+
+class PromptState(TypedDict):
+    key: str
+    values: Values
 
 
 class State(TypedDict):
@@ -81,6 +88,7 @@ class State(TypedDict):
     choices: dict[str, str]  # the hole of each choice, while the chooser is open
     selected: str | None  # the choice that a pop would take
     off: bool  # the chooser has switched the board off
+    prompts: list[PromptState]  # what people should be told now, the most pressing first
     said: str | None  # the last sentence that the voice began
     cues: NotRequired[list[Cue]]  # over HTTP: what a page should be playing
     sim: NotRequired[ShownSim]  # over HTTP, in the simulator
@@ -156,5 +164,6 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         choices=dict(view.menu.holes) if view.menu else {},
         selected=view.menu.selected if view.menu else None,
         off=view.is_off,
+        prompts=[PromptState(key=key, values=values) for key, values, *_ in prompts(view)],
         said=said,
     )

@@ -23,12 +23,12 @@ class Catalogue:
     def __contains__(self, key: str) -> bool:
         return key in self._entries
 
-    def text(self, key: str, /, **blanks: object) -> str:
-        return self._entries[key].format_map(blanks)
+    def __getitem__(self, key: str) -> str:
+        return self._entries[key]
 
     def listed(self, items: Iterable[object], joint: str = "say.and") -> str:
         *others, last = map(str, items)
-        return self.text(joint, others=", ".join(others), last=last) if others else last
+        return self[joint].format(others=", ".join(others), last=last) if others else last
 
 
 @cache

@@ -45,7 +45,7 @@ def _voice(config: Config) -> tuple[Verdict, Clip]:
         return Verdict("skip", "sound.voice is off"), array("h")
     try:
         with closing(open_engine(config.speaker, language)) as engine:
-            sentence = engine.speak(load_catalogue(language).text("say.test"))
+            sentence = engine.speak(load_catalogue(language)["say.test"])
     except SoundError as error:
         return refused(error, "warn"), array("h")
     model = config.speaker.piper_voice(language)

@@ -42,7 +42,7 @@ def open_engine(settings: SpeakerSettings, language: Language) -> Engine:
     """Raises SoundError."""
     if voice := settings.piper_voice(language):
         return Piper(model_path(voice))
-    return Espeak(load_catalogue(language).text("say.espeakVoice"))
+    return Espeak(load_catalogue(language)["say.espeakVoice"])
 
 
 class Espeak:

@@ -1,57 +1,101 @@
-"""All that is true of a view and worth saying, the most pressing first.
-
-Nothing is queued: a line that is no longer in this list is never begun.
-"""
+"""In what manner each prompt is said, and how long it must have been true first."""
 
 from collections.abc import Iterator
-from typing import Final
+from enum import Flag, auto
+from functools import cache
+from typing import Final, NamedTuple
 
-from troubleboard.lights.roles import Lights, assign_roles
-from troubleboard.sound.chooser_lines import chooser_lines, chosen_line
-from troubleboard.sound.game_lines import game_lines
-from troubleboard.sound.help_lines import fault_lines, fix_lines, refusal_lines
-from troubleboard.sound.line import Line, Manner, Names
+from troubleboard.prompts.prompt import Prompt, wider_keys
+from troubleboard.prompts.ranking import prompts
+from troubleboard.sound.sentences import can_say, sentence_for
 from troubleboard.table.view import View
 
-# The other lights are explained by the sentence that always comes with them.
-LESSONS: Final = ("turn", "movable", "target", "capture", "not_best", "path", "check", "peg")
 
-# These speak to "you", who may pop or choose.
-_FOR_THE_PLAYER: Final = {"turn", "capture"}
-_CHOSEN_IS_NEWS_MS: Final = 5000
-_LESSON_LINES: Final = {
-    name: Line(f"lesson.{name}", None, f"lesson.{name}", {}, Manner.LESSON | Manner.LASTING)
-    for name in LESSONS
+class Manner(Flag):
+    PLAIN = 0
+    HELP = auto()  # It is said under `voice = "help"` too.
+    URGENT = auto()  # It cuts into a lasting line.
+    LASTING = auto()  # Once begun it may finish, since it stays true when its moment has passed.
+    LESSON = auto()  # Any urgent line cuts into it.
+    ALONE = auto()  # While it is true, nothing less pressing is said.
+    PATIENT = auto()  # It waits for the end of a celebration.
+    RESTATED = auto()  # It is said again when its words change, as they do with a new name.
+
+
+class Line(NamedTuple):
+    """A prompt that the voice has words for. It is due once it has been true for `wait_ms`."""
+
+    topic: str
+    occasion: object
+    prompt: Prompt
+    manner: Manner
+    wait_ms: int
+
+
+_URGENT_HELP: Final = Manner.HELP | Manner.URGENT
+_URGENT_NEWS: Final = Manner.LASTING | Manner.URGENT
+
+_AFTER_EFFECT_MS: Final = 300
+# Time for the effect, and for a hand that is already putting things right.
+_STEP_STANDS_MS: Final = 400
+_AFTER_CAPTURE_EFFECT_MS: Final = 450
+_HANDS_AT_REST_MS: Final = 700
+_AFTER_FANFARE_MS: Final = 950
+_LINK_STAYS_LOST_MS: Final = 1000
+_VICTIM_FORGOTTEN_MS: Final = 3000
+_STUCK_MS: Final = 8000
+
+# A key covers its special cases. A prompt that is not here is said plainly, and at once.
+_DELIVERY: Final = {
+    key: (manner, wait_ms)
+    for keys, manner, wait_ms in [
+        (["link"], _URGENT_HELP | Manner.ALONE, _LINK_STAYS_LOST_MS),
+        (["chooser"], _URGENT_HELP | Manner.ALONE, _AFTER_EFFECT_MS),
+        (["chosen"], _URGENT_HELP, _AFTER_EFFECT_MS),
+        (["back"], _URGENT_HELP, 0),
+        (["fix"], _URGENT_HELP, _STEP_STANDS_MS),
+        (["hold"], Manner.HELP, _STUCK_MS),
+        (["fault"], Manner.HELP, 0),
+        (["moveOwed"], Manner.URGENT, _STEP_STANDS_MS),
+        (["setUp", "partnersLacking", "ready", "newOrOld"], Manner.RESTATED, _HANDS_AT_REST_MS),
+        (["chooser.tip"], Manner.PLAIN, _HANDS_AT_REST_MS),
+        (["rolled", "noMove"], _URGENT_NEWS, 0),
+        (["rolled.owed"], Manner.URGENT, 0),
+        (["victim"], Manner.PLAIN, _VICTIM_FORGOTTEN_MS),
+        (["captured"], Manner.PLAIN, _AFTER_CAPTURE_EFFECT_MS),
+        (["finished"], Manner.LASTING, 0),
+        (["win", "placed"], _URGENT_NEWS, _AFTER_FANFARE_MS),
+        (["turn", "playOn", "rematch", "walkover"], Manner.PATIENT, 0),
+        (["lesson"], Manner.LESSON | Manner.LASTING, 0),
+    ]
+    for key in keys
 }
 
 
 def true_lines(view: View, now: int) -> Iterator[Line]:
-    names = Names(view)
-    if view.chosen and now < view.chosen.at + _CHOSEN_IS_NEWS_MS and not view.menu:
-        yield from chosen_line(view, view.chosen, names)
-    if now >= view.sleeps_at or view.rolling:
-        return
-    if cause := view.link_cause:
-        about = (view.moments.rolled, cause)
-        yield Line("link", about, f"link.{cause}", {}, Manner.HELP | Manner.URGENT, 1000)
-    elif view.menu:
-        yield from chooser_lines(view, view.menu, names)
-    else:
-        lights = assign_roles(view)
-        if view.fix and not view.new_game:
-            yield from fix_lines(view, view.fix, lights, names)
-        else:
-            yield from refusal_lines(view, names)
-            yield from game_lines(view, names)
-        yield from fault_lines(view)
-        if view.game and view.game.phase != "over" and not view.fix:
-            yield from _lessons(lights, view.game.is_computers_turn)
+    """The lines that may be said now, the most pressing first."""
+    # Even a board that is switching itself off answers the chooser.
+    only_answers = now >= view.sleeps_at or view.rolling
+    for prompt in prompts(view):
+        if not can_say(prompt.key) or (only_answers and prompt.topic != "chosen"):
+            continue
+        line = _line_for(prompt, view)
+        if not (view.celebrating and Manner.PATIENT in line.manner):
+            yield line
+        if Manner.ALONE in line.manner:
+            break
 
 
-def _lessons(lights: Lights, is_computers_turn: bool) -> list[Line]:
-    kinds: set[str] = {light.role for light in lights.values()}
-    if is_computers_turn:
-        kinds -= _FOR_THE_PLAYER
-    if any(light.not_best for light in lights.values()):
-        kinds.add("not_best")
-    return [line for name, line in _LESSON_LINES.items() if name in kinds]
+def _line_for(prompt: Prompt, view: View) -> Line:
+    (manner, wait_ms), occasion = _delivery_of(prompt.key), prompt.occasion
+    if Manner.RESTATED in manner:
+        occasion = (occasion, sentence_for(prompt, view))
+    # A computer pops without listening, so its number waits for the sentence under way.
+    if view.game and prompt.values.get("roller") in view.game.seating.computers:
+        manner &= ~Manner.URGENT
+    return Line(prompt.topic or prompt.key, occasion, prompt, manner, wait_ms)
+
+
+@cache
+def _delivery_of(key: str) -> tuple[Manner, int]:
+    return next((_DELIVERY[k] for k in wider_keys(key) if k in _DELIVERY), (Manner.PLAIN, 0))

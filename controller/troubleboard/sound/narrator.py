@@ -10,11 +10,10 @@ from collections import deque
 from typing import Final, NamedTuple
 
 from troubleboard.config.times import FOREVER
-from troubleboard.prompts.catalogues import load_catalogue
 from troubleboard.sound.cues import effects_between
-from troubleboard.sound.line import Line, Manner
-from troubleboard.sound.lines import true_lines
+from troubleboard.sound.lines import Line, Manner, true_lines
 from troubleboard.sound.output import SILENCE, Cue, Heard, Output, Utterance, plain
+from troubleboard.sound.sentences import sentence_for
 from troubleboard.table.view import View
 
 _BREATH_MS: Final = 200
@@ -49,7 +48,7 @@ class Narrator:
         self._output = output
         self._view: View | None = None
         self._beginning: object = None  # the game's first event
-        self._told: dict[str, object] = {}  # by topic, what it was last about
+        self._told: dict[str, object] = {}  # by topic, the occasion on which it was last spoken of
         self._cut_lessons: set[str] = set()
         self._true_since: dict[_Subject, int] = {}
         self._cues: dict[Cue, Line | None] = {}
@@ -82,7 +81,7 @@ class Narrator:
 
     def _follow(self, old: View, view: View, now: int) -> None:
         if old.sleeps_at <= now < view.sleeps_at:
-            self._told = {t: a for t, a in self._told.items() if t not in _TOLD_AGAIN_ON_WAKING}
+            self._told = {t: o for t, o in self._told.items() if t not in _TOLD_AGAIN_ON_WAKING}
         if now < view.sleeps_at or view.chosen != old.chosen:
             for effect in effects_between(old, view):
                 self._play(effect, view.settings.sound.volume, now)
@@ -132,7 +131,7 @@ class Narrator:
         """The line to say next, if one is ripe, and when one that is not will be."""
         due = FOREVER
         for line in lines:
-            if line.topic in self._told and self._told[line.topic] == line.about:
+            if line.topic in self._told and self._told[line.topic] == line.occasion:
                 continue
             ripe_at = self._true_since[line[:2]] + line.wait_ms
             if now >= ripe_at:
@@ -144,12 +143,12 @@ class Narrator:
 
     def _begin(self, line: Line, view: View, now: int) -> None:
         sound = view.settings.sound
-        self._said = text = line.text(load_catalogue(sound.language))
+        self._said = text = sentence_for(line.prompt, view)
         _log.debug("says: %s", text)
         utterance = Utterance(plain(text), sound.language, sound.volume)
         cue = Cue(self._new_id(now), sentence=utterance.text)
         self.speech, self._cues[cue] = _Speech(line, utterance, cue, now), line
-        self._told[line.topic] = line.about
+        self._told[line.topic] = line.occasion
         self.sentences.append(text)
         if self._output:
             self._output.say(utterance)

@@ -16,6 +16,7 @@ from troubleboard.referee.referee import Referee, RollDie
 from troubleboard.referee.senses import Hole
 
 PATIENCE_MS: Final = 15_000
+_CHOICE_IS_NEWS_MS: Final = 5000
 
 
 class Menu(Struct, frozen=True):
@@ -32,6 +33,10 @@ class LastChoice(Struct, frozen=True):
     choice: str
     at: int
     worked: bool = True
+
+    @property
+    def stale_at(self) -> int:
+        return self.at + _CHOICE_IS_NEWS_MS
 
 
 class Chooser(Struct):

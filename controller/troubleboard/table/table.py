@@ -274,6 +274,7 @@ class Table(Struct, dict=True):
             self._save_deadline(),
             self.next_computer_pop(),
             closes_at(self.referee, self.touched_at) if self.chooser else FOREVER,
+            self.chosen.stale_at if self.chosen and self.view.has_just_chosen else FOREVER,
         )
 
 

@@ -53,6 +53,7 @@ class View(Struct, frozen=True, eq=False):
     moments: Moments
     menu: Menu | None  # the chooser, while it is open
     chosen: LastChoice | None  # the last choice that was taken
+    has_just_chosen: bool  # that choice is still news
     is_off: bool
     dims_at: int
     sleeps_at: int
@@ -122,6 +123,7 @@ def make_view(
         moments=referee.moments,
         menu=menu,
         chosen=chosen,
+        has_just_chosen=chosen is not None and now < chosen.stale_at,
         is_off=is_off,
         dims_at=idle_since + times.dim if times.dim else FOREVER,
         sleeps_at=chosen.at if is_off and chosen else sleeps_at,

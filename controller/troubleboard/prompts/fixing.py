@@ -1,0 +1,77 @@
+"""The prompts for putting things right: the next step of a fix, and a pop that came too soon."""
+
+from collections.abc import Iterator, Mapping
+from typing import Final
+
+from troubleboard.game import events
+from troubleboard.game.game import Game
+from troubleboard.prompts.prompt import Prompt, Values
+from troubleboard.referee.pictures import Difference
+from troubleboard.referee.pops import PopRefusal
+from troubleboard.rules import Colour
+from troubleboard.rules.holes import HOME_COLOUR
+from troubleboard.table.view import View
+
+_GOING_BACK: Final = (events.Undone, events.TakenBack, events.Resumed)
+_REFUSED_FOR_A_FIX: Final = (PopRefusal.WRONG_BOARD, PopRefusal.MOVE_UNFINISHED)
+
+
+def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
+    if view.history and isinstance(view.history[-1], _GOING_BACK):
+        yield Prompt("back", occasion=len(view.history))
+    lift, wanted = fix.to_lift, {**fix.to_place, **view.unseen_places}
+    # A hole asks for its peg only once the wrong one has left it, but a Home has room for both.
+    asked = {hole: c for hole, c in wanted.items() if hole not in lift or hole in HOME_COLOUR}
+    key, values = _bringing(asked, lift) if asked else _lifting(fix, wanted)
+    colours = set(asked.values())
+    if len(colours) > 1:
+        occasion = (view.alarms, "fix.many")
+        yield Prompt("fix.many", {}, "fix", occasion)
+    else:
+        occasion = (view.alarms, colours.pop() if colours else key.removesuffix(".swap"))
+    yield Prompt(key, values, "fix", occasion)
+    if (len(lift) > 1 or len(wanted) > 1) and not view.lacking:
+        yield Prompt("moreFixes")
+    if fix.wrong == 1:
+        key = "hold.insisted" if _refusal_since_the_roll(view) in _REFUSED_FOR_A_FIX else "hold"
+        yield Prompt(key, occasion=(view.alarms, view.full))
+
+
+def refusal_prompts(view: View, game: Game) -> Iterator[Prompt]:
+    """Why a pop did not roll. However often a child pops, that is news once for each roll."""
+    if game.phase == "move" and _refusal_since_the_roll(view) is PopRefusal.MOVE_OWED:
+        yield Prompt("moveOwed", {"colour": game.turn}, occasion=view.moments.rolled)
+
+
+def _refusal_since_the_roll(view: View) -> PopRefusal | None:
+    return view.last_refusal if view.moments.refused > view.moments.rolled else None
+
+
+def _lifting(fix: Difference, wanted: Mapping[str, Colour]) -> tuple[str, Values]:
+    """The step while no hole asks for a peg."""
+    for hole, colour in wanted.items():
+        return "fix.lift.swap", {"source": hole, "target": hole, "colour": colour}
+    if fix.picture.new_game and not fix.lift:
+        return "fix.lift.spare", {"source": fix.to_lift[0], "pegs": fix.picture.pegs}
+    return "fix.lift", {"source": fix.to_lift[0]}
+
+
+def _bringing(asked: Mapping[str, Colour], lift: list[str]) -> tuple[str, Values]:
+    """The step that fills one of the holes that ask for a peg."""
+    vacant = {hole: colour for hole, colour in asked.items() if hole not in lift}
+    target, colour = next(iter((vacant or asked).items()))
+    values: Values = {"target": target, "colour": colour}
+    if not lift:
+        return "fix.place", values
+    if source := _peg_that_fits(list(vacant.values()), lift) if vacant else target:
+        return "fix.move", {"source": source, **values}
+    return "fix.move.byColour", values
+
+
+def _peg_that_fits(colours: list[Colour], lift: list[str]) -> str | None:
+    """Where there is a peg to lift that must have the one colour that the vacant holes want.
+
+    Sensors cannot see colour, and an arrow from the wrong peg would swap two for good.
+    """
+    pegs = [hole for hole in lift if HOME_COLOUR.get(hole, colours[0]) == colours[0]]
+    return pegs[0] if len(set(colours)) == 1 and 0 < len(pegs) <= len(colours) else None

@@ -1,0 +1,119 @@
+"""What people should be told now, the most pressing first.
+
+Theory of operation. This package alone decides what the situation is. The voice and the page put
+its prompts into words, and pass over those that they have no words for. So a new sentence is one
+`yield Prompt(...)`, here or in a module beside this one, and an entry in each catalogue:
+
+    now.KEY      the page's sentence; the first prompt that has one is shown
+    notice.KEY   a line beneath it
+    say.KEY      what the voice says
+
+Whoever has no entry for `turn.again.six` uses that of `turn.again`, or else of `turn`.
+"""
+
+from collections.abc import Iterator
+from typing import Final
+
+from troubleboard.game.game import Game
+from troubleboard.lights.roles import assign_roles
+from troubleboard.prompts.choosing import chosen_prompts, menu_prompt
+from troubleboard.prompts.fixing import fix_prompts, refusal_prompts
+from troubleboard.prompts.playing import game_prompts
+from troubleboard.prompts.prompt import Prompt, Values
+from troubleboard.referee.faults import Outage, SensorFault
+from troubleboard.rules.holes import PEGS_EACH, TRACK
+from troubleboard.table.view import View
+
+# The other lights are explained by the sentence that always comes with them.
+LESSONS: Final = ("turn", "movable", "target", "capture", "not_best", "path", "check", "peg")
+
+# These speak to "you", who may pop or choose.
+_LESSONS_FOR_THE_PLAYER: Final = {"turn", "capture"}
+_LESSON_PROMPTS: Final = {name: Prompt(f"lesson.{name}") for name in LESSONS}
+
+
+def prompts(view: View) -> list[Prompt]:
+    found: list[Prompt] = []
+    if view.chosen and view.has_just_chosen and not view.menu:
+        found += chosen_prompts(view, view.chosen)
+    if cause := view.link_cause:
+        found.append(Prompt(f"link.{cause}", {}, "link", (view.moments.rolled, cause)))
+    elif view.is_off:
+        found.append(Prompt("off"))
+    elif view.menu:
+        found.append(menu_prompt(view.menu, view.settings))
+    else:
+        found += _at_the_board(view)
+    if Outage.STORAGE in view.faults:
+        found.append(Prompt("fault.storage"))
+    is_interrupted = view.link_cause or view.menu or view.fix or view.rolling
+    if view.game and view.game.phase != "over" and not is_interrupted:
+        found += _lessons(view, view.game)
+    return found
+
+
+def _at_the_board(view: View) -> Iterator[Prompt]:
+    game = view.game
+    if view.rolling:
+        yield Prompt("rolling", {"roller": game.roller} if game and game.roller else {})
+    elif view.fix and not view.new_game:
+        if view.lacking:  # The lights are busy leading back to the old game.
+            yield Prompt("partnersLacking", {"colours": list(view.lacking)})
+        yield from fix_prompts(view, view.fix)
+    elif game:
+        yield from refusal_prompts(view, game)
+        yield from _setting_up(view) if view.new_game or view.lacking else game_prompts(view, game)
+    else:
+        yield from _setting_up(view)
+    if _may_set_up_wrongly(view):
+        yield Prompt("nextPegs", {"pegs": view.settings.rules.pegs})
+    if _may_be_swapped(view):
+        yield Prompt("check")
+    if sensors := [fault.name for fault in view.faults if isinstance(fault, SensorFault)]:
+        yield Prompt("fault.sensor", {"holes": sensors})
+    if Outage.BUTTON in view.faults:
+        yield Prompt("fault.button")
+
+
+def _setting_up(view: View) -> Iterator[Prompt]:
+    values: Values
+    if view.new_game and view.fix:
+        key, values = "newOrOld", {"players": list(view.new_game)}
+    elif view.new_game:
+        first = view.new_game[0]
+        key = "ready.computer" if first in view.settings.seating.computers else "ready"
+        values = {"players": list(view.new_game), "player": first}
+    elif view.lacking:
+        key, values = "partnersLacking.lit", {"colours": list(view.lacking)}
+    else:
+        key, values = "setUp" if view.full else "setUp.empty", {"pegs": view.settings.rules.pegs}
+    yield Prompt(key, values, "turn", view.alarms)
+    if view.new_game and not view.fix and view.chosen is None:
+        yield Prompt("chooser.tip")
+
+
+def _may_set_up_wrongly(view: View) -> bool:
+    """Whether somebody may be filling the Homes with the number of pegs that they are used to."""
+    game = view.game
+    is_over = game is not None and game.phase == "over"
+    is_clearing = view.fix is not None and view.full.isdisjoint(TRACK)
+    usual = game.rules.pegs if game else PEGS_EACH
+    return (is_over or is_clearing) and not view.new_game and view.settings.rules.pegs != usual
+
+
+def _may_be_swapped(view: View) -> bool:
+    """Whether pegs of two colours are to be checked, since it takes two to swap."""
+    if view.fix or not view.to_check:
+        return False
+    lights = assign_roles(view).values()
+    return len({light.colour for light in lights if light.role == "check" and light.colour}) > 1
+
+
+def _lessons(view: View, game: Game) -> list[Prompt]:
+    lights = assign_roles(view).values()
+    lit: set[str] = {light.role for light in lights}
+    if game.is_computers_turn:
+        lit -= _LESSONS_FOR_THE_PLAYER
+    if any(light.not_best for light in lights):
+        lit.add("not_best")
+    return [prompt for name, prompt in _LESSON_PROMPTS.items() if name in lit]
