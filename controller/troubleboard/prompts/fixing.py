@@ -28,7 +28,8 @@ def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
         occasion = (view.alarms, "fix.many")
         yield Prompt("fix.many", {}, "fix", occasion)
     else:
-        occasion = (view.alarms, colours.pop() if colours else key.removesuffix(".swap"))
+        # A step is news for each colour, however many pegs it has to move.
+        occasion = (view.alarms, colours.pop() if colours else key == "fix.lift.spare")
     yield Prompt(key, values, "fix", occasion)
     if (len(lift) > 1 or len(wanted) > 1) and not view.lacking:
         yield Prompt("moreFixes")

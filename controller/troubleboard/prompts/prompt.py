@@ -41,7 +41,7 @@ class Prompt(NamedTuple):
     """
 
     key: str
-    values: Values = {}
+    values: Values = Values()
     topic: str | None = None
     occasion: object = None
 

@@ -1,63 +1,72 @@
-// What is worth saying only once it has lasted, since every ordinary move passes through it.
+// What the board cannot know: how long a page has shown something, and the simulator's real pegs.
 
 import { Lasting } from "./lasting.js";
-import { hasLeft, isTarget } from "./pegs.js";
-import { isFixing, seesItsHoles } from "./state.js";
+import { isTarget } from "./pegs.js";
+import { isFixing, promptsOf, seesItsHoles } from "./state.js";
 
-/** @typedef {import("./state.js").State} State */
+/** @import { Prompt, Sim, State } from "./state.js" */
 
-/**
- * @typedef {object} Doubt
- * @property {import("./state.js").Move} [unseen] A move whose peg has left, and never landed.
- * @property {string[]} swapped The simulator's holes with a peg of the wrong colour.
- */
-
-const UNSEEN_MS = 8000;
+// Every ordinary move has its peg in a hand for a while.
+const IN_HAND_MS = 8000;
 // Longer than the board takes to show a fix, if it has noticed.
 const SWAPPED_MS = 2000;
 
 export class Doubts {
-  #board;
-  #unseen;
+  #inHand;
   #swapped;
 
-  /**
-   * @param {import("./state.js").Board} board
-   * @param {() => void} redraw
-   */
-  constructor(board, redraw) {
-    this.#board = board;
-    this.#unseen = new Lasting(UNSEEN_MS, redraw);
+  /** @param {() => void} redraw */
+  constructor(redraw) {
+    this.#inHand = new Lasting(IN_HAND_MS, redraw);
     this.#swapped = new Lasting(SWAPPED_MS, redraw);
   }
 
   /**
+   * The board's prompts, amended by what the page knows.
    * @param {State | null} state
-   * @returns {Doubt}
+   * @returns {Prompt[]}
    */
-  about(state) {
-    const isQuiet = state !== null && seesItsHoles(state) && !isFixing(state);
-    const begun = isQuiet ? this.#begunMove(state) : undefined;
-    const swapped = isQuiet ? swappedHoles(state) : [];
-    return {
-      unseen: this.#unseen.holds(begun ? `${state?.events} ${state?.full}` : "") ? begun : undefined,
-      swapped: this.#swapped.holds(swapped.join()) ? swapped : [],
-    };
-  }
-
-  /** @param {State} state */
-  #begunMove(state) {
-    if (state.sim?.hand.includes(state.turn)) return undefined;
-    return state.moves.find(({ from }) => hasLeft(from, state, this.#board));
+  prompts(state) {
+    const reading = state && mayHaveLanded(state) ? `${state.events} ${state.full}` : "";
+    const isOverdue = this.#inHand.holds(reading);
+    const holes = state ? swappedHoles(state) : [];
+    const swapped = this.#swapped.holds(holes.join()) ? [{ key: "swapped", values: { holes } }] : [];
+    const prompts = promptsOf(state).filter((prompt) => isOverdue || !isInHand(prompt));
+    return state?.sim ? [...swapped, ...withRealPegs(prompts, state.sim)] : prompts;
   }
 }
 
+/** @param {Prompt} prompt */
+const isInHand = ({ key }) => key.startsWith("inHand");
+
 /**
- * An attacker stands in its victim's hole before the game has accepted the capture.
+ * Whether the peg that the board takes to be in a hand may have landed unseen.
+ * @param {State} state
+ */
+const mayHaveLanded = ({ prompts, sim, turn }) =>
+  prompts.some(isInHand) && !sim?.hand.some((colour) => colour === turn);
+
+/**
+ * The simulator need not ask about colours, and sees when a capture lacks only its victim.
+ * @param {Prompt[]} prompts
+ * @param {Sim} sim
+ */
+function withRealPegs(prompts, sim) {
+  return prompts.flatMap((prompt) => {
+    const { player, target, colour } = prompt.values;
+    const hasLanded = prompt.key === "capture.begun" && target && sim.pegs[target] === player;
+    if (hasLanded && colour && sim.hand.includes(colour)) return [{ key: "victim", values: { colour } }];
+    return prompt.key === "check" ? [] : [prompt];
+  });
+}
+
+/**
+ * The simulator's holes with a peg of the wrong colour, while the board notices nothing.
  * @param {State} state
  */
 function swappedHoles(state) {
-  const isAttacker = (/** @type {string} */ hole) =>
-    state.sim?.pegs[hole] === state.turn && isTarget(hole, state);
-  return (state.sim?.swapped ?? []).filter((hole) => !isAttacker(hole));
+  const { sim, choices, off, turn } = state;
+  if (!sim || !seesItsHoles(state) || isFixing(state) || off || Object.keys(choices).length) return [];
+  // An attacker stands in its victim's hole before the game has accepted the capture.
+  return sim.swapped.filter((hole) => !(sim.pegs[hole] === turn && isTarget(hole, state)));
 }

@@ -1,6 +1,6 @@
 // The view of the game on the board.
 
-import { advice, advise, faultySensors, legalMoves, notices } from "./advice.js";
+import { advise } from "./advice.js";
 import { command, toast } from "./api.js";
 import { BoardView } from "./board.js";
 import { byId, byIdAs, setAttributes, setText } from "./dom.js";
@@ -44,7 +44,7 @@ export class GameView {
     const backToTheDome = () => this.#simulator && this.#view.dome.focus({ preventScroll: true });
     this.#newGame = new NewGamePanel(board, redraw, backToTheDome);
     this.#seats = new SeatsPanel(board, redraw);
-    this.#doubts = new Doubts(board, redraw);
+    this.#doubts = new Doubts(redraw);
     holdPanelsSteady();
     byId("undo").addEventListener("click", () => takeBack(this.#eventsShown));
     byId("pop").addEventListener("click", () => command("pop"));
@@ -55,28 +55,18 @@ export class GameView {
   /** @param {State | null} state */
   show(state) {
     this.#moves.show(state);
-    const doubts = this.#doubts.about(state);
-    if (state === null) {
-      showAdvice(advice("serverGone"));
-      setText(byId("legal-moves"), "");
-      return this.#view.show({ ...DARK, pegs: {} });
-    }
+    const advice = advise(this.#doubts.prompts(state), state, this.#board);
+    showAdvice(advice);
+    if (state === null) return this.#view.show({ ...DARK, pegs: {} });
     this.#eventsShown = state.events;
     if (state.sim) this.#simulator?.update(state);
-    const now = advise(state, this.#board, doubts);
-    showAdvice(now, notices(state, this.#board, doubts));
-    setText(byId("legal-moves"), legalMoves(state));
     showLivePlayers(state, this.#board);
     showCaption(state.sim?.caption ?? "");
     showActions(state);
     this.#newGame.show(state);
     this.#seats.show(state);
     this.#openUsefulPanel(state);
-    const lit = {
-      glow: shownGlow(state),
-      named: [...now.holes, ...faultySensors(state), ...doubts.swapped],
-      arrows: now.arrow ? [now.arrow] : [],
-    };
+    const lit = { glow: shownGlow(state), named: advice.holes, arrows: advice.arrows };
     const isSeen = seesItsHoles(state);
     const pegs = this.#simulator?.pegs ?? (isSeen ? sensedPegs(state, this.#board) : {});
     this.#view.show({ ...(isSeen ? lit : DARK), pegs });

@@ -1,6 +1,7 @@
 // Joins the parts of the page.
 
 import { checkAccess, keepCheckingAccess, showAccess } from "./access.js";
+import { outageSentences } from "./advice.js";
 import { watch } from "./connection.js";
 import { byId, setAttributes, setText } from "./dom.js";
 import { GameView } from "./game.js";
@@ -13,9 +14,9 @@ import { RulesView } from "./rules.js";
 import { ServiceView } from "./service.js";
 import { SettingsView } from "./settings.js";
 import { Sound } from "./sound.js";
-import { outageKey, outagesOf } from "./state.js";
+import { outagesOf } from "./state.js";
 import { guardAgainstSecondTaps } from "./taps.js";
-import { loadWords, say } from "./words.js";
+import { loadWords } from "./words.js";
 
 /** @import { Board, State } from "./state.js" */
 
@@ -51,12 +52,10 @@ function build(first) {
 }
 
 function draw() {
-  const outages = outagesOf(state);
-  const [gravest = ""] = outages;
+  const [gravest = ""] = outagesOf(state);
   setAttributes(document.body, { "data-connected": state !== null, "data-outage": gravest });
   const isToldInView = router?.name === "game";
-  const sentences = outages.map((each) => say(`now.${outageKey(each, state)}`));
-  setText(byId("outage"), isToldInView ? "" : sentences.join(" "));
+  setText(byId("outage"), isToldInView ? "" : outageSentences(state).join(" "));
   showAccess(state);
   if (state) setAttributes(document.body, { "data-palette": preferences.get("lights.palette") });
   router?.view.show(state);

@@ -107,6 +107,6 @@ export function shortName(name) {
   return `${say(part === "H" ? "short.home" : "short.finish")}\u00a0${number}`.trim();
 }
 
-/** @param {Move} move */
+/** @param {Pick<Move, "from" | "to">} move */
 export const moveName = ({ from, to }) =>
   say("move.name", { from: shortName(from), to: shortName(to) });

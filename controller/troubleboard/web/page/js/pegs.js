@@ -65,17 +65,3 @@ export const sensedPegs = (state, board) =>
   Object.fromEntries(
     state.full.map((hole) => [hole, believedColour(hole, state, board) || "unknown"]),
   );
-
-/**
- * Whether the sensors miss a peg from a hole or a Home. A faulty one misses nothing.
- * @param {string} from
- * @param {State} state
- * @param {Board} board
- */
-export function hasLeft(from, { full, faults, suspects, pegs }, board) {
-  const seat = board.seats.find(({ home }) => home === from);
-  const mayBeFull = (/** @type {string} */ hole) => [...full, ...faults, ...suspects].includes(hole);
-  if (!seat) return !mayBeFull(from);
-  const waiting = pegs[seat.colour].filter((peg) => peg === "H");
-  return seat.homeHoles.filter(mayBeFull).length < waiting.length;
-}

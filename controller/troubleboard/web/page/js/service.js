@@ -1,11 +1,10 @@
 // The view of every sensor and light, for whoever looks after the board.
 
-import { faultySensors } from "./advice.js";
 import { ask, command, toast } from "./api.js";
 import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
 import { shownGlow } from "./light.js";
 import { holeName, seatName } from "./names.js";
-import { isRunning, seesItsHoles } from "./state.js";
+import { faultySensors, isRunning, seesItsHoles } from "./state.js";
 import { listed, say } from "./words.js";
 
 /** @import { Board, State } from "./state.js" */

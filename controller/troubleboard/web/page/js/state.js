@@ -7,6 +7,7 @@
  * @typedef {import("python-state").State} State
  * @typedef {import("python-state").MoveJson} Move
  * @typedef {import("python-state").Cue} Cue
+ * @typedef {import("python-state").PromptState} Prompt
  * @typedef {import("python-state").ShownSim} Sim
  */
 
@@ -82,11 +83,16 @@ export function outagesOf(state) {
 }
 
 /**
- * Where an outage's sentence is in the catalogue, under `now.`
- * @param {string} outage
+ * What people should be told. A board that is gone, or has no power, cannot say so itself.
  * @param {State | null} state
+ * @returns {Prompt[]}
  */
-export const outageKey = (outage, state) => (outage === "link" ? `link.${state?.link_cause}` : outage);
+export const promptsOf = (state) =>
+  state && isRunning(state) ? state.prompts : outagesOf(state).map((key) => ({ key, values: {} }));
+
+/** @param {State} state */
+export const faultySensors = ({ faults }) =>
+  faults.filter((name) => !["button", "link", "storage"].includes(name));
 
 /** @param {State | null} state */
 export const isRunning = (state) => state !== null && !outagesOf(state).includes("powerOff");

@@ -6,23 +6,55 @@ import { pegIcon } from "./pegs.js";
 import { isFixing, partnerOf } from "./state.js";
 import { listed, percent, say } from "./words.js";
 
-export function showAdvice({ key, colour, sentence }, notices = []) {
+/** @import { Advice } from "./advice.js" */
+/** @import { Board, State, Words } from "./state.js" */
+
+/**
+ * @typedef {object} Standing Of the game on the board, or of a past one at some step.
+ * @property {Record<string, string[]>} pegs
+ * @property {Words} rules
+ * @property {Words} names
+ * @property {Words} computers
+ * @property {string[]} places
+ * @property {string | null} turn
+ * @property {Record<string, number>} [chances]
+ */
+
+/**
+ * @typedef {object} Row One player's line.
+ * @property {string} colour
+ * @property {string[]} pegs
+ * @property {string} name
+ * @property {string} note
+ * @property {number} place 0 for none.
+ * @property {number | undefined} chance
+ * @property {boolean} toPlay
+ */
+
+/** @param {Advice} advice */
+export function showAdvice({ key, colour, sentence, notices, described }) {
   setAttributes(byId("now"), {
     class: `card ${colour ? paint(colour) : ""}`,
     "data-situation": key,
   });
   setText(byId("sentence"), sentence);
   setChildren(byId("notices"), notices, (notice) => html("li", {}, notice));
+  setText(byId("legal-moves"), described);
 }
 
+/** @param {string} caption */
 export function showCaption(caption) {
   byId("caption").hidden = !caption;
   setText(byId("caption"), caption);
 }
 
+/**
+ * @param {State} state
+ * @param {Board} board
+ */
 export function showLivePlayers(state, board) {
   const isFresh = state.ready.length > 0 && !isFixing(state);
-  const atHome = Array(Number(state.settings["rules.pegs"])).fill("H");
+  const atHome = Array.from({ length: Number(state.settings["rules.pegs"]) }, () => "H");
   const rules = { partners: state.settings["rules.partners"] };
   const pegs = Object.fromEntries(state.ready.map((colour) => [colour, atHome]));
   const game = isFresh ? { ...state, rules, pegs, places: [], turn: null, chances: {} } : state;
@@ -34,8 +66,8 @@ export function showLivePlayers(state, board) {
 
 /**
  * @param {Element} list
- * @param {any} game
- * @param {import("./state.js").Board} board
+ * @param {Standing} game
+ * @param {Board} board
  */
 export function showPlayers(list, game, board) {
   const players = Object.entries(game.pegs).map(([colour, pegs]) => {
@@ -51,15 +83,17 @@ export function showPlayers(list, game, board) {
       name: playerName(colour, game),
       note: notes.filter(Boolean).join(" · "),
       place: place && partner ? 1 : place,
-      chance: game.chances?.[colour] ?? (partner && game.chances?.[partner]),
+      chance: game.chances?.[colour] ?? (partner ? game.chances?.[partner] : undefined),
       toPlay: colour === game.turn,
     };
   });
   setChildren(list, players, drawPlayer);
 }
 
+/** @param {string} peg */
 const zoneOf = (peg) => (peg === "H" ? "home" : peg.startsWith("T") ? "track" : "finish");
 
+/** @param {Row} row */
 function drawPlayer({ colour, pegs, name, note, place, chance, toPlay }) {
   const where = say("players.pegs", { pegs: listed(pegs.map(shortName)) });
   return html(
@@ -76,9 +110,10 @@ function drawPlayer({ colour, pegs, name, note, place, chance, toPlay }) {
   );
 }
 
+/** @param {number | undefined} chance */
 function drawChance(chance) {
   if (chance === undefined) return "";
   const node = html("span", { class: "chance" }, percent(chance));
-  node.style.setProperty("--share", chance);
+  node.style.setProperty("--share", String(chance));
   return node;
 }
