@@ -25,6 +25,7 @@ QUIET_SIMULATOR = {
     "plugged": True,
     "powered": True,
     "caption": "",
+    "swapped": [],
 }
 EMPTY_BOARD = json.loads(json.dumps(Replay().play("wait 1s"))) | {
     "pixels": {},

@@ -9,7 +9,7 @@ from troubleboard.prompts.prompt import Prompt, Values
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.pops import PopRefusal
 from troubleboard.rules import Colour
-from troubleboard.rules.holes import HOME_COLOUR
+from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES
 from troubleboard.table.view import View
 
 _GOING_BACK: Final = (events.Undone, events.TakenBack, events.Resumed)
@@ -20,16 +20,15 @@ def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
     if view.history and isinstance(view.history[-1], _GOING_BACK):
         yield Prompt("back", occasion=len(view.history))
     lift, wanted = fix.to_lift, {**fix.to_place, **view.unseen_places}
-    # A hole asks for its peg only once the wrong one has left it, but a Home has room for both.
-    asked = {hole: c for hole, c in wanted.items() if hole not in lift or hole in HOME_COLOUR}
+    # A hole asks for its peg only once the wrong one has left it. A Home may have room for both.
+    roomy = {HOME[colour] for colour, holes in HOME_HOLES.items() if not view.full >= set(holes)}
+    asked = {hole: colour for hole, colour in wanted.items() if hole not in lift or hole in roomy}
     key, values = _bringing(asked, lift) if asked else _lifting(fix, wanted)
-    colours = set(asked.values())
+    # A step is news once for its colour, however many pegs it moves. Several colours are one step.
+    colours = frozenset(asked.values())
+    occasion = (view.alarms, "many" if len(colours) > 1 else colours, key == "fix.lift.spare")
     if len(colours) > 1:
-        occasion = (view.alarms, "fix.many")
         yield Prompt("fix.many", {}, "fix", occasion)
-    else:
-        # A step is news for each colour, however many pegs it has to move.
-        occasion = (view.alarms, colours.pop() if colours else key == "fix.lift.spare")
     yield Prompt(key, values, "fix", occasion)
     if (len(lift) > 1 or len(wanted) > 1) and not view.lacking:
         yield Prompt("moreFixes")

@@ -1,0 +1,114 @@
+"""A script for each situation that the page has a sentence for, and what the page should say."""
+
+from functools import cache
+
+from troubleboard.sim.script.replay import Replay
+
+FACING = "position red=T5,H,H,H blue=T8,H,H,H turn=red\n"
+APART = "position red=T5,H,H,H blue=T20,H,H,H turn=red\n"
+ALL_HOME = "position red=H,H,H,H blue=H,H,H,H turn=red\n"
+TAKING = f"{FACING}pop 3\nwait 1s\n"
+CHOOSER = f"{FACING}hold 3.2s\n"
+COMPUTER = "set computers.red=easy computer_pause=9s\n"
+SAFE = "rules safe_start=yes\nposition red=T{} blue=T14 turn=red\npop {}\n"
+WINNING_MOVE = "pop 1\nwait 1s\nlift T27\nplace RF1\nwait 1s\n"
+LAST_PEG = "red=T27,F4,F3,F2"
+WON = f"position {LAST_PEG} blue=T20,H,H,H turn=red\n{WINNING_MOVE}"
+WON_OF_THREE = f"position {LAST_PEG} green=T9,H,H,H blue=T20,H,H,H turn=red\n{WINNING_MOVE}"
+RED_HAS_WON = "red=F4,F3,F2,F1"
+PARTNERS = "rules partners=yes\nposition {} green=T9,H,H,H blue={} yellow=H,H,H,H turn=red\n"
+HOMES = "setup red blue\nwait 1s\n"
+TIE = f"{HOMES}pop 4\nwait 1s\npop 4\n"
+
+
+SITUATIONS = [
+    ("setUp.empty", "", "Stand four pegs"),
+    ("setUp", "place T3 red", "Fill two or more Homes"),
+    ("ready", "setup green blue", "Green and Blue are ready: Green pops"),
+    ("ready.computer", COMPUTER + HOMES, "ready: pop"),
+    ("partnersLacking.lit", f"rules partners=yes\n{HOMES}", "set up green and yellow too"),
+    ("chooser.open", CHOOSER, "put any peg in a turquoise hole"),
+    ("chooser.selected", f"{CHOOSER}lift RH1\nplace BF2", "Blue: Easy computer. Pop the dome to"),
+    ("off", f"{CHOOSER}lift RH1\nplace T24\nwait 1s\npop", "switched off"),
+    ("rollOff.first", f"{HOMES}pop 4\nwait 1s\ntakeback", "Red pops, and the highest"),
+    ("rollOff", f"{HOMES}pop 6", "Red popped 6; now Blue pops"),
+    ("tie", TIE, "Red and Blue tie for the highest"),
+    ("turn.starts", f"{HOMES}pop 6\nwait 1s\npop 2", "Red starts"),
+    ("turn", FACING, "Red's turn"),
+    ("noMove", f"{ALL_HOME}pop 2", "Red popped 2 and has no move, so Blue"),
+    ("noMove.six", "position red=T27 blue=T9 turn=red\npop 6", "Red cannot play that 6"),
+    (
+        "noMove.tries",
+        f"rules tries=3\n{ALL_HOME}pop 3",
+        "Red popped 3 and has no move, but has 2 more tries",
+    ),
+    ("noMove.barred", SAFE.format(12, 2), "but a peg on its own START is safe. Blue pops"),
+    ("noMove.barred.six", SAFE.format(8, 6), "is safe. The 6 still earns another pop"),
+    ("finished.halfway", PARTNERS.format(LAST_PEG, "H,H,H,H") + WINNING_MOVE, "wins if Blue does"),
+    ("turn.again.six", f"{APART}pop 6\nwait 1s\nlift T5\nplace T11", "Red goes again"),
+    ("move", f"{APART}pop 2", "Red popped 2: move a lit peg"),
+    ("enter", f"{ALL_HOME}pop 6", "from Home onto START"),
+    ("move.orEnter", f"{APART}pop 6", "or move another"),
+    ("capture.forced", TAKING, "capture the blue peg on T8"),
+    ("capture", "position red=T2,H blue=T8,H turn=red\npop 6", "or capture the blue peg on T8"),
+    ("capture.begun", f"{TAKING}lift T5", "To capture on T8, put the blue peg back"),
+    ("move.unaided", f"set hints=none\n{TAKING}", "Red popped 3: make your move"),
+    ("turn.computer", COMPUTER + FACING, "Red is the computer"),
+    (
+        "computerMoves",
+        f"set hints=none\n{COMPUTER}{ALL_HOME}die 6\nwait 9s",
+        "from the red Home to T0",
+    ),
+    ("computerMoves.capture", f"{COMPUTER}{FACING}die 3\nwait 9s", "send the blue peg on T8 Home"),
+    (
+        "fix.move",
+        f"{FACING}lift BH1\nplace T9\nwait 6s",
+        "lift the peg from T9, and put a blue peg in the blue Home",
+    ),
+    (
+        "fix.move.byColour",
+        f"{FACING}lift T5\nplace T11\nlift T8\nplace T18\nwait 6s",
+        "bring a red peg to T5",
+    ),
+    ("fix.lift", f"{FACING}place RH4 red\nwait 6s", "lift the peg from the red Home"),
+    (
+        "fix.lift.swap",
+        f"{TAKING}lift T8\nplace BH4\nlift T5\nplace T8\nwait 1s\nundo\nlift BH4\nplace T5",
+        "lift the peg from T5, and put a red peg in T5",
+    ),
+    ("fix.place", f"{FACING}lift T5\nwait 6s", "put a red peg in T5"),
+    (
+        "newOrOld",
+        f"{FACING}lift T5\nplace RH4\nlift T8\nplace BH4\nwait 6s",
+        "for Red and Blue, or",
+    ),
+    ("win", WON_OF_THREE, "Red wins!"),
+    ("playOn", f"{WON_OF_THREE}wait 10s", "play on for places"),
+    ("rematch", f"{WON}wait 10s", "Red wins: put the pegs Home"),
+    (
+        "win.together",
+        PARTNERS.format(LAST_PEG, "F4,F3,F2,F1") + WINNING_MOVE,
+        "Red and Blue win together!",
+    ),
+    (
+        "turn.forPlaces",
+        f"position {RED_HAS_WON} green=T9,H,H,H blue=T20,H,H,H turn=green",
+        "for 2nd place: Green pops",
+    ),
+    (
+        "rematch.placed",
+        f"position {LAST_PEG} green=F4,F3,F2,F1 blue=T20,H,H,H turn=red\n{WINNING_MOVE}wait 10s",
+        "Green, Red and Blue finish",
+    ),
+    (
+        "walkover",
+        "position red=T5,H blue=T8,H turn=red\nlift T5\nlift RH1\nwait 6s\nhold 3.2s",
+        "Blue wins by walkover",
+    ),
+    ("link.cable", f"{FACING}unplug", "check the cable"),
+]
+
+
+@cache
+def state_after(script):
+    return Replay().play(f"{script}\nwait 1s")
