@@ -5,93 +5,46 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from support import situations
 from support.browser import LAPTOP, PHONE, BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import QUIET_SIMULATOR, ServedTable
+from support.situations import FACING, state_after
 from troubleboard.prompts import catalogues
+from troubleboard.prompts.prompt import wider_keys
 from troubleboard.sim.script.parsing import ScriptError
 
 CATALOGUE = json.loads((catalogues.FOLDER / "en.json").read_bytes())
 
 TWO_FRAMES = "new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))"
-TWO = {"red": ["T5", "H", "H", "H"], "blue": ["T8", "H", "H", "H"]}
-THREE = TWO | {"green": ["F4", "F3", "F2", "F1"]}
-HOMES = ["RH1", "RH2", "RH3", "BH1", "BH2", "BH3"]
-POP = {"phase": "pop", "turn": "red", "pegs": TWO, "full": [*HOMES, "T5", "T8"]}
-MOVE = POP | {"phase": "move", "roller": "red", "die": 6}
-STEP = {"from": "T5", "to": "T11", "captures": None}
-ENTRY = {"from": "RH", "to": "T0", "captures": None}
-CAPTURE = {"from": "T5", "to": "T8", "captures": "blue"}
-TAKING = MOVE | {"die": 3, "moves": [CAPTURE]}
+POP = state_after(FACING)
+TAKING = state_after(situations.TAKING)
+WON = state_after(f"{situations.WON}wait 10s")
+PURIST = {"lights.hints": "none"}
+
+
+def telling(*prompts):
+    """A game in which Red is to pop, with these pairs of a key and its values for its prompts."""
+    return POP | {"prompts": [{"key": key, "values": values} for key, values in prompts]}
+
+
+RED_POPS = ("turn", {"player": "red"})
+FAULTS = [("fault.sensor", {"holes": ["T3", "BH"]}), ("fault.storage", {})]
 VICTIM_IN_HAND = QUIET_SIMULATOR | {"pegs": {"T8": "red"}, "hand": ["blue"]}
-COMPUTER = {"computers": {"red": "easy"}}
-PURIST = {"settings": {"lights.hints": "none"}}
-WON = {"phase": "over", "pegs": THREE, "places": ["green"], "winners": ["green"]}
-NO_MOVE = POP | {"roller": "red", "die": 3, "passed": True}
-SAFE = {"barred": [{"rule": "safe_start", "move": CAPTURE}]}
-SIDES = {"pegs": THREE | {"yellow": ["H"] * 4}, "rules": {"partners": "yes", "pegs": "4"}}
-TOGETHER = SIDES | {"places": ["yellow", "green"], "winners": ["green", "yellow"]}
 
 SITUATIONS = [
-    ("empty", {}, "Stand four pegs"),
-    ("notSetUp", {"full": ["T3"]}, "Fill two or more Homes"),
-    ("ready", {"ready": ["green", "blue"]}, "Green and Blue are ready: Green pops"),
-    ("readyComputer", {"ready": list(TWO), "settings": {"computers.red": "easy"}}, "ready: pop"),
-    ("chooser", POP | {"choices": {"off": "T24"}}, "put any peg in a turquoise hole"),
-    ("selected", POP | {"selected": "blue=easy"}, "Blue: Easy computer. Pop the dome to choose"),
-    ("off", POP | {"off": True}, "switched off"),
-    ("rolling", MOVE | {"rolling": True}, "tumbling"),
-    ("rollOffFirst", POP | {"phase": "rolloff"}, "Red pops, and the highest"),
-    ("rollOff", MOVE | {"phase": "rolloff", "turn": "blue"}, "Red popped 6; now Blue pops"),
-    ("tie", MOVE | {"phase": "rolloff", "tied": list(TWO)}, "Red and Blue tie for the highest"),
-    ("starts", MOVE | {"phase": "pop", "pegs": dict.fromkeys(TWO, ["H"] * 4)}, "Red starts"),
-    ("pop", POP, "Red's turn"),
-    ("passed", POP | {"roller": "blue", "die": 2, "passed": True}, "Blue popped 2 and has no"),
-    ("sixPassed", MOVE | {"phase": "pop", "passed": True}, "Red cannot play that 6"),
-    ("tryAgain", NO_MOVE | {"tries_left": 2}, "Red popped 3 and has no move, but has 2 more tries"),
-    ("barred", NO_MOVE | SAFE | {"turn": "blue"}, "but a peg on its own START is safe. Blue pops"),
-    ("barredAgain", NO_MOVE | SAFE | {"die": 6}, "is safe. The 6 still earns another pop"),
-    ("halfway", POP | SIDES | {"roller": "green", "finished": ["green"]}, "wins if Yellow does"),
-    ("partnersLacking", {"lacking": ["green", "yellow"]}, "set up green and yellow too"),
-    ("six", MOVE | {"phase": "pop"}, "Red goes again"),
-    ("move", MOVE | {"moves": [STEP]}, "Red popped 6: move a lit peg"),
-    ("enter", MOVE | {"moves": [ENTRY]}, "from Home onto START"),
-    ("enterOrMove", MOVE | {"moves": [STEP, ENTRY]}, "or move another"),
-    ("mustCapture", TAKING, "capture the blue peg on T8"),
-    ("mayCapture", TAKING | {"moves": [ENTRY, CAPTURE]}, "or capture the blue peg on T8"),
-    ("capturing", TAKING | {"full": [*HOMES, "T8"]}, "To capture on T8, put the blue peg back"),
-    ("victimHome", TAKING | {"sim": VICTIM_IN_HAND}, "put the captured blue peg back"),
-    ("moveUnaided", TAKING | PURIST, "Red popped 3: make your move"),
-    ("computerPops", POP | COMPUTER, "Red is the computer"),
-    ("computerThinks", MOVE | COMPUTER, "is thinking"),
-    ("computerMoves", MOVE | COMPUTER | PURIST | {"moves": [ENTRY]}, "from the red Home to T0"),
-    ("computerCaptures", TAKING | COMPUTER, "send the blue peg on T8 Home"),
+    *((key, state_after(script), words) for key, script, words in situations.SITUATIONS),
+    # No script stands still in these.
+    ("rolling", telling(("rolling", {"roller": "red"})), "tumbling"),
+    ("rollOff.first", telling(("rollOff.first", {"player": "red"})), "Red pops, and the highest"),
+    ("computerThinks", telling(("computerThinks", {"player": "red", "die": 6})), "is thinking"),
+    ("link.other", telling(("link.other", {})), "run “trouble doctor”"),
+    ("link.firmware", telling(("link.firmware", {})), "run “trouble flash”"),
     (
-        "fixMove",
-        POP | {"lift": ["T9"], "place": ["BH"], "wanted": {"BH": "blue"}},
-        "lift the peg from T9, and put a blue peg in the blue Home",
+        "victim",
+        state_after(f"{situations.TAKING}lift T5") | {"sim": VICTIM_IN_HAND},
+        "put the captured blue peg back",
     ),
-    ("fixLift", POP | {"lift": ["RH"]}, "lift the peg from the red Home"),
-    ("fixPlace", POP | {"place": ["T5"], "wanted": {"T5": "red"}}, "put a red peg in T5"),
-    ("fixOrNewGame", POP | {"place": ["T5"], "ready": ["red", "blue"]}, "for Red and Blue, or"),
-    ("win", WON | {"can_play_on": True, "celebrating": True}, "Green wins!"),
-    ("winPlayOn", WON | {"can_play_on": True}, "play on for places"),
-    (
-        "winOver",
-        WON | {"pegs": TWO, "places": ["red"], "winners": ["red"]},
-        "Red wins: put the pegs Home",
-    ),
-    ("win", WON | TOGETHER | {"celebrating": True}, "Green and Yellow win together!"),
-    ("playingOn", POP | {"pegs": THREE, "places": ["green"]}, "for 2nd place: Red pops"),
-    ("over", WON | {"places": ["green", "blue", "red"]}, "Green, Blue and Red finish"),
-    (
-        "walkover",
-        {"phase": "over", "pegs": {"blue": TWO["blue"]}, "winners": ["blue"]},
-        "Blue wins by walkover",
-    ),
-    ("link.other", POP | {"faults": ["link"], "link_cause": "other"}, "run “trouble doctor”"),
-    ("link.cable", POP | {"faults": ["link"], "link_cause": "cable"}, "check the cable"),
-    ("link.firmware", POP | {"faults": ["link"], "link_cause": "firmware"}, "run “trouble flash”"),
     ("powerOff", {"sim": QUIET_SIMULATOR | {"powered": False}}, "The power is off"),
 ]
 
@@ -114,18 +67,23 @@ def test_every_situation_has_its_sentence(real_table, onlooker):
     for key, state, words in SITUATIONS:
         real_table.show(**state)
         onlooker.page.wait_for_selector(f'[data-situation="{key}"]', state="attached")
-        assert words in onlooker.page.inner_text("#sentence").replace("\u2019", "'")
+        sentence = onlooker.page.inner_text("#sentence")
+        assert words in sentence.replace("\u2019", "'")
+        assert "undefined" not in sentence
         box = onlooker.page.locator("#undo").bounding_box()
         places.add(tuple(box.values()))
     assert len(places) == 1
     unseen = {key for key in CATALOGUE if key.startswith("now.")}
-    unseen -= {f"now.{key}" for key, _, _ in SITUATIONS}
-    elsewhere = "connecting serverGone storage emptySimulator computerPlays unseen landedOnFaulty"
+    unseen -= {
+        next(f"now.{wider}" for wider in wider_keys(key) if f"now.{wider}" in CATALOGUE)
+        for key, _, _ in SITUATIONS
+    }
+    elsewhere = "connecting serverGone inHand inHand.faultyTarget"
     assert unseen == {f"now.{key}" for key in elsewhere.split()}
 
 
 def test_lesser_faults_are_noted_while_the_game_goes_on(real_table, onlooker):
-    real_table.show(**POP, faults=["T3", "BH", "storage"])
+    real_table.show(**telling(RED_POPS, *FAULTS))
     expect(onlooker.page.locator("#notices li")).to_contain_text(
         ["T3 and the blue Home", "cannot save"]
     )
@@ -133,7 +91,7 @@ def test_lesser_faults_are_noted_while_the_game_goes_on(real_table, onlooker):
 
 
 def test_one_wrong_hole_may_be_a_sensor(real_table, onlooker):
-    real_table.show(**POP, lift=["T1"])
+    real_table.show(**state_after(f"{FACING}place T1 red\nwait 6s"))
     expect(onlooker.page.locator("#notices li")).to_contain_text(["hold the dome"])
 
 
@@ -147,7 +105,9 @@ def test_a_real_board_is_drawn_from_its_sensors_and_its_pegs_cannot_be_moved(rea
 
 
 def test_a_correction_shows_both_holes_and_the_way_between(real_table, onlooker):
-    real_table.show(**POP, lift=["T9"], place=["RF4"], wanted={"RF4": "red"})
+    real_table.show(
+        **state_after("position red=F4,H blue=T8,H turn=red\nlift RF4\nplace T9\nwait 6s")
+    )
     onlooker.expect_sentence("from T9, and put a red peg in slot 4 of the red Finish")
     expect(onlooker.page.locator("#board .tags text")).to_have_text(["T9", "Finish 4"])
     expect(onlooker.page.locator("#board [data-arrow]")).to_have_attribute("data-arrow", "T9 RF4")
@@ -155,27 +115,26 @@ def test_a_correction_shows_both_holes_and_the_way_between(real_table, onlooker)
 
 def test_an_arrow_is_drawn_only_from_a_peg_that_must_have_the_right_colour(real_table, onlooker):
     arrow = onlooker.page.locator("#board [data-arrow]")
-    real_table.show(
-        **POP, lift=["T1", "RH"], place=["T1", "T26"], wanted={"T1": "red", "T26": "blue"}
-    )
+    real_table.show(**telling(("fix.move", {"source": "T1", "target": "T26", "colour": "blue"})))
     expect(arrow).to_have_attribute("data-arrow", "T1 T26")
-    wanted = {"T16": "red", "T8": "blue"}
-    real_table.show(**POP, lift=["T11", "T18"], place=list(wanted), wanted=wanted)
+    real_table.show(**telling(("fix.move.byColour", {"target": "T16", "colour": "red"})))
     onlooker.expect_sentence("bring a red peg to T16")
     expect(arrow).to_have_count(0)
 
 
 def test_the_coach_speaks_and_purists_are_told_nothing(real_table, onlooker):
-    page, choosing = onlooker.page, TAKING | {"moves": [ENTRY, CAPTURE], "best": ENTRY}
-    real_table.show(**choosing, chances={"red": 0.614, "blue": 0.386})
-    onlooker.expect_text("#notices", "The coach would move from Home to T0")
-    onlooker.expect_text("#legal-moves", "from Home to T0 or T5 to T8")
+    page, choosing = onlooker.page, "position red=T2,H blue=T8,H turn=red\npop 6"
+    coached = state_after(f"set hints=coach\n{choosing}")
+    real_table.show(**coached | {"chances": {"red": 0.614, "blue": 0.386}})
+    onlooker.expect_text("#notices", "The coach would move from T2 to T8")
+    onlooker.expect_text("#legal-moves", "from T2 to T8 or Home to T0")
+    expect(page.locator("#board [data-arrow]")).to_have_attribute("data-arrow", "T2 T8")
     expect(page.locator("#players .chance")).to_have_text(["61%", "39%"])
 
-    real_table.show(**choosing | PURIST | {"best": None})
+    real_table.show(**state_after(f"set hints=none\n{choosing}"))
     onlooker.expect_sentence("make your move")
     assert page.text_content("#now").split() == (
-        ["What", "to", "do", "now", "Red", "popped", "3:", "make", "your", "move."]
+        ["What", "to", "do", "now", "Red", "popped", "6:", "make", "your", "move."]
     )
     expect(page.locator("#board :is([data-arrow], .tags text), .chance")).to_have_count(0)
 
@@ -189,23 +148,23 @@ def test_the_panels_stay_put_while_the_words_above_them_change(real_table, onloo
         page.evaluate(f"scrollTo(0, {scroll})")
         page.evaluate(TWO_FRAMES)
         place = page.locator("#presets").bounding_box()["y"]
-        for faults in (["T3", "storage"], []):
-            real_table.show(**POP, faults=faults)
+        for faults in (FAULTS, []):
+            real_table.show(**telling(RED_POPS, *faults))
             expect(page.locator("#notices li")).to_have_count(len(faults))
             page.evaluate(TWO_FRAMES)
             assert page.locator("#presets").bounding_box()["y"] == pytest.approx(place, abs=1.5)
     page.evaluate("scrollTo(0, 0)")
 
 
-def test_colours_are_to_be_checked_only_if_two_could_have_been_swapped(real_table, onlooker):
-    real_table.show(**POP, roles={"T5": "check", "T8": "check"})
+def test_colours_are_to_be_checked_unless_the_simulator_knows_them(real_table, onlooker):
+    real_table.show(**telling(RED_POPS, ("check", {})))
     onlooker.expect_text("#notices", "Check that each pulsing hole")
-    real_table.show(**POP, roles={"T5": "check", "RH1": "check"})
+    real_table.show(**telling(RED_POPS, ("check", {})), sim=QUIET_SIMULATOR)
     expect(onlooker.page.locator("#notices")).to_be_empty()
 
 
 def test_a_homes_fault_is_put_on_its_suspects_alone(real_table, onlooker):
-    real_table.show(**POP, faults=["RH"], suspects=["RH1", "RH4"])
+    real_table.show(**POP | {"faults": ["RH"], "suspects": ["RH1", "RH4"]})
     onlooker.open("service")
     expect(onlooker.page.locator(".tile", has_text="suspect").locator("b")).to_have_text(
         ["RH1", "RH4"]
@@ -219,7 +178,7 @@ def test_a_homes_fault_is_put_on_its_suspects_alone(real_table, onlooker):
 def test_the_rules_are_those_of_the_next_pop_and_the_lights_those_in_use(real_table, onlooker):
     page, bouncing = onlooker.page, {"rules.overshoot": "bounce"}
     onlooker.open("rules")
-    real_table.show(**POP, settings=bouncing)
+    real_table.show(**POP | {"settings": bouncing})
     onlooker.expect_text("#rules-in-force", "needs the exact count")
     expect(page.locator("#rules-to-come li")).to_contain_text(["counts to slot 4 and back"])
     lift = page.locator('[data-legend="lift"] i')
@@ -227,7 +186,7 @@ def test_the_rules_are_those_of_the_next_pop_and_the_lights_those_in_use(real_ta
     assert lift.evaluate("(node) => node.getAnimations()[0].effect.getTiming().duration") == 500
     expect(page.locator('[data-legend="target"]')).to_be_visible()
 
-    real_table.show(**WON, settings=bouncing | PURIST["settings"])
+    real_table.show(**WON | {"settings": bouncing | PURIST})
     onlooker.expect_text("#rules-in-force", "counts to slot 4 and back")
     expect(page.locator('[data-legend="target"]')).to_be_hidden()
     onlooker.expect_text("#board-guide", "long hold")
@@ -271,10 +230,10 @@ def test_no_label_hides_an_arrowhead(onlooker):
 
 
 def test_reduced_motion_holds_the_lights_steady(real_table, onlooker):
-    real_table.show(**POP, roles={"T5": "movable"}, glow={"T5": [153, 0, 0]})
+    real_table.show(**POP | {"roles": {"T5": "movable"}, "glow": {"T5": [153, 0, 0]}})
     expect(onlooker.light("T5")).to_have_attribute("opacity", "0.60")
     onlooker.page.emulate_media(reduced_motion="reduce")
-    real_table.show(**POP, roles={"T5": "movable"}, glow={"T5": [204, 0, 0]})
+    real_table.show(**POP | {"roles": {"T5": "movable"}, "glow": {"T5": [204, 0, 0]}})
     expect(onlooker.light("T5")).to_have_attribute("opacity", "1.00")
     onlooker.page.emulate_media(reduced_motion="no-preference")
 
@@ -282,12 +241,12 @@ def test_reduced_motion_holds_the_lights_steady(real_table, onlooker):
 def test_a_board_painted_in_another_order_is_drawn_and_named_so(browser):
     painted = {"lights.colours": "yellow,red,green,blue"}
     with ServedTable(simulator=False) as table:
-        table.show(**TAKING, settings=painted)
+        table.show(**TAKING | {"settings": painted})
         with BoardPage(browser, table.url, PHONE) as board:
             board.expect_sentence("Yellow popped 3: capture the green peg on T8")
             expect(board.hole("T5").locator("use")).to_have_attribute("href", "#peg-yellow")
             expect(board.page.locator(".artwork > g").first).to_have_class("yellow")
-            table.show(**POP, lift=["RH"], settings=painted)
+            table.show(**telling(("fix.lift", {"source": "RH"})) | {"settings": painted})
             board.expect_sentence("from the yellow Home")
 
 
@@ -326,7 +285,8 @@ def test_the_controls_send_script_lines_and_the_page_outlives_its_server(browser
         assert board.overflow() == (0, 0)
         assert board.problems == []
 
-        table.show(**TAKING | COMPUTER, sim=QUIET_SIMULATOR | {"plugged": False})
+        computers_move = state_after(f"{situations.COMPUTER}{FACING}die 3\nwait 9s")
+        table.show(**computers_move, sim=QUIET_SIMULATOR | {"plugged": False})
         board.expect_sentence("Red popped 3, and moves from T5 to T8.")
         table.refusals[b"stick RF2 empty"] = ScriptError("line 1: not today")
         board.press("Stick empty")

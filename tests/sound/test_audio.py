@@ -14,10 +14,9 @@ from support.fake_pi_system import trouble
 from support.room import needs_espeak
 from troubleboard.config.settings import Language, SpeakerSettings
 from troubleboard.sound import voices as voices_module
-from troubleboard.sound.clips import PEAK, RATE, length_ms
+from troubleboard.sound.clips import PEAK, RATE, Mixer, length_ms
 from troubleboard.sound.effects import EFFECTS, effect_clip
 from troubleboard.sound.engines import Espeak
-from troubleboard.sound.mixer import Mixer
 from troubleboard.sound.output import plain
 from troubleboard.sound.voices import Voices
 

@@ -11,9 +11,9 @@ from support.page import prefer
 from support.room import Room
 from troubleboard.game import events
 from troubleboard.game.game import replay
-from troubleboard.prompts.catalogues import load_catalogue
 from troubleboard.rules import CLASSIC, HouseRules, Position
 from troubleboard.sound.lines import true_lines
+from troubleboard.sound.sentences import sentence_for
 
 LENIENT = {
     "a peg on its own START is safe": {"safe_start": False},
@@ -67,8 +67,9 @@ def test_every_reason_for_no_move_is_true(thorough):
         colours, rules = model.random_table(random)
         rules = CLASSIC._asdict() if seed % 4 == 0 else rules
         for rolled, game in passes(random, colours, HouseRules(**rules)):
-            line = next(true_lines(replace(view, game=game, history=(rolled,)), now))
-            reason = line.text(load_catalogue("en")).partition(". ")[2]
+            played = replace(view, game=game, history=(rolled,))
+            line = next(true_lines(played, now))
+            reason = sentence_for(line.prompt, played).partition(". ")[2]
             position = game.passed_on
             truth = (position.owners(), rolled.colour, rolled.die, rules, position.sixes)
             assert is_true(reason, *truth), f"{reason} {position} die={rolled.die} {game.rules}"

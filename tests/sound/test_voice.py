@@ -14,9 +14,9 @@ from support.room import Room
 from troubleboard.config.settings import Language
 from troubleboard.layout.choices import CHOICE_HOLES
 from troubleboard.lights.styles import Role
+from troubleboard.prompts.ranking import LESSONS
 from troubleboard.rules import HouseRules
 from troubleboard.sim.script.replay import Replay
-from troubleboard.sound.lines import LESSONS
 
 FACING = "position red=T5,H,H,H blue=T8,H,H,H turn=red"
 

@@ -65,13 +65,13 @@ class Truth(NamedTuple):
 
     def allows(self, key, blanks):
         player, colour = blanks.get("player"), blanks.get("colour")
-        is_the_roll = (player, blanks.get("die")) == (self.roller, str(self.die))
+        is_the_roll = (blanks.get("roller"), blanks.get("die")) == (self.roller, str(self.die))
         match key.split("."):
-            case ["roll"]:
+            case ["rolled"]:
                 return is_the_roll and (self.is_owed or not self.moves)
-            case ["noMove", _]:
+            case ["noMove"]:
                 return is_the_roll and not self.moves
-            case ["turn" | "computersTurn" | "again" | "starts" | "rollOff" | "tie" | "playOn"]:
+            case ["turn", *_] | ["rollOff" | "tie" | "playOn"]:
                 return player == self.to_pop and not self.is_owed
             case ["enter"]:
                 return self.is_owed and all(move[0][1] == "H" for move in self.moves)
@@ -81,11 +81,13 @@ class Truth(NamedTuple):
                 return (player, blanks["victim"]) == (self.roller, self.victim)
             case ["victim"]:
                 return self.is_owed and colour in [move[2] for move in self.moves]
-            case ["fix", _]:
+            case ["fix", *_] | ["hold", "insisted"]:
                 return bool(self.out_of_place) and colour in (None, *self.out_of_place)
-            case ["win" | "winTogether" | "rematch"]:
-                return bool(self.winners) and (key != "win" or (player,) == self.winners)
-            case ["finished"]:
+            case ["win"]:
+                return (blanks["winners"],) == self.winners
+            case ["win", "together"] | ["rematch"]:
+                return bool(self.winners)
+            case ["placed"]:  # It has the words of "finished" too.
                 return player == self.roller and not self.is_owed
             case ["ready" | "setUp"] | ["chooser", "tip"]:
                 return self.roller is None

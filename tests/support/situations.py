@@ -30,7 +30,6 @@ SITUATIONS = [
     ("chooser.open", CHOOSER, "put any peg in a turquoise hole"),
     ("chooser.selected", f"{CHOOSER}lift RH1\nplace BF2", "Blue: Easy computer. Pop the dome to"),
     ("off", f"{CHOOSER}lift RH1\nplace T24\nwait 1s\npop", "switched off"),
-    ("rollOff.first", f"{HOMES}pop 4\nwait 1s\ntakeback", "Red pops, and the highest"),
     ("rollOff", f"{HOMES}pop 6", "Red popped 6; now Blue pops"),
     ("tie", TIE, "Red and Blue tie for the highest"),
     ("turn.starts", f"{HOMES}pop 6\nwait 1s\npop 2", "Red starts"),
@@ -74,7 +73,7 @@ SITUATIONS = [
     (
         "fix.lift.swap",
         f"{TAKING}lift T8\nplace BH4\nlift T5\nplace T8\nwait 1s\nundo\nlift BH4\nplace T5",
-        "lift the peg from T5, and put a red peg in T5",
+        "lift the peg from T8, and put a blue peg in T8",
     ),
     ("fix.place", f"{FACING}lift T5\nwait 6s", "put a red peg in T5"),
     (

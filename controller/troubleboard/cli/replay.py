@@ -20,8 +20,7 @@ from troubleboard.config.settings import Config
 from troubleboard.rules import HouseRules
 from troubleboard.sim.script.parsing import read_script
 from troubleboard.sim.script.replay import Replay
-from troubleboard.sound.errors import SoundError
-from troubleboard.sound.output import Output
+from troubleboard.sound.output import Output, SoundError
 
 
 @click.command()

@@ -103,10 +103,10 @@ def _may_set_up_wrongly(view: View) -> bool:
 
 def _may_be_swapped(view: View) -> bool:
     """Whether pegs of two colours are to be checked, since it takes two to swap."""
-    if view.fix or not view.to_check:
+    if view.fix or not view.to_check or not view.game:
         return False
-    lights = assign_roles(view).values()
-    return len({light.colour for light in lights if light.role == "check" and light.colour}) > 1
+    checked = (light for light in assign_roles(view).values() if light.role == "check")
+    return len({light.colour or view.game.turn for light in checked}) > 1
 
 
 def _lessons(view: View, game: Game) -> list[Prompt]:

@@ -9,11 +9,10 @@ from troubleboard.prompts.catalogues import load_catalogue
 from troubleboard.service import unit
 from troubleboard.service.doctor.verdict import Verdict, refused
 from troubleboard.sound.alsa import device_name, play_whole, turn_up
-from troubleboard.sound.clips import RATE, Clip
+from troubleboard.sound.clips import RATE, Clip, Mixer
 from troubleboard.sound.effects import effect_clip
 from troubleboard.sound.engines import model_path, open_engine
-from troubleboard.sound.errors import SoundError
-from troubleboard.sound.mixer import Mixer
+from troubleboard.sound.output import SoundError
 
 _HIDDEN_FROM_THE_SERVICE: Final = ("/home", "/root", "/tmp")
 

@@ -9,7 +9,7 @@ from typing import Final
 from troubleboard.boards import machine
 from troubleboard.config.settings import SpeakerSettings
 from troubleboard.sound.clips import RATE, Clip, length_ms
-from troubleboard.sound.errors import SoundError, last_words
+from troubleboard.sound.output import SoundError, last_words
 
 # A device is taken to be stuck when this much, about 0.7 s, is waiting for it.
 _PIPE_BYTES: Final = 32_768

@@ -14,7 +14,7 @@ from zlib import crc32
 from troubleboard.config.settings import Language, SpeakerSettings
 from troubleboard.prompts.catalogues import load_catalogue
 from troubleboard.sound.clips import Clip, read_wav
-from troubleboard.sound.errors import SoundError, last_words
+from troubleboard.sound.output import SoundError, last_words
 
 # Its first run after a boot reads hundreds of files, while all else is starting too.
 _PATIENCE_SECONDS: Final = 60

@@ -10,7 +10,7 @@ from collections import deque
 from typing import Final, NamedTuple
 
 from troubleboard.config.times import FOREVER
-from troubleboard.sound.cues import effects_between
+from troubleboard.sound.effects import effects_between
 from troubleboard.sound.lines import Line, Manner, true_lines
 from troubleboard.sound.output import SILENCE, Cue, Heard, Output, Utterance, plain
 from troubleboard.sound.sentences import sentence_for

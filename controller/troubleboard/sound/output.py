@@ -1,12 +1,16 @@
-"""What the narrator hands to a speaker or a file, and what it tells the page."""
+"""What the narrator hands to a speaker or a file, what it tells the page, and why none hears."""
 
+import logging
 from typing import Final, Protocol
 
 from msgspec import Struct
 
 from troubleboard.config.settings import Language
+from troubleboard.errors import ExplainedError
 
 _CHARACTERS_A_SECOND: Final = 14
+
+_log = logging.getLogger(__name__)
 
 
 class Utterance(Struct, eq=False):
@@ -53,3 +57,24 @@ def plain(text: str) -> str:
     """Engines read [[ ]] as phonemes, < > and & as markup, and control characters as commands."""
     kept = (" " if c in "[]<>&" or not c.isprintable() else c for c in text)
     return " ".join("".join(kept).split())
+
+
+class SoundError(ExplainedError):
+    """There is no speaker, or no engine. The game goes on."""
+
+
+class Complaints:
+    """Logs why sound is missing, once for each cause."""
+
+    def __init__(self) -> None:
+        self._made: set[str] = set()
+
+    def make(self, loss: str, error: SoundError) -> None:
+        if error.cause not in self._made:
+            self._made.add(error.cause)
+            _log.warning("Playing without %s: %s", loss, error)
+
+
+def last_words(stderr: bytes) -> str:
+    """A program's own reason for failing."""
+    return stderr.decode(errors="replace").strip().rpartition("\n")[2].rstrip(".")

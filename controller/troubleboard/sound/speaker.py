@@ -15,11 +15,9 @@ from typing import Final
 
 from troubleboard.config.settings import SpeakerSettings
 from troubleboard.sound.alsa import Stream, device_name, turn_up
-from troubleboard.sound.clips import RATE, Clip, length_ms
+from troubleboard.sound.clips import RATE, Clip, Mixer, length_ms
 from troubleboard.sound.effects import EFFECTS, effect_clip
-from troubleboard.sound.errors import Complaints, SoundError
-from troubleboard.sound.mixer import Mixer
-from troubleboard.sound.output import Utterance
+from troubleboard.sound.output import Complaints, SoundError, Utterance
 from troubleboard.sound.voices import Voices
 
 RETRY_SECONDS: Final = 5.0

@@ -11,15 +11,16 @@ from typing import Final
 import platformdirs
 
 from troubleboard.config.settings import Language, SpeakerSettings
+from troubleboard.files import replacing
 from troubleboard.sound.clips import Clip, read_wav, write_wav
 from troubleboard.sound.engines import Engine, open_engine
-from troubleboard.sound.errors import Complaints, SoundError
+from troubleboard.sound.output import Complaints, SoundError
 
 MOST_CACHED: Final = 1000  # sentences, of about 100 kB each
 
 
 def cache_folder() -> Path:
-    """systemd names the service's."""
+    """Where spoken sentences are kept. For the service, systemd names the folder."""
     users = platformdirs.user_cache_path("troubleboard", appauthor=False)
     return Path(os.environ.get("CACHE_DIRECTORY") or users) / "speech"
 
@@ -43,7 +44,7 @@ class Voices:
         return None
 
     def spoken(self, text: str, language: Language) -> Clip | None:
-        """It waits for the engine. None if there is none."""
+        """Have an engine speak the text, and cache the clip. None if no engine works."""
         engine = self._engine(language)
         try:
             clip = engine.speak(text)
@@ -80,11 +81,8 @@ class Voices:
         return self._folder / f"{blake2s(key.encode(), digest_size=16).hexdigest()}.wav"
 
     def _keep(self, path: Path, clip: Clip) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}")
-        with draft.open("wb") as file:
+        with replacing(path) as file:
             write_wav(file, clip)
-        draft.replace(path)
         if len(kept := list(self._folder.iterdir())) > MOST_CACHED:
             for old in sorted(kept, key=lambda each: each.stat().st_mtime)[: MOST_CACHED // 10]:
                 old.unlink()

@@ -4,11 +4,9 @@ import logging
 from collections.abc import Callable
 from typing import BinaryIO, Final
 
-from troubleboard.sound.clips import RATE, length_ms, wav_writer
+from troubleboard.sound.clips import RATE, Mixer, length_ms, wav_writer
 from troubleboard.sound.effects import effect_clip
-from troubleboard.sound.errors import SoundError
-from troubleboard.sound.mixer import Mixer
-from troubleboard.sound.output import Utterance
+from troubleboard.sound.output import SoundError, Utterance
 from troubleboard.sound.voices import Voices
 
 LONGEST_SILENCE_SECONDS: Final = 60

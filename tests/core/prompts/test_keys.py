@@ -1,0 +1,81 @@
+"""The keys in the source are held against the catalogue. Another test compares its languages."""
+
+import ast
+import json
+from pathlib import Path
+from typing import get_args
+
+from troubleboard.config.settings import Hints
+from troubleboard.layout.choices import SEAT_PLAYERS, TRACK_CHOICES
+from troubleboard.prompts import catalogues, ranking
+from troubleboard.prompts.prompt import wider_keys
+from troubleboard.referee.faults import LinkCause
+from troubleboard.rules import COLOURS
+from troubleboard.rules.barred import Obstacle
+
+ENGLISH = json.loads((catalogues.FOLDER / "en.json").read_bytes())
+SECTIONS = ("now", "simulator", "notice", "described", "say")
+OUTCOMES = {
+    *SEAT_PLAYERS,
+    *(TRACK_CHOICES.keys() - {"hints"}),
+    *(f"hints.{hints}" for hints in get_args(Hints)),
+    "full",
+}
+# How each key that is an f-string may end.
+ENDINGS = {"link.": get_args(LinkCause), "lesson.": ranking.LESSONS, "chosen.": OUTCOMES}
+
+
+def keys_of(node):
+    match node:
+        case ast.Constant(str(key)):
+            return [key]
+        case ast.JoinedStr([ast.Constant(start), _]):
+            return [start + ending for ending in ENDINGS[start]]
+        case ast.IfExp(_, one, other):
+            return keys_of(one) + keys_of(other)
+        case ast.Tuple([first, _]):
+            return keys_of(first)
+    return []
+
+
+def keys_in_the_source():
+    """A key is a Prompt's first argument, is assigned to `key`, or is given with its values."""
+    for file in Path(ranking.__file__).parent.glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            match node:
+                case (
+                    ast.Call(ast.Name("Prompt"), [key, *_])
+                    | ast.Assign([ast.Name("key") | ast.Tuple([ast.Name("key"), _])], key)
+                    | ast.Return(ast.Tuple() as key)
+                    | ast.Yield(ast.Tuple() as key)
+                ):
+                    yield from keys_of(key)
+
+
+def entries_for(key):
+    """The entry that tells the key, in each section that has one."""
+    for section in SECTIONS:
+        entries = (f"{section}.{wider}" for wider in wider_keys(key))
+        if entry := next((entry for entry in entries if entry in ENGLISH), None):
+            yield entry
+
+
+def test_every_key_has_words():
+    assert [key for key in keys_in_the_source() if not any(entries_for(key))] == []
+
+
+def test_every_sentence_has_a_key():
+    used = {entry for key in keys_in_the_source() for entry in entries_for(key)}
+    the_pages_own = {"now.connecting", "now.serverGone", "now.powerOff", "notice.swapped"}
+    parts = {
+        *(f"say.{name}" for name in ("espeakVoice", "and", "or", "nameAndColour", "test")),
+        *(f"say.seat.{colour}" for colour in COLOURS),
+        *(f"say.obstacle.{obstacle}" for obstacle in (*get_args(Obstacle), "barred")),
+        *(f"say.outcome.{outcome}" for outcome in (*OUTCOMES, "mute")),
+    }
+    entries = {entry for entry in ENGLISH if entry.partition(".")[0] in SECTIONS}
+    assert entries - used == the_pages_own | parts
+
+
+def test_a_dotted_key_is_a_special_case():
+    assert list(wider_keys("turn.again.six")) == ["turn.again.six", "turn.again", "turn"]
