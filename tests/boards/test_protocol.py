@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from troubleboard.boards.board import Scan
-from troubleboard.boards.pico.lines import Line, LineReader
-from troubleboard.boards.pico.link import Link
+from troubleboard.boards.pico.link import Line, LineReader, Link
 
 DOC = Path(__file__).parents[2] / "docs/pico.md"
 PING = Line("ping", "0badcafe", 7)

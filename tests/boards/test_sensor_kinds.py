@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from support.fake_pi import FakePi, needs_pi_drivers
-from support.fake_pi_system import builder_at, pi_system, trouble
+from support.fake_pi_system import builder_at, hurried, pi_system, trouble
 from troubleboard.boards.gpio.pi import open_pi_board
 from troubleboard.boards.sensors import matrix
 from troubleboard.boards.sensors.kinds import sensor_kind
@@ -15,7 +15,7 @@ from troubleboard.config.calibration import calibrated_wiring
 from troubleboard.config.settings import BoardSettings, Config
 from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
 from troubleboard.rules import HOLES
-from troubleboard.service.rehearsal.boards import shuffled_wiring
+from troubleboard.service.rehearsal import shuffled_wiring
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.script.replay import Replay
 
@@ -161,7 +161,7 @@ def test_holes_beyond_the_last_input_are_not_taken_for_empty():
 
 @needs_pi_drivers
 @each_kind
-@pytest.mark.slow
+@hurried()
 def test_a_hand_wired_board_is_calibrated_and_then_passes_doctor_and_selftest(tmp_path, settings):
     wiring = shuffled_wiring(1, is_chain=False, pixels_each=2)
     with pi_system(tmp_path, wired_as=settings, wiring=wiring) as system:

@@ -13,7 +13,7 @@ from support.stores import resumed, save, sql
 from troubleboard.config.settings import BoardSettings
 from troubleboard.game import events
 from troubleboard.layout.wiring import REFERENCE
-from troubleboard.service.rehearsal.boards import shuffled_wiring
+from troubleboard.service.rehearsal import shuffled_wiring
 from troubleboard.store.rows import Entry
 from troubleboard.store.schema import FILE_NAME
 from troubleboard.store.store import Store

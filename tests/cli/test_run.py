@@ -16,7 +16,7 @@ from support.process import eventually
 from troubleboard.boards import machine
 from troubleboard.config.calibration import FILE_NAME, encoded
 from troubleboard.config.settings import BoardSettings
-from troubleboard.service.rehearsal.boards import shuffled_wiring
+from troubleboard.service.rehearsal import shuffled_wiring
 
 HOMES = {"red": "RH", "blue": "BH"}
 STARTS = {"red": "T0", "blue": "T14"}

@@ -8,10 +8,9 @@ from contextlib import suppress
 import pytest
 
 from support.fake_pi import needs_pi_drivers
-from support.fake_pi_system import builder_at, pi_system, tools_on_a_pico, trouble
+from support.fake_pi_system import builder_at, hurried, pi_system, tools_on_a_pico, trouble
 from troubleboard.config.calibration import calibrated_wiring
-from troubleboard.service.rehearsal.boards import shuffled_wiring
-from troubleboard.service.rehearsal.builder import Builder
+from troubleboard.service.rehearsal import Builder, shuffled_wiring
 
 WIRING = shuffled_wiring(0)
 
@@ -97,7 +96,7 @@ def test_without_sudo_the_service_is_left_alone(tmp_path, tool):
 
 
 @pytest.mark.posix
-@pytest.mark.slow
+@hurried()
 def test_both_work_through_a_pico(tmp_path):
     with tools_on_a_pico(tmp_path, WIRING) as (pico, options):
         assert trouble("calibrate", *options).exit_code == 0

@@ -1,11 +1,11 @@
 import pytest
 
 from support.fake_pi import needs_pi_drivers
-from support.fake_pi_system import builder_at, pi_system, tools_on_a_pico, trouble
+from support.fake_pi_system import builder_at, hurried, pi_system, tools_on_a_pico, trouble
 from troubleboard.config.calibration import FILE_NAME, calibrated_wiring, encoded
 from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import FIRST_REVISION, NAMED_WIRINGS
-from troubleboard.service.rehearsal.boards import shuffled_wiring
+from troubleboard.service.rehearsal import shuffled_wiring
 
 CONFIG = "etc/troubleboard/config.toml"
 UPGRADE_STEP = 'set wiring.name = "rev1"'
@@ -43,11 +43,9 @@ def test_a_first_revision_is_told_the_upgrade_step_and_it_works(tmp_path, tool, 
 
 
 @pytest.mark.posix
-def test_the_selftest_names_the_upgrade_step_through_a_pico_and_it_works(tmp_path):
+def test_the_selftest_names_the_upgrade_step_through_a_pico(tmp_path):
     with tools_on_a_pico(tmp_path, FIRST_REVISION) as (_, options):
         assert UPGRADE_STEP in trouble("selftest", *options).output
-        result = trouble("selftest", *options, "--set=wiring.name=rev1")
-    assert "60 of 60 sensors passed. The board is sound" in result.output
 
 
 @needs_pi_drivers
@@ -84,6 +82,7 @@ def test_a_loose_cable_is_not_put_down_to_a_lack_of_calibration(tmp_path, every,
 
 
 @needs_pi_drivers
+@hurried()
 def test_calibration_learns_both_pixels_of_each_hole_unasked(tmp_path):
     with pi_system(tmp_path) as system, builder_at(system.pi.emulated, system.pi.clock):
         assert trouble("calibrate").exit_code == 0

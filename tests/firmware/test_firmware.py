@@ -10,7 +10,7 @@ import pytest
 
 from support.fake_pico import MICROPYTHON, SERIAL_NUMBER, FakePico
 from support.pico_bench import pico_bench, presses
-from troubleboard.boards.pico.lines import Line, LineReader
+from troubleboard.boards.pico.link import Line, LineReader
 from troubleboard.config.settings import Look
 from troubleboard.layout.wiring import REFERENCE
 from troubleboard.lights.frame import current_ma

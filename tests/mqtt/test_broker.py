@@ -23,7 +23,7 @@ from support.process import Sim, eventually
 from troubleboard.config.settings import MqttSettings
 from troubleboard.mqtt import bridge, connection
 from troubleboard.rules import COLOURS
-from troubleboard.service.doctor.broker_check import check_broker
+from troubleboard.service.doctor.checks import check_broker
 from troubleboard.store.store import Store
 
 pytestmark = pytest.mark.skipif(not MOSQUITTO, reason="needs Mosquitto: apt install mosquitto")

@@ -7,18 +7,17 @@ import click
 import pytest
 
 from support.family import Family
+from troubleboard.config.calibration import Notebook
 from troubleboard.config.settings import BoardSettings, Config
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
 from troubleboard.rules import HOLES
 from troubleboard.service.bench.bench import Bench
-from troubleboard.service.bench.drawing import board_lines
 from troubleboard.service.bench.prompt import Ask, Prompt
-from troubleboard.service.calibrate.calibration import BACK, Calibration, probe_wiring
-from troubleboard.service.calibrate.notebook import Notebook
-from troubleboard.service.rehearsal.boards import VirtualClock, plant, shuffled_wiring
-from troubleboard.service.rehearsal.builder import Builder
-from troubleboard.service.selftest.selftest import Selftest
+from troubleboard.service.bench.terminal import board_lines
+from troubleboard.service.calibration import BACK, Calibration, probe_wiring
+from troubleboard.service.rehearsal import Builder, VirtualClock, plant, shuffled_wiring
+from troubleboard.service.selftest import Selftest
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.emulated.pins import board_on
 from troubleboard.sim.script.replay import Replay

@@ -11,8 +11,7 @@ from support.fake_pi_commands import Commands
 from support.fake_pico import FakePico
 from troubleboard.boards.opening import open_board
 from troubleboard.cli import _common, _tool, main
-from troubleboard.service.rehearsal.boards import VirtualClock
-from troubleboard.service.rehearsal.builder import Builder
+from troubleboard.service.rehearsal import Builder, VirtualClock
 
 
 def trouble(*arguments):
@@ -78,6 +77,17 @@ def builder_at(chips, clock, kind=Builder):
         yield kind(chips, clock)
 
     with patch.object(_tool, "opened_terminal", terminal):
+        yield
+
+
+@contextmanager
+def hurried():
+    """Shorten the tools' and the builder's waits, where the drivers make each scan dear."""
+    with (
+        patch("troubleboard.service.bench.bench.STEADY_MS", 60),
+        patch("troubleboard.service.bench.lamps._WALK_MS", 30),
+        patch.multiple("troubleboard.service.rehearsal", STEADY_MS=60, _REACH_MS=40),
+    ):
         yield
 
 

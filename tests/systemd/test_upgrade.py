@@ -50,7 +50,6 @@ def after_each_change(card, script):
 
 @pytest.mark.parametrize("layout", ["first release", "today's"])
 @pytest.mark.parametrize(("before", "after"), [("spi", "pwm"), ("pwm", "spi")])
-@pytest.mark.slow
 def test_the_card_would_boot_after_every_step(tmp_path, layout, before, after):
     card = installed(tmp_path, layout, before)
     after_each_change(card, INSPECTION)
@@ -79,7 +78,6 @@ def test_the_game_goes_on_until_the_new_environment_is_on_the_card(tmp_path):
 
 
 @pytest.mark.parametrize("last", ["*/current.new", "*/trouble.service", "*/venv.old"])
-@pytest.mark.slow
 def test_an_upgrade_that_was_cut_short_is_finished_by_the_next(tmp_path, last):
     card = installed(tmp_path, "first release")
     after_each_change(card, f'case "$*" in {last}) kill -KILL $PPID ;; esac')

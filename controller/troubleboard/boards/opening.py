@@ -6,7 +6,7 @@ from troubleboard.layout.wiring import Wiring
 
 
 def open_board(settings: BoardSettings, wiring: Wiring) -> Board:
-    """Raises BoardError. Each kind's libraries are imported only once it is chosen."""
+    """Open a Pi's header or a Pico, and import only that one's libraries. Raises BoardError."""
     if settings.kind == "pico":
         from troubleboard.boards.pico.board import PicoBoard
 

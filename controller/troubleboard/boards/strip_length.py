@@ -21,11 +21,12 @@ def spi_transfer_bytes() -> int:
 
 
 def most_pixels(settings: BoardSettings) -> int:
-    """A frame must fit in one SPI transfer: the strip would latch in the gap between two."""
+    """The longest strip that the chosen driver can light."""
     if settings.kind == "pico":
         return MOST_PICO_PIXELS
     if settings.light_driver == "pwm":
         return MOST_PIXELS
+    # A frame must fit in one SPI transfer: the strip would latch in the gap between two.
     fitting = (spi_transfer_bytes() - _RESET_BYTES) // (8 * len(settings.pixel_order))
     return min(MOST_PIXELS, fitting)
 

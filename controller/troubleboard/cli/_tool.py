@@ -11,15 +11,13 @@ import click
 from troubleboard.boards.board import Board, BoardError
 from troubleboard.boards.opening import open_board
 from troubleboard.cli import _board, _common
-from troubleboard.cli._signals import interrupted_by_signals
 from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import Wiring
 from troubleboard.service import unit
 from troubleboard.service.bench.bench import Bench, Clock, RealClock
 from troubleboard.service.bench.prompt import Finding, Person
 from troubleboard.service.bench.terminal import is_live, opened_terminal
-from troubleboard.service.rehearsal.boards import VirtualClock, plant
-from troubleboard.service.rehearsal.builder import Builder
+from troubleboard.service.rehearsal import Builder, VirtualClock, plant
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.emulated.pins import board_on
 
@@ -64,7 +62,7 @@ class Workshop(ExitStack[bool | None]):
         self.clock: Clock = self._virtual_clock if self.is_emulated else RealClock()
         self._emulated: EmulatedBoard | None = None
         _common.log_to_stderr()
-        self.enter_context(interrupted_by_signals())
+        self.enter_context(unit.interrupted_by_signals())
 
     def config(self, base: Config | None = None) -> Config:
         """Raises InputError."""

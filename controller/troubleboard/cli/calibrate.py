@@ -9,17 +9,15 @@ from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.boards.strip_length import most_pixels
 from troubleboard.cli import _common, _tool
 from troubleboard.config import calibration as saved
-from troubleboard.config.calibration import NewerFormatError
+from troubleboard.config.calibration import NewerFormatError, Notebook
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import MOST_PIXELS
 from troubleboard.errors import InputError
 from troubleboard.files import save
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import UNUSED, Wiring
-from troubleboard.service.calibrate import notebook
-from troubleboard.service.calibrate.calibration import Calibration, probe_wiring
-from troubleboard.service.calibrate.notebook import Notebook
-from troubleboard.service.rehearsal.boards import shuffled_wiring
+from troubleboard.service.calibration import Calibration, probe_wiring
+from troubleboard.service.rehearsal import shuffled_wiring
 
 
 @click.command()
@@ -39,7 +37,7 @@ def calibrate(afresh: bool, seed: int, pixels_each: int | None, **options: Any) 
         config = _unwired_config(shop)
         shop.emulate(config, shuffled_wiring(seed, config.board.is_chain, pixels_each or 1))
         pixels = MOST_PIXELS if shop.is_emulated else most_pixels(config.board)
-        path, notes_path = shop.folder / saved.FILE_NAME, shop.folder / notebook.FILE_NAME
+        path, notes_path = shop.folder / saved.FILE_NAME, shop.folder / saved.NOTEBOOK_FILE_NAME
 
         def keep(notes: Notebook) -> None:
             with _saving(notes_path):

@@ -8,11 +8,16 @@ from troubleboard.cli import _common, _tool
 from troubleboard.config.settings import Config
 from troubleboard.errors import InputError
 from troubleboard.service import unit
-from troubleboard.service.doctor.broker_check import check_broker
-from troubleboard.service.doctor.checks import Checks, check_board, check_pi, check_service
+from troubleboard.service.doctor import Verdict, needing, refused
+from troubleboard.service.doctor.checks import (
+    Checks,
+    check_board,
+    check_broker,
+    check_pi,
+    check_service,
+)
+from troubleboard.service.doctor.sound_check import check_sound
 from troubleboard.service.doctor.store_check import check_store
-from troubleboard.service.doctor.verdict import Verdict, needing, refused
-from troubleboard.service.sound_check import check_sound
 
 _COLOURS: Final = {"ok": "green", "warn": "yellow", "fail": "red", "skip": None}
 _NEEDED_TO_OPEN: Final = {

@@ -5,7 +5,6 @@ import click
 from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError
 from troubleboard.cli import _common
-from troubleboard.cli._signals import interrupted_by_signals
 from troubleboard.service import unit
 
 
@@ -17,5 +16,5 @@ def flash(device: str | None) -> None:
 
     # A service that drives the header leaves the Pico free, so sudo is not always needed.
     service_paused = unit.paused() if machine.is_root() else nullcontext()
-    with _common.explained(BoardError), interrupted_by_signals(), service_paused:
+    with _common.explained(BoardError), unit.interrupted_by_signals(), service_paused:
         flash_pico(device or "", click.echo)

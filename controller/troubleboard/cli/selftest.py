@@ -6,8 +6,8 @@ import click
 from troubleboard.cli import _tool
 from troubleboard.config.settings import Config
 from troubleboard.rules import HOLES
-from troubleboard.service.selftest.selftest import Selftest
-from troubleboard.service.sound_check import check_sound
+from troubleboard.service.doctor.sound_check import check_sound
+from troubleboard.service.selftest import Selftest
 
 
 @click.command()

@@ -1,15 +1,18 @@
 """What `trouble calibrate` learnt, kept in the state folder beside the games."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Final
+from typing import Annotated, Final, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from troubleboard.config.file import may_exist, read_limited
-from troubleboard.config.wiring import with_wiring
+from troubleboard.config.wiring import MOST_INPUTS, with_wiring
 from troubleboard.errors import InputError
-from troubleboard.layout.wiring import REFERENCE, Wiring
+from troubleboard.layout.geometry import PIPS
+from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
+from troubleboard.rules import HOLES
 
 
 class CalibrationError(InputError):
@@ -21,7 +24,10 @@ class NewerFormatError(CalibrationError):
 
 
 FILE_NAME: Final = "calibration.json"
+NOTEBOOK_FILE_NAME: Final = "calibration-unfinished.json"
 FORMAT_VERSION: Final = 1
+
+_Input = Annotated[int, Meta(ge=0, lt=MOST_INPUTS)]
 
 
 class _Versioned(Struct):
@@ -60,3 +66,33 @@ def encoded(wiring: Wiring) -> bytes:
     sensors, lights = " ".join(wiring.sensors), " ".join(wiring.lights)
     calibration = _Calibration(FORMAT_VERSION, sensors, lights, wiring.full_level)
     return msgspec.json.format(msgspec.json.encode(calibration)) + b"\n"
+
+
+class Notebook(Struct):
+    """What an unfinished calibration has learnt, so that it can be stopped and taken up again.
+
+    `sensors` has each hole's input, `lights` each pixel's name, and `restless` what has changed.
+    """
+
+    format: Literal[1] = 1
+    sensors: dict[str, _Input] = {}
+    lights: list[str] = []
+    restless: set[_Input] = set()
+
+    def __post_init__(self) -> None:
+        if not (
+            set(self.sensors) <= set(HOLES)
+            and len(set(self.sensors.values())) == len(self.sensors)
+            and set(self.lights) <= {*HOLES, *PIPS, UNUSED}
+        ):
+            raise ValueError("it does not describe a board")
+
+    @classmethod
+    def kept_in(cls, folder: Path) -> "Notebook":
+        """The folder's notebook, or an empty one if that is missing or unreadable."""
+        with suppress(ValueError, msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(read_limited(folder / NOTEBOOK_FILE_NAME), type=cls)
+        return cls()
+
+    def encoded(self) -> bytes:
+        return msgspec.json.encode(self)

@@ -1,9 +1,10 @@
 """Sharing a machine with the installed service, which holds the board."""
 
 import logging
+import signal
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Final
 
 from troubleboard.boards import machine
@@ -56,3 +57,19 @@ def _systemctl(*arguments: str) -> "subprocess.CompletedProcess[str]":
         return subprocess.run(command, capture_output=True, text=True, start_new_session=True)
     except OSError as error:
         return subprocess.CompletedProcess(command, 1, "unknown", str(error))
+
+
+@contextmanager
+def interrupted_by_signals() -> Iterator[None]:
+    """Treat SIGTERM and a hang-up as Ctrl-C, so that a dropped ssh link restarts the service."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+    def interrupt(number: int, frame: object) -> None:
+        if number != signal.SIGTERM:
+            signal.signal(number, signal.SIG_IGN)  # The shell and the kernel each send a hang-up.
+        raise KeyboardInterrupt
+
+    with ExitStack() as undo:
+        for number in numbers:
+            undo.callback(signal.signal, number, signal.signal(number, interrupt))
+        yield

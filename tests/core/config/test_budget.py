@@ -7,7 +7,7 @@ import pytest
 from troubleboard.cli import _board, _common
 from troubleboard.config.calibration import FILE_NAME, encoded
 from troubleboard.layout.wiring import FIRST_REVISION, SECOND_REVISION
-from troubleboard.service.rehearsal.boards import shuffled_wiring
+from troubleboard.service.rehearsal import shuffled_wiring
 
 HAND_WIRED = f"sensors = '{' '.join(shuffled_wiring(1).sensors)}'"
 TOO_MUCH = "[lights]\nbudget_ma = 5000\n"

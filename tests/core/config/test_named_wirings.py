@@ -7,7 +7,7 @@ from troubleboard.cli import _board, _common
 from troubleboard.config.calibration import FILE_NAME, encoded
 from troubleboard.errors import InputError
 from troubleboard.layout.wiring import FIRST_REVISION, REFERENCE, SECOND_REVISION
-from troubleboard.service.rehearsal.boards import shuffled_wiring
+from troubleboard.service.rehearsal import shuffled_wiring
 
 CALIBRATED = shuffled_wiring(0)
 OWN_SENSORS = f"sensors = '{' '.join(CALIBRATED.sensors)}'"

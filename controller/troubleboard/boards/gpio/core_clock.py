@@ -7,7 +7,7 @@ then lasts as long as a 1, so every pixel turns full white, whatever the frame a
 import re
 from typing import Final, NamedTuple
 
-from troubleboard.boards import machine, vcgencmd
+from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError
 
 
@@ -57,8 +57,8 @@ def fixed_mhz() -> int:
 def _firmware_settings() -> dict[str, int]:
     """config.txt may have changed since the boot, so it can show only that nothing is set."""
     try:
-        noted = vcgencmd.numbers_in(machine.read_text(_NOTED_AT_BOOT))
-        return noted or vcgencmd.ask("get_config", "int")
+        noted = machine.firmware_numbers(machine.read_text(_NOTED_AT_BOOT))
+        return noted or machine.ask_firmware("get_config", "int")
     except BoardError as error:
         config_txt = machine.read_text(_CONFIG_TXT)
         if config_txt and not _MAY_FIX_THE_CLOCK.search(config_txt):

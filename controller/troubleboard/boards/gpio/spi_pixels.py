@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Final
 
-from troubleboard.boards.blinka import without_platform_detection
+from troubleboard.boards.machine import without_platform_detection
 from troubleboard.config.settings import BoardSettings
 
 with without_platform_detection():

@@ -9,23 +9,26 @@ Whatever is still on its way from the old session then bears the wrong name, and
 import re
 import secrets
 from base64 import b64encode
+from binascii import crc32
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from troubleboard.boards.board import BoardError, Scan
-from troubleboard.boards.pico.lines import SEQUENCES, Line, LineReader, is_after
 from troubleboard.boards.strip_length import MOST_PICO_PIXELS
 from troubleboard.lights.frame import Pixel, wire_levels
 
 VERSION: Final = 1
 MOST_CHAIN_BYTES: Final = 32
 HEARTBEAT_MS: Final = 40
+LONGEST_LINE: Final = 200
+SEQUENCES: Final = 65536
 
 # With the daemon's own patience this is less than the 300 ms after which a steady picture is a
 # move, so the last thing that a dying Pico saw is not taken for one.
 SILENCE_MS: Final = 200
 AWAY_MS: Final = 500
 
+_LINE: Final = re.compile(rb"(([a-z]+) ([0-9a-f]{8}) (\d{1,5})(?: ([ -~]*))?) ([0-9a-f]{8})")
 _GREETING: Final = re.compile(r"(\d{1,9})(?: \d+ \d+ ([0-9a-f]+))?(?: .*)?")
 _SNAPSHOT: Final = re.compile(
     r"(?P<chain>[0-9a-f]+) (?P<held>-|\d{1,9}) (?P<count>\d{1,9}) "
@@ -34,8 +37,46 @@ _SNAPSHOT: Final = re.compile(
 )
 
 
+class Line(NamedTuple):
+    """One message: ASCII words, with a session, a number and a CRC."""
+
+    verb: str
+    session: str
+    sequence: int
+    fields: str = ""
+
+    def encode(self) -> bytes:
+        """The line's bytes. The first newline parts it from any noise or half a line before it."""
+        body = f"{self.verb} {self.session} {self.sequence} {self.fields}".rstrip().encode()
+        return b"\n%s %08x\n" % (body, crc32(body))
+
+
+class LineReader:
+    """Finds the sound lines in what a Pico sends, and never keeps more than one line's bytes."""
+
+    def __init__(self) -> None:
+        self._unfinished = b""
+
+    def read(self, data: bytes) -> list[Line]:
+        *finished, rest = (self._unfinished + data).split(b"\n")
+        self._unfinished = rest[: LONGEST_LINE + 1]
+        matches = (_LINE.fullmatch(text) for text in finished if 0 < len(text) <= LONGEST_LINE)
+        return [
+            Line(match[2].decode(), match[3].decode(), int(match[4]), (match[5] or b"").decode())
+            for match in matches
+            if match and crc32(match[1]) == int(match[6], 16)
+        ]
+
+
+def is_after(sequence: int, other: int) -> bool:
+    return 0 < (sequence - other) % SEQUENCES < SEQUENCES // 2
+
+
 class Link:
-    """`version` and `serial_number` are from the last greeting; `rate` is scans a second, or 0."""
+    """The conversation with one Pico.
+
+    `version` and `serial_number` are from the last greeting; `rate` is scans a second, or 0.
+    """
 
     def __init__(self, chain_bytes: int, pixels: int, order: str) -> None:
         if not 0 < chain_bytes <= MOST_CHAIN_BYTES or pixels > MOST_PICO_PIXELS:
@@ -127,7 +168,10 @@ class Link:
             self._owes_frame |= int(snapshot["shown"]) != frame
 
     def _held_so_far(self) -> int | None:
-        """It runs a heartbeat behind, so that it grows evenly yet never passes the true length."""
+        """The length of the press under way.
+
+        It runs a heartbeat behind, so that it grows evenly yet never passes the true length.
+        """
         if self._measured_hold is None:
             return None
         behind = max(HEARTBEAT_MS - (self._now - self._heard_at), 0)

@@ -5,8 +5,8 @@ GPA7 and GPB7 can corrupt SDA if they are inputs, so they are made outputs and e
 
 from typing import Final
 
-from troubleboard.boards.blinka import without_platform_detection
 from troubleboard.boards.board import BoardError
+from troubleboard.boards.machine import without_platform_detection
 from troubleboard.boards.sensors.interface import Header, Sensors
 from troubleboard.errors import reason
 

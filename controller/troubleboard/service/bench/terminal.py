@@ -8,7 +8,7 @@ from typing import Final
 
 import click
 
-from troubleboard.service.bench.drawing import board_lines
+from troubleboard.layout.geometry import HOLE_PLACES, PIP_PLACES
 from troubleboard.service.bench.prompt import BUTTON, QUIT, Prompt
 
 _ENTER_SCREEN: Final = "\x1b[?1049h\x1b[?25l\x1b[?7l"
@@ -17,13 +17,27 @@ _TOP_LEFT: Final = "\x1b[H"
 _END_LINE: Final = "\x1b[K"
 _END_SCREEN: Final = "\x1b[J"
 
+_MM_A_ROW: Final = 14.4
+_MM_A_COLUMN: Final = 3.7
+_MIDDLE_ROW: Final = 9
+_MIDDLE_COLUMN: Final = 38
+_CELL: Final = 5
+
+_CELLS: Final = {
+    hole: (_MIDDLE_ROW + round(y / _MM_A_ROW), _MIDDLE_COLUMN + round(x / _MM_A_COLUMN))
+    for hole, (x, y) in HOLE_PLACES.items()
+} | {
+    pip: (_MIDDLE_ROW + (y > 0) - (y < 0), _MIDDLE_COLUMN + _CELL * ((x > 0) - (x < 0)))
+    for pip, (x, y) in PIP_PLACES.items()
+}
+
 
 def is_live() -> bool:
     return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
 class Terminal:
-    """Where it cannot redraw, it prints the board once, and then a line for each prompt."""
+    """Shows prompts and reads keys. Where it cannot redraw, it prints the board only once."""
 
     def __init__(self) -> None:
         self._is_live = is_live()
@@ -93,3 +107,27 @@ def _typed() -> str:
             # An arrow key's sequence ends in a letter, which is no answer.
             return "" if typed.startswith(b"\x1b") else typed[:1].decode("latin-1")
     return ""
+
+
+def board_lines(prompt: Prompt) -> list[str]:
+    """The board in characters. With its prompt it fits a terminal of 80 by 24.
+
+    Every mark is a character as well as a colour: [wanted], !bad! and . for done.
+    """
+    lines = [""] * (2 * _MIDDLE_ROW + 1)
+    widths = [0] * len(lines)
+    for name, (row, column) in sorted(_CELLS.items(), key=lambda cell: cell[1]):
+        label = _label(name, prompt)
+        width = len(click.unstyle(label))
+        gap = max(column - width // 2 - widths[row], 0)
+        lines[row] += " " * gap + label
+        widths[row] += gap + width
+    return lines
+
+
+def _label(name: str, prompt: Prompt) -> str:
+    if name in prompt.holes:
+        return click.style(f"[{name}]", bold=True, reverse=True)
+    if name in prompt.bad:
+        return click.style(f"!{name}!", fg="red", bold=True)
+    return click.style(".", fg="green") if name in prompt.done else name

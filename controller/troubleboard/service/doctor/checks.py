@@ -1,20 +1,20 @@
 """Everything that can be checked with nobody at the board."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from itertools import pairwise
 from typing import Final
 
 from troubleboard.boards.board import Board, BoardError
 from troubleboard.boards.sensors.kinds import sensor_kind
-from troubleboard.config.settings import BoardSettings, Config
+from troubleboard.config.settings import BoardSettings, Config, MqttSettings
 from troubleboard.layout.wiring import signature_name
+from troubleboard.mqtt.connection import BrokerError, Connection, new_client_id
 from troubleboard.rules import HOLES
 from troubleboard.service import unit
 from troubleboard.service.bench.bench import Clock
-from troubleboard.service.bench.signature import link_fault, sampled
-from troubleboard.service.doctor import pi_checks
-from troubleboard.service.doctor.verdict import Verdict, needing, refused
+from troubleboard.service.bench.link import link_fault, sampled
+from troubleboard.service.doctor import Verdict, needing, pi_checks, refused
 
 Checks = Iterator[tuple[str, Verdict]]
 
@@ -81,3 +81,12 @@ def _sensors(readings: list[frozenset[str]]) -> Verdict:
         remedy = "run `trouble calibrate` for the polarity, or `trouble selftest` for shorts"
         return Verdict("fail", f"{len(full)} holes read full, and there are 16 pegs", remedy)
     return Verdict("ok", f"pegs seen: {', '.join(full) or 'none'}")
+
+
+def check_broker(settings: MqttSettings) -> Verdict:
+    try:
+        with closing(Connection(settings, new_client_id())) as connection:
+            connection.finish()
+    except BrokerError as error:
+        return refused(error)
+    return Verdict("ok", f"{settings.broker} lets us in")

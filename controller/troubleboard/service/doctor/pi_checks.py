@@ -7,13 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
-from troubleboard.boards import machine, vcgencmd
+from troubleboard.boards import machine
 from troubleboard.boards.board import BoardError
 from troubleboard.boards.gpio import core_clock, pi
 from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.config.settings import BoardSettings
 from troubleboard.service import unit
-from troubleboard.service.doctor.verdict import Verdict, refused
+from troubleboard.service.doctor import Verdict, refused
 
 _RELEASES: Final = ("bookworm", "trixie")
 _SERVICE_GROUPS: Final = ("gpio", "spi", "i2c", "dialout")
@@ -111,7 +111,7 @@ def permissions(settings: BoardSettings) -> Verdict:
 
 def power(settings: BoardSettings) -> Verdict:
     try:
-        flags = vcgencmd.ask("get_throttled").get("throttled", 0)
+        flags = machine.ask_firmware("get_throttled").get("throttled", 0)
     except BoardError as error:
         return refused(error, "warn")
     remedy = "use a stronger supply or a shorter lead, or lower lights.budget_ma"

@@ -11,7 +11,7 @@ from typing import Final
 
 from troubleboard.boards import machine
 from troubleboard.service import unit
-from troubleboard.service.doctor.verdict import Verdict
+from troubleboard.service.doctor import Verdict
 from troubleboard.store.errors import StoreError, loss_in_words
 from troubleboard.store.reader import Reader, Remains, open_reader
 from troubleboard.store.schema import FILE_NAME, SNAPSHOT_NAME, check_pages

@@ -1,18 +1,30 @@
-"""An emulated builder, who does at an emulated board what the tools ask. It knows no wiring."""
+"""The tools under `--sim`: boards wired at random or with faults planted, and a builder."""
 
+import time
 from collections.abc import Collection, Iterator
+from random import Random
 from typing import Final
 
+from troubleboard.daemon.scanner import SCAN_MS
+from troubleboard.errors import InputError
 from troubleboard.layout.geometry import PIPS
-from troubleboard.layout.wiring import UNUSED
+from troubleboard.layout.wiring import TIED_HIGH, TIED_LOW, UNUSED, Wiring
 from troubleboard.lights.frame import Pixel
 from troubleboard.rules import HOLES
+from troubleboard.rules.notation import parse_hole
 from troubleboard.service.bench.bench import STEADY_MS
 from troubleboard.service.bench.prompt import BUTTON, Ask, Person, Prompt
-from troubleboard.service.calibrate.calibration import NO_MORE
+from troubleboard.service.calibration import NO_MORE
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.emulated.chips import Clock
 
+_EXAMPLES: Final = {
+    "dead": "dead=T5",
+    "stuck": "stuck=T5",
+    "chatter": "chatter=T5",
+    "bridge": "bridge=T5,T6",
+    "unplugged": "unplugged",
+}
 _REACH_MS: Final = 120
 _PRESS_MS: Final = 80
 _PATIENCE_MS: Final = 4 * STEADY_MS
@@ -21,8 +33,56 @@ _PATIENCE_MS: Final = 4 * STEADY_MS
 _Steps = Iterator[int | str]
 
 
+class VirtualClock:
+    """A clock that moves one scan a tick. `paced` lets real time pass too, for an onlooker."""
+
+    def __init__(self, paced: bool = False) -> None:
+        self._now, self._paced = 0, paced
+
+    def __call__(self) -> int:
+        return self._now
+
+    def tick(self) -> int:
+        if self._paced:
+            time.sleep(SCAN_MS / 1000)
+        self._now += SCAN_MS
+        return self._now
+
+
+def shuffled_wiring(seed: int | None, is_chain: bool = True, pixels_each: int = 1) -> Wiring:
+    """A wiring in random order, with either polarity, some unused pixels, and perhaps no die."""
+    random = Random(seed)
+    spares = random.choices((TIED_LOW, TIED_HIGH), k=random.choice((4, 12)) if is_chain else 4)
+    sensors = [*HOLES, *spares]
+    lights = [*HOLES * pixels_each, *random.choice((PIPS, ())), *[UNUSED] * random.randrange(6)]
+    random.shuffle(sensors)
+    random.shuffle(lights)
+    return Wiring((*sensors, *[TIED_HIGH] * 8), tuple(lights), random.randrange(2))
+
+
+def plant(board: EmulatedBoard, fault: str) -> None:
+    """Give the board a fault, written as for `--plant`. Raises InputError."""
+    kind, _, names = fault.lower().partition("=")
+    if kind not in _EXAMPLES:
+        raise InputError.unknown("fault", kind, _EXAMPLES)
+    match kind, [parse_hole(name) for name in names.replace(",", " ").split()]:
+        case "dead" | "stuck", [hole]:
+            board.stick(hole, full=kind == "stuck")
+        case "chatter", [hole]:
+            board.chatter(hole)
+        case "bridge", [first, second] if first != second:
+            board.bridge(first, second)
+        case "unplugged", []:
+            board.unplug()
+        case _:
+            raise InputError(f"write that fault like this: --plant {_EXAMPLES[kind]}")
+
+
 class Builder:
-    """`audience` is shown every prompt too, and may type."""
+    """Does at an emulated board what the tools ask, and knows no wiring.
+
+    `audience` is shown every prompt too, and may type.
+    """
 
     def __init__(self, board: EmulatedBoard, clock: Clock, audience: Person | None = None) -> None:
         self._board, self._clock, self._audience = board, clock, audience

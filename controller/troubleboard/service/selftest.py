@@ -8,8 +8,8 @@ from troubleboard.config.settings import Config
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench
+from troubleboard.service.bench.link import link_fault, sampled, unsteady_link
 from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
-from troubleboard.service.bench.signature import link_fault, sampled, unsteady_link
 
 _MEANINGS: Final = {
     "stuck": ("reads full with no peg", "look for a short at its output, or a magnet nearby"),
@@ -28,7 +28,7 @@ _POLARITY: Final = Finding(
 
 
 class Selftest:
-    """`findings` grows as the test goes, so that one that is stopped still has its results."""
+    """One run of the test. `findings` grows as it goes, so a stopped one still has its results."""
 
     def __init__(self, bench: Bench, config: Config) -> None:
         self.findings: list[Finding] = []

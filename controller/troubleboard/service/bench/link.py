@@ -27,7 +27,7 @@ def sampled(board: Board, clock: Clock) -> list[bytes | None]:
 
 
 def silence(board: Board) -> Finding:
-    """In the board's own words, if it knows what to do."""
+    """The finding for a board that gives no scan: in its own words, if it knows the remedy."""
     problem = board.problem
     return (
         Finding("link", (), problem.cause, problem.remedy)

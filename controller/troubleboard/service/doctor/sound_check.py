@@ -7,7 +7,7 @@ from typing import Final
 from troubleboard.config.settings import Config
 from troubleboard.prompts.catalogues import load_catalogue
 from troubleboard.service import unit
-from troubleboard.service.doctor.verdict import Verdict, refused
+from troubleboard.service.doctor import Verdict, refused
 from troubleboard.sound.alsa import device_name, play_whole, turn_up
 from troubleboard.sound.clips import RATE, Clip, Mixer
 from troubleboard.sound.effects import effect_clip
@@ -18,7 +18,7 @@ _HIDDEN_FROM_THE_SERVICE: Final = ("/home", "/root", "/tmp")
 
 
 def check_sound(config: Config, aloud: bool) -> dict[str, Verdict]:
-    """A board needs no speaker, so a lack is only a warning, and only if sound seems wanted."""
+    """Try the speaker and the voice. A lack is only a warning, and only if sound seems wanted."""
     if not config.sound.volume:
         return dict.fromkeys(("speaker", "voice"), Verdict("skip", "sound.volume is 0"))
     voice, sentence = _voice(config)

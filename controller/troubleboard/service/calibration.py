@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Final
 
 from troubleboard.boards.sensors.kinds import sensor_kind
+from troubleboard.config.calibration import Notebook
 from troubleboard.config.settings import Config
 from troubleboard.config.wiring import MOST_INPUTS
 from troubleboard.layout.geometry import PIPS
@@ -23,9 +24,8 @@ from troubleboard.layout.wiring import (
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench
+from troubleboard.service.bench.link import sampled, silence
 from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
-from troubleboard.service.bench.signature import sampled, silence
-from troubleboard.service.calibrate.notebook import Notebook
 
 BACK: Final = "b"
 NO_MORE: Final = "d"
@@ -42,12 +42,12 @@ _STRAY_PEG: Final = Finding(
 
 
 def probe_wiring(pixels: int) -> Wiring:
-    """With the most inputs that a board can be opened with."""
+    """A wiring that names nothing, with the most inputs that a board can be opened with."""
     return Wiring((UNUSED,) * MOST_INPUTS, (UNUSED,) * pixels)
 
 
 class Calibration:
-    """`keep` is called whenever the notebook has changed.
+    """One run of the two rounds. `keep` is called whenever the notebook has changed.
 
     A hole has at most `pixels_each`. None means one, or as many as a circuit board has.
     """
@@ -68,7 +68,7 @@ class Calibration:
         self._noisy: frozenset[int] = frozenset()
 
     def run(self) -> Wiring | None:
-        """None if the board has faults to mend first, which `findings` then has."""
+        """The wiring, or None if the board has faults to mend first, which `findings` then has."""
         if not (scans := sampled(self._bench.board, self._bench.clock)):
             self.findings.append(silence(self._bench.board))
             return None
@@ -224,7 +224,7 @@ class Calibration:
         )
 
     def _sensors(self) -> tuple[str, ...]:
-        """The signature is the spare inputs, and a byte of the last register's serial input."""
+        """Each input's name. The signature is the spares, and a byte of the last serial input."""
         holes = {index: hole for hole, index in self._notebook.sensors.items()}
         wired = (max(holes) // 8 + 1) * 8
         signed = range(min(wired + 8, MOST_INPUTS))
@@ -235,7 +235,7 @@ class Calibration:
         return tuple((holes | levels)[index] for index in signed)
 
     def _spares_are_tied(self) -> bool:
-        """A floating input can lie still for minutes, so only the builder knows."""
+        """Ask the builder, since a floating input can lie still for minutes."""
         if self._kind.has_pull_ups:
             return True
         text = "Is every spare input, and the last serial input, tied to ground or 3.3 V?"

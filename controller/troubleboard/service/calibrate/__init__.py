@@ -1,1 +1,0 @@
-"""`trouble calibrate`: learning how a board is wired."""

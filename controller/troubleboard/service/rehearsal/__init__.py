@@ -1,1 +1,0 @@
-"""The tools under `--sim`: emulated boards, and an emulated builder."""

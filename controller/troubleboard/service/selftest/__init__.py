@@ -1,1 +1,0 @@
-"""`trouble selftest`: trying every part of a board whose wiring is known."""
