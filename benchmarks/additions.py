@@ -15,7 +15,7 @@ import click
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.broker import Broker
-from troubleboard.cli._serve import broker_told, page_served, started_loop
+from troubleboard.cli._serve import served, started_loop
 from troubleboard.config.settings import Computers, Config, MqttSettings
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.host.host import Host
@@ -49,8 +49,7 @@ def run_board(config, pipe):
 
         board.put_on(parse_script(GAME), loop=True)
         loop, listener = started_loop(step, board.mailbox), listen("127.0.0.1", 0)
-        stack.enter_context(page_served(listener, board.page, board, Path(folder)))
-        stack.enter_context(broker_told(config.mqtt, board.page))
+        stack.enter_context(served(board.page, listener, Path(folder), config.mqtt, board))
         pipe.send(listener.getsockname()[1])
         loop.run()
     pipe.send(scans)

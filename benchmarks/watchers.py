@@ -25,7 +25,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.browser_games import random_game, store_games
 from support.browser_table import deaf_watcher
-from troubleboard.cli._serve import page_served, started_loop
+from troubleboard.cli._serve import served, started_loop
 from troubleboard.config.settings import Config
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.host.host import Host
@@ -50,7 +50,7 @@ def run_board(folder, pipe):
 
         simulator.put_on(parse_script(b"\n".join(demo.read_bytes() for demo in demos)), loop=True)
         loop, listener = started_loop(step, simulator.mailbox), listen("127.0.0.1", 0)
-        with page_served(listener, simulator.page, simulator, folder):
+        with served(simulator.page, listener, folder, Config().mqtt, simulator):
             pipe.send(listener.getsockname()[1])
             loop.run()
     pipe.send(scans)

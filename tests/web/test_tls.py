@@ -1,20 +1,23 @@
-"""Serving the page sets up no TLS, and takes it from nobody else. Each test needs a new Python."""
+"""Serving the page sets up no TLS, and takes it from nobody else."""
 
 import subprocess
 import sys
 
-SERVE = """
-import sys
+SERVED = """
 from pathlib import Path
-from troubleboard.cli._serve import page_served
+from unittest.mock import patch
+import sys
+from troubleboard.cli._serve import served
+from troubleboard.config.settings import MqttSettings
 from troubleboard.web.addresses import listen
 
-serving = page_served(listen("127.0.0.1", 0), None, None, Path())
-"""
+with patch("troubleboard.mqtt.bridge.bridged") as bridged:
+    had_loaded = []
+    bridged().__enter__.side_effect = lambda: had_loaded.append("aiohttp.web" in sys.modules)
+    with served(None, listen("127.0.0.1", 0), Path(), MqttSettings(broker="localhost")):
+        pass
+assert had_loaded == [True], "the broker must not be started while ssl is hidden"
 
-SERVED = """
-with serving:
-    pass
 import aiohttp.connector, asyncio.sslproto, http.client, ssl, urllib.request
 assert aiohttp.connector.ssl is None
 assert asyncio.sslproto.ssl is ssl
@@ -22,36 +25,6 @@ assert http.client.ssl is ssl
 assert urllib.request.ssl is ssl
 """
 
-# The client is made at the worst moment: just as aiohttp begins to load.
-MEANWHILE = """
-import threading
-from troubleboard.config.settings import MqttSettings
-from troubleboard.mqtt.connection import _new_client
-
-clients = []
-settings = MqttSettings(broker="localhost", tls=True)
-bridge = threading.Thread(target=lambda: clients.append(_new_client(settings, "board")))
-
-def start_the_bridge(event, arguments):
-    if event == "import" and arguments[0].startswith("aiohttp.") and bridge.ident is None:
-        bridge.start()
-        bridge.join(0.5)
-
-sys.addaudithook(start_the_bridge)
-with serving:
-    pass
-bridge.join()
-assert clients
-"""
-
-
-def run(code, folder):
-    subprocess.run([sys.executable, "-c", SERVE + code], cwd=folder, check=True, timeout=60)
-
 
 def test_only_aiohttp_goes_without_tls(tmp_path):
-    run(SERVED, tmp_path)
-
-
-def test_mqtt_has_tls_though_it_starts_while_the_page_does(tmp_path):
-    run(MEANWHILE, tmp_path)
+    subprocess.run([sys.executable, "-c", SERVED], cwd=tmp_path, check=True, timeout=60)

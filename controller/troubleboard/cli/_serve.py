@@ -6,7 +6,7 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Final
@@ -15,8 +15,8 @@ from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.cli._common import pair_command
 from troubleboard.config.settings import MqttSettings, WebSettings
 from troubleboard.daemon.loop import Loop, Mailbox, monotonic_ms
-from troubleboard.host.tls import import_aiohttp_without_tls
 from troubleboard.web.addresses import address_left_in, reached_at
+from troubleboard.web.tls import import_aiohttp_without_tls
 
 # How long a busy thread may keep a scan waiting, each time that the scan comes back from a device.
 _THREAD_SWITCH_SECONDS: Final = 0.001
@@ -30,23 +30,37 @@ def page_address(port_socket: socket.socket) -> str:
 
 
 @contextmanager
-def page_served(
-    port_socket: socket.socket, game: Remote, player: ScriptPlayer | None, folder: Path
+def served(
+    game: Remote,
+    port_socket: socket.socket | None,
+    folder: Path,
+    mqtt: MqttSettings,
+    player: ScriptPlayer | None = None,
 ) -> Iterator[None]:
-    """The web server takes seconds to import on a small Pi, so play does not wait for it."""
+    """Serve the page, if it has a socket, and tell any broker.
+
+    They take seconds to import on a small Pi, so a thread starts them while play goes on. The
+    broker comes second, as it needs the `ssl` that is hidden while the page's server loads.
+    """
     started = ExitStack()
 
     def start() -> None:
-        started.enter_context(address_left_in(folder, WebSettings(*port_socket.getsockname()[:2])))
-        import_aiohttp_without_tls()
-        from troubleboard.web.server import WebServer
-        from troubleboard.web.site import Site
+        if port_socket:
+            address = WebSettings(*port_socket.getsockname()[:2])
+            started.enter_context(address_left_in(folder, address))
+            import_aiohttp_without_tls()
+            from troubleboard.web.server import WebServer
+            from troubleboard.web.site import Site
 
-        server = WebServer(port_socket, Site(game, player, folder, pair_command(folder)))
-        server.start()
-        started.callback(server.stop)
+            server = WebServer(port_socket, Site(game, player, folder, pair_command(folder)))
+            server.start()
+            started.callback(server.stop)
+        if mqtt.broker:
+            from troubleboard.mqtt.bridge import bridged
 
-    starter = threading.Thread(target=start, name="web-start", daemon=True)
+            started.enter_context(bridged(mqtt, game))
+
+    starter = threading.Thread(target=start, name="starter", daemon=True)
     starter.start()
     try:
         yield
@@ -55,17 +69,9 @@ def page_served(
         started.close()
 
 
-def broker_told(settings: MqttSettings, game: Remote) -> AbstractContextManager[None]:
-    if not settings.broker:
-        return nullcontext()
-    from troubleboard.mqtt.bridge import bridged
-
-    return bridged(settings, game)
-
-
 @contextmanager
 def logging_in_the_background() -> Iterator[None]:
-    """A terminal or a journal that stops reading would otherwise stop whoever logs next."""
+    """Have a thread write the log, so that a journal that stops reading stops nobody."""
     from logging.handlers import QueueHandler, QueueListener
 
     root, waiting = logging.getLogger(), SimpleQueue[logging.LogRecord]()

@@ -64,12 +64,12 @@ def run(
         stopped_later.enter_context(crashes_reported(lambda: runner.daemon, folder))
         loop = _serve.started_loop(notifier.watching(runner.step), runner.mailbox)
         stopped_later.enter_context(_serve.logging_in_the_background())
-        stopped_later.enter_context(_serve.broker_told(config.mqtt, runner.page))
+        port_socket = None
         try:
             port_socket = stopped_later.enter_context(listen(config.web.host, config.web.port))
         except ListenError as error:
             _log.warning("Playing without the page: %s", error)
         else:
             click.echo(f"The page is at {_serve.page_address(port_socket)}")
-            stopped_later.enter_context(_serve.page_served(port_socket, runner.page, None, folder))
+        stopped_later.enter_context(_serve.served(runner.page, port_socket, folder, config.mqtt))
         loop.run()

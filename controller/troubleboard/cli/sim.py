@@ -70,8 +70,9 @@ def sim(
         if not ip_address(port_socket.getsockname()[0]).is_loopback:
             click.echo(f"To control it, pair a browser: {_common.pair_command(folder)}")
         stack.enter_context(_serve.logging_in_the_background())
-        stack.enter_context(_serve.page_served(port_socket, simulator.page, simulator, folder))
-        stack.enter_context(_serve.broker_told(config.mqtt, simulator.page))
+        stack.enter_context(
+            _serve.served(simulator.page, port_socket, folder, config.mqtt, simulator)
+        )
         if not no_browser:
             import webbrowser
 

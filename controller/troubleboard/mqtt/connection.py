@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Final
 
 from troubleboard.config.settings import MqttSettings
 from troubleboard.errors import ExplainedError, reason
-from troubleboard.host.tls import SSL_LOCK
 
 if TYPE_CHECKING:
     from paho.mqtt.client import Client, MQTTMessage
@@ -110,9 +109,8 @@ class Connection:
 
 def _new_client(settings: MqttSettings, client_id: str) -> "Client":
     try:
-        with SSL_LOCK:
-            from paho.mqtt.client import Client
-            from paho.mqtt.enums import CallbackAPIVersion
+        from paho.mqtt.client import Client
+        from paho.mqtt.enums import CallbackAPIVersion
     except ImportError:
         raise BrokerError(
             "paho-mqtt is not installed",

@@ -44,7 +44,6 @@ def currents(monkeypatch):
     return currents
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("budget", [150, 400, 900])
 def test_no_frame_of_a_whole_game_passes_the_budget(currents, budget):
     words = {"brightness": "1", "budget_ma": str(budget)}

@@ -6,24 +6,19 @@ client. That costs nearly 3 MiB. It does without if it cannot import `ssl`.
 
 import sys
 from importlib import import_module
-from threading import Lock
 from typing import Any, Final
-
-# Hold this to import a library that needs `ssl`, which is hidden from every thread for a moment.
-SSL_LOCK: Final = Lock()
 
 # aiohttp imports these, and they must keep their TLS for everybody else.
 _KEEP_TLS: Final = ("ssl", "asyncio", "http.client", "urllib.request")
 
 
 def import_aiohttp_without_tls() -> None:
-    """Import aiohttp as a server only: its client then has no HTTPS in this process."""
+    """Import aiohttp as a server only. Meanwhile, no other thread can import `ssl` either."""
     for name in _KEEP_TLS:
         import_module(name)
     modules: dict[str, Any] = sys.modules
-    with SSL_LOCK:
-        ssl, modules["ssl"] = modules["ssl"], None
-        try:
-            import_module("aiohttp")
-        finally:
-            modules["ssl"] = ssl
+    ssl, modules["ssl"] = modules["ssl"], None
+    try:
+        import_module("aiohttp")
+    finally:
+        modules["ssl"] = ssl
