@@ -1,6 +1,7 @@
 """Cards on which a maker has run an installer. Each is made once, and then kept with its image."""
 
 from support import model
+from troubleboard.layout.wiring import FIRST_REVISION
 from virtual_pi.image import FIRST_RELEASE
 from virtual_pi.machine import VirtualPi, card_over
 
@@ -9,6 +10,11 @@ CONFIG = "/etc/troubleboard/config.toml"
 RULES = model.DEFAULT | {"fill_in_order": False, "enter_on": (1, 6)}
 A_MAKERS = 'board.sensor_kind = "mcp23017"\nmqtt.broker = "127.0.0.1"\n'
 ON_A_PICO = '[board]\nkind = "pico"\n[rules]\nfill_in_order = false\nenter_on = [1, 6]\n'
+# Spelt out, since the first release has no `wiring.name` and both releases must play.
+A_FIRST_REVISION = (
+    f'[wiring]\nsensors = "{" ".join(FIRST_REVISION.sensors)}"\n'
+    f'lights = "{" ".join(FIRST_REVISION.lights)}"\n'
+)
 
 
 def as_the_maker(command):
@@ -34,7 +40,7 @@ def installed(image):
 def first_release(image):
     def install(pi):
         pi.run(installer(FIRST_RELEASE, "--lan"))
-        pi.write(CONFIG, ON_A_PICO)
+        pi.write(CONFIG, ON_A_PICO + A_FIRST_REVISION)
 
     return _kept(image, FIRST_RELEASE, install)
 

@@ -14,6 +14,7 @@ from random import Random
 from support import model
 from support.fake_pico import FakePico
 from support.hands import board_of, home_holes, move_lines
+from troubleboard.layout.wiring import REFERENCE
 from virtual_pi.cards import RULES
 from virtual_pi.machine import eventually
 from virtual_pi.usb import UsbCable
@@ -26,8 +27,8 @@ _HAND_SECONDS = 0.15
 
 
 @contextmanager
-def family_at(pi, folder):
-    with FakePico(folder, plugged=False) as pico, UsbCable(pico, pi.pico_socket):
+def family_at(pi, folder, wiring=REFERENCE):
+    with FakePico(folder, wiring, plugged=False) as pico, UsbCable(pico, pi.pico_socket):
         yield Family(pi, pico)
 
 

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from troubleboard.layout.wiring import FIRST_REVISION
 from virtual_pi import cards
 from virtual_pi.family import family_at
 from virtual_pi.machine import VirtualPi, card_over
@@ -62,7 +63,7 @@ def cut_at(family, command, seconds):
 
 def test_ten_power_cuts_across_an_upgrade(image, tmp_path):
     card = card_over(cards.first_release(image), image.cards / "upgrading.qcow2")
-    with VirtualPi(image, card) as pi, family_at(pi, tmp_path) as family:
+    with VirtualPi(image, card) as pi, family_at(pi, tmp_path, FIRST_REVISION) as family:
         family.power_on()
         for _ in range(4):
             family.move()
