@@ -13,7 +13,7 @@ from troubleboard.web.addresses import listen
 
 with patch("troubleboard.mqtt.bridge.bridged") as bridged:
     had_loaded = []
-    bridged().__enter__.side_effect = lambda: had_loaded.append("aiohttp.web" in sys.modules)
+    bridged().__enter__.side_effect = lambda _: had_loaded.append("aiohttp.web" in sys.modules)
     with served(None, listen("127.0.0.1", 0), Path(), MqttSettings(broker="localhost")):
         pass
 assert had_loaded == [True], "the broker must not be started while ssl is hidden"
