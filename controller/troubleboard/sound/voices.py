@@ -81,7 +81,7 @@ class Voices:
         return self._folder / f"{blake2s(key.encode(), digest_size=16).hexdigest()}.wav"
 
     def _keep(self, path: Path, clip: Clip) -> None:
-        with replacing(path) as file:
+        with replacing(path, synced=False) as file:
             write_wav(file, clip)
         if len(kept := list(self._folder.iterdir())) > MOST_CACHED:
             for old in sorted(kept, key=lambda each: each.stat().st_mtime)[: MOST_CACHED // 10]:
