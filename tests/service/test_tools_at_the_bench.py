@@ -13,7 +13,7 @@ from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
 from troubleboard.rules import HOLES
 from troubleboard.service.bench.bench import Bench
-from troubleboard.service.bench.prompt import Ask, Prompt
+from troubleboard.service.bench.instruction import Ask, Instruction
 from troubleboard.service.bench.terminal import board_lines
 from troubleboard.service.calibration import BACK, Calibration, probe_wiring
 from troubleboard.service.rehearsal import Builder, VirtualClock, plant, shuffled_wiring
@@ -58,13 +58,17 @@ def meddling(ask, hole, meddle, instead=False):
     class Meddler(Builder):
         has_meddled = False
 
-        def _obey(self, prompt):
-            if prompt.ask is ask and hole in (None, *prompt.holes) and not self.has_meddled:
+        def _obey(self, instruction):
+            if (
+                instruction.ask is ask
+                and hole in (None, *instruction.holes)
+                and not self.has_meddled
+            ):
                 self.has_meddled = True
                 yield from meddle(self._board) or ()
                 if instead:
                     return
-            yield from super()._obey(prompt)
+            yield from super()._obey(instruction)
 
     return Meddler
 
@@ -137,15 +141,15 @@ def test_a_slip_is_taken_back():
     class Clumsy(Builder):
         slips = 0
 
-        def _obey(self, prompt):
-            if (self.slips, *prompt.holes) == (0, "T3"):
+        def _obey(self, instruction):
+            if (self.slips, *instruction.holes) == (0, "T3"):
                 self.slips = 1
                 self._hold_only("T4")
-            elif (self.slips, *prompt.holes) == (1, "T4"):
+            elif (self.slips, *instruction.holes) == (1, "T4"):
                 self.slips = 2
                 yield BACK
             else:
-                yield from super()._obey(prompt)
+                yield from super()._obey(instruction)
 
     assert Workbench().calibrate(Clumsy) == (REFERENCE, set())
 
@@ -247,7 +251,9 @@ def test_a_peg_in_the_wrong_hole_is_no_fault():
 
 def test_the_drawing_fits_with_every_name_apart():
     names = [*HOLES, *PIPS]
-    lines = [click.unstyle(line) for line in board_lines(Prompt(Ask.WATCH, "", "", holes=HOLES))]
+    lines = [
+        click.unstyle(line) for line in board_lines(Instruction(Ask.WATCH, "", "", holes=HOLES))
+    ]
     assert len(lines) <= 20
     assert max(map(len, lines)) < 80
     assert sorted(" ".join(lines).replace("[", " ").replace("]", " ").split()) == sorted(names)

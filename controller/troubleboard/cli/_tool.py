@@ -15,7 +15,7 @@ from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import Wiring
 from troubleboard.service import unit
 from troubleboard.service.bench.bench import Bench, Clock, RealClock
-from troubleboard.service.bench.prompt import Finding, Person
+from troubleboard.service.bench.instruction import Finding, Person
 from troubleboard.service.bench.terminal import is_live, opened_terminal
 from troubleboard.service.rehearsal import Builder, VirtualClock, plant
 from troubleboard.sim.emulated import EmulatedBoard

@@ -11,8 +11,7 @@ from troubleboard.referee.pictures import Difference
 from troubleboard.rules import COLOURS, HOLES, Colour, Move, side_of
 from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE, TRACK
 from troubleboard.rules.moves import counted_holes
-from troubleboard.table.choices import choices_in_force
-from troubleboard.table.chooser import Menu
+from troubleboard.table.chooser import Menu, choices_in_force
 from troubleboard.table.view import View
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from troubleboard.config.settings import TableSettings
 from troubleboard.prompts.prompt import Prompt, Values
 from troubleboard.rules.notation import parse_colour
-from troubleboard.table.choices import is_quick, settings_for
-from troubleboard.table.chooser import LastChoice, Menu
+from troubleboard.table.chooser import LastChoice, Menu, is_quick, settings_for
 from troubleboard.table.view import View
 
 

@@ -24,8 +24,8 @@ from troubleboard.layout.wiring import (
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench
+from troubleboard.service.bench.instruction import BUTTON, Ask, Finding, Instruction, clearing_text
 from troubleboard.service.bench.link import sampled, silence
-from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
 
 BACK: Final = "b"
 NO_MORE: Final = "d"
@@ -96,8 +96,8 @@ class Calibration:
     def _learn_empty_board(self) -> None:
         bench = self._bench
         text = clearing_text(self._config.lights)
-        bench.answer(Prompt(Ask.CLEAR, "Sensors", text, {BUTTON: "done"}))
-        self._noisy = bench.listen(Prompt(Ask.WATCH, "Sensors", "Hands off, for a second."))
+        bench.answer(Instruction(Ask.CLEAR, "Sensors", text, {BUTTON: "done"}))
+        self._noisy = bench.listen(Instruction(Ask.WATCH, "Sensors", "Hands off, for a second."))
         self._high_when_empty = bench.high
         bench.flips.clear()
         self._notebook.restless |= self._noisy
@@ -110,10 +110,10 @@ class Calibration:
         self._notebook.restless |= set(self._bench.flips)
         self._keep(self._notebook)
 
-    def _arrival(self, prompt: Prompt, objection: Callable[[int], str]) -> int | str:
+    def _arrival(self, instruction: Instruction, objection: Callable[[int], str]) -> int | str:
         """The input of the next peg to land alone, with no objection to it; or else a key."""
         standing = self._active(self._bench.high)
-        steps = self._bench.watch(prompt)
+        steps = self._bench.watch(instruction)
         while not (key := next(steps)):
             active = self._active(self._bench.high)
             standing &= active
@@ -145,10 +145,10 @@ class Calibration:
         while hole := next((hole for hole in HOLES if hole not in trail), None):
             heading = f"Sensors, {len(trail)} of {len(HOLES)} done"
             keys = {BUTTON: "it is in, but unseen", BACK: "back"}
-            prompt = Prompt(
+            instruction = Instruction(
                 Ask.PLACE, heading, f"Move the peg to {hole}.", keys, [hole], list(sensors), skipped
             )
-            answer = self._arrival(prompt, objection)
+            answer = self._arrival(instruction, objection)
             if isinstance(answer, int):
                 sensors[hole] = answer
                 if self._is_polarity_mixed():
@@ -192,7 +192,7 @@ class Calibration:
 
         while len(lights) < self._bench.pixels and not all(map(self._is_lit, (*HOLES, *PIPS))):
             self._bench.light({len(lights): lamps.POINTER})
-            answer = self._arrival(self._light_prompt(), objection)
+            answer = self._arrival(self._light_instruction(), objection)
             if answer == NO_MORE:
                 break
             if answer == BACK:
@@ -211,11 +211,11 @@ class Calibration:
     def _is_lit(self, name: str) -> bool:
         return self._notebook.lights.count(name) >= self._pixels_each
 
-    def _light_prompt(self) -> Prompt:
+    def _light_instruction(self) -> Instruction:
         lights = self._notebook.lights
         found = sum(map(self._is_lit, HOLES))
         pips = {key: "" for key, pip in _PIP_KEYS.items() if not self._is_lit(pip)}
-        return Prompt(
+        return Instruction(
             Ask.FOLLOW_THE_LIGHT,
             f"Lights, pixel {len(lights) + 1}, {found} of {len(HOLES)} holes done",
             "Lift the peg and put it in the lit hole. For a die light, type 1 to 7.",
@@ -240,4 +240,6 @@ class Calibration:
             return True
         text = "Is every spare input, and the last serial input, tied to ground or 3.3 V?"
         keys = {"y": "yes", "n": "no, or not sure"}
-        return self._bench.answer(Prompt(Ask.CONFIRM_THE_SPARES, "Signature", text, keys)) == "y"
+        return (
+            self._bench.answer(Instruction(Ask.CONFIRM_THE_SPARES, "Signature", text, keys)) == "y"
+        )

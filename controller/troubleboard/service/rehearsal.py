@@ -13,7 +13,7 @@ from troubleboard.lights.frame import Pixel
 from troubleboard.rules import HOLES
 from troubleboard.rules.notation import parse_hole
 from troubleboard.service.bench.bench import STEADY_MS
-from troubleboard.service.bench.prompt import BUTTON, Ask, Person, Prompt
+from troubleboard.service.bench.instruction import BUTTON, Ask, Instruction, Person
 from troubleboard.service.calibration import NO_MORE
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.emulated.chips import Clock
@@ -81,24 +81,24 @@ def plant(board: EmulatedBoard, fault: str) -> None:
 class Builder:
     """Does at an emulated board what the tools ask, and knows no wiring.
 
-    `audience` is shown every prompt too, and may type.
+    `audience` is shown every instruction too, and may type.
     """
 
     def __init__(self, board: EmulatedBoard, clock: Clock, audience: Person | None = None) -> None:
         self._board, self._clock, self._audience = board, clock, audience
-        self._prompt: Prompt | None = None
+        self._instruction: Instruction | None = None
         self._steps: _Steps = iter(())
         self._due = 0
         self._pixels_seen = 0
         self._walk_matched = True
 
-    def tell(self, prompt: Prompt) -> None:
+    def tell(self, instruction: Instruction) -> None:
         if self._audience:
-            self._audience.tell(prompt)
-        if prompt._replace(note="") != self._prompt:
-            self._prompt = prompt._replace(note="")
+            self._audience.tell(instruction)
+        if instruction._replace(note="") != self._instruction:
+            self._instruction = instruction._replace(note="")
             self._board.release()
-            self._steps, self._due = self._obey(prompt), self._clock() + _REACH_MS
+            self._steps, self._due = self._obey(instruction), self._clock() + _REACH_MS
 
     def key(self) -> str | None:
         if self._clock() >= self._due:
@@ -108,11 +108,11 @@ class Builder:
             self._due = self._clock() + step
         return self._audience.key() if self._audience else None
 
-    def _obey(self, prompt: Prompt) -> _Steps:
+    def _obey(self, instruction: Instruction) -> _Steps:
         lit = self._board.lights()
-        match prompt.ask:
+        match instruction.ask:
             case Ask.WATCH:
-                self._walk_matched &= not prompt.holes or list(lit) == list(prompt.holes)
+                self._walk_matched &= not instruction.holes or list(lit) == list(instruction.holes)
             case Ask.PRESS:
                 yield from self._press()
                 yield from (_PATIENCE_MS, "n")
@@ -120,8 +120,8 @@ class Builder:
                 self._hold_only()
                 yield from (_REACH_MS, BUTTON)
             case Ask.PLACE:
-                self._hold_only(*self._board.pegs.intersection(prompt.holes))
-                for hole in prompt.holes:
+                self._hold_only(*self._board.pegs.intersection(instruction.holes))
+                for hole in instruction.holes:
                     self._board.set_peg(hole, True)
                     yield _REACH_MS
                 yield from (_PATIENCE_MS, BUTTON)
@@ -129,7 +129,7 @@ class Builder:
                 self._hold_only()
                 yield from (_PATIENCE_MS, BUTTON)
             case Ask.FOLLOW_THE_LIGHT:
-                yield from self._follow(next(iter(lit), None), prompt)
+                yield from self._follow(next(iter(lit), None), instruction)
             case Ask.NAME_THE_COLOUR:
                 self._pixels_seen = self._board.visible_pixels()
                 yield _colour_key(lit.values())
@@ -138,7 +138,7 @@ class Builder:
             case Ask.CONFIRM_THE_SPARES:
                 yield "y"
 
-    def _follow(self, lit: str | None, prompt: Prompt) -> _Steps:
+    def _follow(self, lit: str | None, instruction: Instruction) -> _Steps:
         if lit in HOLES:
             if lit in self._board.pegs:
                 self._hold_only()
@@ -146,7 +146,7 @@ class Builder:
             self._hold_only(lit)
         elif lit in PIPS:
             yield lit[1:]
-        elif self._pixels_seen <= sum(name != UNUSED for name in prompt.done):
+        elif self._pixels_seen <= sum(name != UNUSED for name in instruction.done):
             yield NO_MORE
         else:
             yield from self._press()

@@ -8,8 +8,8 @@ from troubleboard.config.settings import Config
 from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench
+from troubleboard.service.bench.instruction import BUTTON, Ask, Finding, Instruction, clearing_text
 from troubleboard.service.bench.link import link_fault, sampled, unsteady_link
-from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt, clearing_text
 
 _MEANINGS: Final = {
     "stuck": ("reads full with no peg", "look for a short at its output, or a magnet nearby"),
@@ -80,15 +80,19 @@ class Selftest:
         inputs = ", ".join(input_name(self._inputs[hole]) for hole in names)
         self._found(Finding(kind, names, f"{cause} ({inputs})", remedy))
 
-    def _prompt(self, ask: Ask, text: str, holes: Collection[str] = (), press: str = "") -> Prompt:
+    def _instruction(
+        self, ask: Ask, text: str, holes: Collection[str] = (), press: str = ""
+    ) -> Instruction:
         bad = self._bad
         heading = f"Sensors, {len(bad.union(self.passed))} of {len(HOLES)} done"
-        return Prompt(ask, heading, text, {BUTTON: press} if press else {}, holes, self.passed, bad)
+        return Instruction(
+            ask, heading, text, {BUTTON: press} if press else {}, holes, self.passed, bad
+        )
 
     def _try_button(self) -> None:
         text = "Press the board's button."
-        prompt = Prompt(Ask.PRESS, "Button", text, {BUTTON: "", "n": "nothing happens"})
-        for key in self._bench.watch(prompt):
+        instruction = Instruction(Ask.PRESS, "Button", text, {BUTTON: "", "n": "nothing happens"})
+        for key in self._bench.watch(instruction):
             if key == "n":
                 self._found(_DEAD_BUTTON)
             if key == "n" or self._bench.presses:
@@ -96,8 +100,8 @@ class Selftest:
 
     def _try_empty_board(self) -> bool:
         text = clearing_text(self._config.lights)
-        self._bench.answer(self._prompt(Ask.CLEAR, text, press="done"))
-        noisy = self._bench.listen(self._prompt(Ask.WATCH, "Hands off, for a second."))
+        self._bench.answer(self._instruction(Ask.CLEAR, text, press="done"))
+        noisy = self._bench.listen(self._instruction(Ask.WATCH, "Hands off, for a second."))
         full = self._full()
         if len(full) > len(HOLES) // 2:
             return not self._found(_POLARITY)
@@ -110,8 +114,10 @@ class Selftest:
     def _visit(self, hole: str) -> None:
         bench, lights = self._bench, self._config.wiring.lights
         lamps.point_at(bench, self._config, [at for at, name in enumerate(lights) if name == hole])
-        prompt = self._prompt(Ask.PLACE, f"Put a peg in {hole}.", [hole], "it is in, but unseen")
-        for key in bench.watch(prompt):
+        instruction = self._instruction(
+            Ask.PLACE, f"Put a peg in {hole}.", [hole], "it is in, but unseen"
+        )
+        for key in bench.watch(instruction):
             full = self._full()
             if hole in full or key:
                 break
@@ -136,8 +142,10 @@ class Selftest:
         return changed_at[self._inputs[hole]] == changed_at[self._inputs[other]]
 
     def _lift(self, hole: str) -> list[str]:
-        prompt = self._prompt(Ask.LIFT, "Take it out.", [hole], "it is out, but still seen")
-        for key in self._bench.watch(prompt):
+        instruction = self._instruction(
+            Ask.LIFT, "Take it out.", [hole], "it is out, but still seen"
+        )
+        for key in self._bench.watch(instruction):
             full = self._full()
             if key or not full:
                 break
@@ -151,8 +159,8 @@ class Selftest:
         if self._config.wiring.full_level == 0 or not 2 <= len(dead) <= 16:
             return
         text = "Put a peg in each marked hole at once."
-        self._bench.answer(self._prompt(Ask.PLACE, text, dead, "done"))
-        self._bench.listen(self._prompt(Ask.WATCH, "Hands off, for a second."))
+        self._bench.answer(self._instruction(Ask.PLACE, text, dead, "done"))
+        self._bench.listen(self._instruction(Ask.WATCH, "Hands off, for a second."))
         alive = [hole for hole in self._full() if hole in dead]
         for hole in alive:
             together = [other for other in alive if self._moves_with(hole, other)]

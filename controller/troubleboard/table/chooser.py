@@ -5,17 +5,28 @@ the referee's, and so is every mistake but one: a single peg put into, or lifted
 hole. While the board differs only in that way, it is the chooser that answers a pop.
 """
 
-from typing import Final
+from collections.abc import Sequence
+from typing import Final, TypeVar, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from troubleboard.config.keys import Setting
+from troubleboard.config.settings import Hints, Language, TableSettings
 from troubleboard.config.times import FOREVER
+from troubleboard.game.game import Game
 from troubleboard.layout.choices import CHOICE_HOLES
 from troubleboard.referee.referee import Referee, RollDie
 from troubleboard.referee.senses import Hole
+from troubleboard.rules import COLOURS, DEFAULT, HouseRules
+from troubleboard.rules.house_rules import QUICK
 
 PATIENCE_MS: Final = 15_000
+
+_VOLUMES: Final = (0.25, 0.5, 0.75, 1.0)
+_QUICK_OPTIONS: Final = [o for o in QUICK._fields if getattr(QUICK, o) != getattr(DEFAULT, o)]
+
+_T = TypeVar("_T")
 _CHOICE_IS_NEWS_MS: Final = 5000
 
 
@@ -112,3 +123,40 @@ def _is_pop_due(referee: Referee, now: int) -> bool:
         return False
     referee.button.waiting_pop = pop = replace(pop, is_early=referee.judgement.hands.is_moving)
     return now >= pop.shows_fix_at(referee.settings.times)
+
+
+# What each choice does to the settings.
+
+
+def is_quick(rules: HouseRules) -> bool:
+    return all(getattr(rules, option) == getattr(QUICK, option) for option in _QUICK_OPTIONS)
+
+
+def settings_for(choice: str, now: TableSettings, configured: TableSettings) -> tuple[Setting, ...]:
+    """The settings that a choice changes, if any."""
+    match choice.split("="):
+        case [colour, player]:
+            return (Setting("computers", colour, player),)
+        case ["quick"]:
+            usual = DEFAULT if is_quick(configured.rules) else configured.rules
+            rules = usual if is_quick(now.rules) else QUICK
+            return tuple(Setting("rules", o, getattr(rules, o)) for o in _QUICK_OPTIONS)
+        case ["hints"]:
+            return (Setting("lights", "hints", _next(get_args(Hints), now.lights.hints)),)
+        case ["volume"]:
+            louder = (volume for volume in _VOLUMES if volume > now.sound.volume)
+            return (Setting("sound", "volume", next(louder, 0.0)),)
+        case ["language"]:
+            return (Setting("sound", "language", _next(get_args(Language), now.sound.language)),)
+    return ()
+
+
+def choices_in_force(settings: TableSettings, game: Game | None) -> set[str]:
+    """Who has each seat, and `quick` if the next game is one."""
+    computers = (game if game and game.phase != "over" else settings).seating.computers
+    seats = {f"{colour}={computers.get(colour, 'human')}" for colour in COLOURS}
+    return seats | {"quick"} if is_quick(settings.rules) else seats
+
+
+def _next(values: Sequence[_T], value: _T) -> _T:
+    return values[(values.index(value) + 1) % len(values)]

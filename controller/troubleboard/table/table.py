@@ -21,8 +21,7 @@ from troubleboard.referee.faults import Faults, SensorFault
 from troubleboard.referee.health import ButtonHealth
 from troubleboard.referee.presses import Held
 from troubleboard.referee.referee import Referee, RollDie
-from troubleboard.table.choices import settings_for
-from troubleboard.table.chooser import Chooser, LastChoice, closes_at
+from troubleboard.table.chooser import Chooser, LastChoice, closes_at, settings_for
 from troubleboard.table.coaching import Coaching
 from troubleboard.table.memory import Memory, Preference, Typed, in_force, with_choices
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted

@@ -10,7 +10,7 @@ from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.layout.wiring import high_inputs
 from troubleboard.lights.frame import BLACK, Pixel
-from troubleboard.service.bench.prompt import BUTTON, QUIT, Person, Prompt
+from troubleboard.service.bench.instruction import BUTTON, QUIT, Instruction, Person
 
 # A peg that only passes over a hole, or a sensor that chatters, never lasts this long.
 STEADY_MS: Final = 250
@@ -59,35 +59,35 @@ class Bench:
         self._send()
 
     def remark(self, note: str) -> None:
-        """Add a line to the prompt on show."""
+        """Add a line to the instruction on show."""
         self._note = note
 
-    def watch(self, prompt: Prompt) -> Iterator[str | None]:
-        """Show a prompt, and yield after each believed scan: one of the prompt's keys, or None."""
-        self._note, shown = prompt.note, None
+    def watch(self, instruction: Instruction) -> Iterator[str | None]:
+        """Show an instruction, and yield after each believed scan: one of its keys, or None."""
+        self._note, shown = instruction.note, None
         while True:
             is_lost = self._now > self._answered_at + _LINK_PATIENCE_MS
             note = _NO_LINK if is_lost else self._note
             if note != shown:
                 shown = note
-                self._person.tell(prompt._replace(note=note))
+                self._person.tell(instruction._replace(note=note))
             key = self._step()
             if self._answered_at == self._now:
-                yield key if key in prompt.keys else None
+                yield key if key in instruction.keys else None
 
-    def answer(self, prompt: Prompt) -> str:
-        return next(key for key in self.watch(prompt) if key)
+    def answer(self, instruction: Instruction) -> str:
+        return next(key for key in self.watch(instruction) if key)
 
-    def wait(self, prompt: Prompt, duration: int) -> None:
-        steps = self.watch(prompt)
+    def wait(self, instruction: Instruction, duration: int) -> None:
+        steps = self.watch(instruction)
         for _ in range(duration // SCAN_MS):
             next(steps)
 
-    def listen(self, prompt: Prompt) -> frozenset[int]:
+    def listen(self, instruction: Instruction) -> frozenset[int]:
         """Wait for a board that nobody touches to settle, and return the inputs that will not."""
-        self.wait(prompt, STEADY_MS)
+        self.wait(instruction, STEADY_MS)
         before = self.flips.copy()
-        self.wait(prompt, LISTEN_MS)
+        self.wait(instruction, LISTEN_MS)
         return frozenset(self.flips - before)
 
     def _step(self) -> str | None:

@@ -7,7 +7,7 @@ from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import UNUSED
 from troubleboard.lights.frame import CHANNEL_MA, IDLE_MA, Pixel
 from troubleboard.service.bench.bench import Bench
-from troubleboard.service.bench.prompt import BUTTON, Ask, Finding, Prompt
+from troubleboard.service.bench.instruction import BUTTON, Ask, Finding, Instruction
 
 POINTER: Final[Pixel] = (90, 90, 90)
 SWAPPED_COLOURS: Final = "colours"
@@ -33,7 +33,7 @@ def colour_fault(bench: Bench, config: Config, heading: str) -> Finding | None:
     level = _level_within_budget(bench, config, bench.pixels, _FLOOD_LEVEL)
     bench.light(dict.fromkeys(range(bench.pixels), (level, 0, 0)))
     keys = {BUTTON: "yes", "g": "green", "m": "mixed or white", "n": "none lit"}
-    answer = bench.answer(Prompt(Ask.NAME_THE_COLOUR, heading, "Are the lights red?", keys))
+    answer = bench.answer(Instruction(Ask.NAME_THE_COLOUR, heading, "Are the lights red?", keys))
     bench.light({})
     order = config.board.pixel_order
     if answer == "g":
@@ -58,7 +58,7 @@ def colour_fault(bench: Bench, config: Config, heading: str) -> Finding | None:
 def walk_fault(bench: Bench, config: Config, heading: str) -> Finding | None:
     """Light each pixel in turn, with the drawing in step."""
     keys = {BUTTON: "yes", "n": "no", "a": "again"}
-    question = Prompt(Ask.CONFIRM_THE_WALK, heading, "Did each light match the drawing?", keys)
+    question = Instruction(Ask.CONFIRM_THE_WALK, heading, "Did each light match the drawing?", keys)
     answer, lights = "a", config.wiring.lights
     while answer == "a":
         for index, name in enumerate(lights):
@@ -66,7 +66,8 @@ def walk_fault(bench: Bench, config: Config, heading: str) -> Finding | None:
                 point_at(bench, config, [index])
                 text = "Watch one light walk the board, in step with the drawing."
                 bench.wait(
-                    Prompt(Ask.WATCH, heading, text, holes=[name], done=lights[:index]), _WALK_MS
+                    Instruction(Ask.WATCH, heading, text, holes=[name], done=lights[:index]),
+                    _WALK_MS,
                 )
         bench.light({})
         answer = bench.answer(question)

@@ -8,7 +8,7 @@ from troubleboard.config.settings import Config
 from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.layout.wiring import signature_name
 from troubleboard.service.bench.bench import Clock
-from troubleboard.service.bench.prompt import Finding
+from troubleboard.service.bench.instruction import Finding
 
 _SCANS: Final = 60
 _PATIENCE_MS: Final = 4000

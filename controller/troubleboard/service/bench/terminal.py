@@ -9,7 +9,7 @@ from typing import Final
 import click
 
 from troubleboard.layout.geometry import HOLE_PLACES, PIP_PLACES
-from troubleboard.service.bench.prompt import BUTTON, QUIT, Prompt
+from troubleboard.service.bench.instruction import BUTTON, QUIT, Instruction
 
 _ENTER_SCREEN: Final = "\x1b[?1049h\x1b[?25l\x1b[?7l"
 _LEAVE_SCREEN: Final = "\x1b[?7h\x1b[?25h\x1b[?1049l"
@@ -37,27 +37,31 @@ def is_live() -> bool:
 
 
 class Terminal:
-    """Shows prompts and reads keys. Where it cannot redraw, it prints the board only once."""
+    """Shows instructions and reads keys. Where it cannot redraw, it prints the board only once."""
 
     def __init__(self) -> None:
         self._is_live = is_live()
         self._printed: list[str] = []
 
-    def tell(self, prompt: Prompt) -> None:
-        meanings = {**prompt.keys, QUIT: "stop"}
+    def tell(self, instruction: Instruction) -> None:
+        meanings = {**instruction.keys, QUIT: "stop"}
         keys = "  ".join(
             f"{_key_name(key)}: {meaning}" for key, meaning in meanings.items() if meaning
         )
         if self._is_live:
-            text = click.style(prompt.text, bold=True)
-            note = click.style(prompt.note, fg="yellow")
-            lines = [prompt.heading, *board_lines(prompt), text, note, keys]
+            text = click.style(instruction.text, bold=True)
+            note = click.style(instruction.note, fg="yellow")
+            lines = [instruction.heading, *board_lines(instruction), text, note, keys]
             page = f"{_END_LINE}\n".join(lines)
             click.echo(f"{_TOP_LEFT}{page}{_END_SCREEN}", nl=False)
             return
         if not self._printed:
-            click.echo("\n".join(board_lines(prompt._replace(holes=(), done=(), bad=()))))
-        lines = [f"{prompt.heading}: {prompt.text}", f"  {prompt.note}", f"  ({keys})"]
+            click.echo("\n".join(board_lines(instruction._replace(holes=(), done=(), bad=()))))
+        lines = [
+            f"{instruction.heading}: {instruction.text}",
+            f"  {instruction.note}",
+            f"  ({keys})",
+        ]
         for line in lines:
             if line.strip() and line not in self._printed:
                 click.echo(line)
@@ -109,15 +113,15 @@ def _typed() -> str:
     return ""
 
 
-def board_lines(prompt: Prompt) -> list[str]:
-    """The board in characters. With its prompt it fits a terminal of 80 by 24.
+def board_lines(instruction: Instruction) -> list[str]:
+    """The board in characters. With its instruction it fits a terminal of 80 by 24.
 
     Every mark is a character as well as a colour: [wanted], !bad! and . for done.
     """
     lines = [""] * (2 * _MIDDLE_ROW + 1)
     widths = [0] * len(lines)
     for name, (row, column) in sorted(_CELLS.items(), key=lambda cell: cell[1]):
-        label = _label(name, prompt)
+        label = _label(name, instruction)
         width = len(click.unstyle(label))
         gap = max(column - width // 2 - widths[row], 0)
         lines[row] += " " * gap + label
@@ -125,9 +129,9 @@ def board_lines(prompt: Prompt) -> list[str]:
     return lines
 
 
-def _label(name: str, prompt: Prompt) -> str:
-    if name in prompt.holes:
+def _label(name: str, instruction: Instruction) -> str:
+    if name in instruction.holes:
         return click.style(f"[{name}]", bold=True, reverse=True)
-    if name in prompt.bad:
+    if name in instruction.bad:
         return click.style(f"!{name}!", fg="red", bold=True)
-    return click.style(".", fg="green") if name in prompt.done else name
+    return click.style(".", fg="green") if name in instruction.done else name

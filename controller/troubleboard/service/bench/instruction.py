@@ -23,7 +23,7 @@ class Ask(Enum):
     CONFIRM_THE_SPARES = auto()
 
 
-class Prompt(NamedTuple):
+class Instruction(NamedTuple):
     """`keys` has what each key means. The drawing marks `holes`, and those `done` and `bad`."""
 
     ask: Ask
@@ -37,7 +37,7 @@ class Prompt(NamedTuple):
 
 
 class Person(Protocol):
-    def tell(self, prompt: Prompt) -> None: ...
+    def tell(self, instruction: Instruction) -> None: ...
 
     def key(self) -> str | None:
         """The next key that has been typed, without waiting for one."""
