@@ -133,12 +133,14 @@ class Reader:
             return f"game {current.row.game} is not as it was written"
         return ""
 
-    def survey(self) -> tuple[Remains, str]:
-        """The current game, and any damage that shows without reading another."""
-        current, _ = self.game(self.head.current_game).replayed()
+    def current(self) -> tuple[Remains, list[Game]]:
+        return self.game(self.head.current_game).replayed()
+
+    def check_at_start(self, current: Remains) -> str:
+        """Say what damage shows without reading any game but the current one, if any does."""
         keys = ", ".join(rows.read_memory(self.sql)[1])
         forgotten = f"its memory of {keys} cannot be read" if keys else ""
-        return current, self.damage or self.check_current(current) or forgotten
+        return self.damage or self.check_current(current) or forgotten
 
     def _in_file(self, number: int) -> Remains:
         with self._one_reading():

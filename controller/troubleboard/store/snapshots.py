@@ -3,7 +3,7 @@
 import logging
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from pathlib import Path
@@ -42,6 +42,10 @@ class Snapshots:
         self._hurry = Event()  # It ends any pause of the job in hand.
         self._give_up = Event()
 
+    def begin_at(self, games: Sequence[Game]) -> None:
+        """Take up the game that the daemon resumes, given as it was after each event."""
+        self._game = games[-1] if games else None
+
     def follow(self, changes: Iterable[Change]) -> None:
         """Take a snapshot if these changes, which are on disk, end a game."""
         with suppress(ValueError):
@@ -56,8 +60,6 @@ class Snapshots:
         self.stop()
         try:
             with open_reader(self._path) as reader:
-                games = reader.game(reader.head.current_game).replayed()[1]
-                self._game = games[-1] if games else None
                 is_behind, is_ours = self._is_behind(reader), reader.snapshot is not None
             if not is_ours and self._snapshot.is_file():
                 aside = self._snapshot.replace(f"{self._snapshot}.old")
@@ -81,9 +83,14 @@ class Snapshots:
     def _is_behind(self, reader: Reader) -> bool:
         """Whether the snapshot lacks the end of the current game, or of one of the last two."""
         last, current, _ = reader.head
-        ended = {last - 1, last, current} - {-1, 0, current if _is_in_play(self._game) else 0}
+        in_play = current if _is_in_play(self._game) else 0
+        ended = rows.read_game_rows(reader.sql, "game IN (?, ?, ?)", last - 1, last, current)
         snapshot = reader.snapshot
-        return any(not snapshot or snapshot.game(n).row != reader.game(n).row for n in ended)
+        return any(
+            not snapshot or rows.read_game_rows(snapshot.sql, "game = ?", row.game) != [row]
+            for row in ended
+            if row.game != in_play
+        )
 
     def _order(self, delay: float) -> None:
         """A job that has yet to begin is cancelled, since this one will do its work."""
@@ -133,8 +140,8 @@ def _is_in_play(game: Game | None) -> bool:
 
 def _check_whole(sql: sqlite3.Connection, path: Path) -> None:
     """Raise DamagedError unless every page and every row is as it was written."""
-    damage = schema.check_format(sql, path) or schema.check_pages(sql)
-    if damage := damage or Reader(sql, None).survey()[1]:
+    reader = Reader(sql, None, schema.check_format(sql, path) or schema.check_pages(sql))
+    if damage := reader.damage or reader.check_at_start(reader.current()[0]):
         raise DamagedError(damage)
     sql.create_function("crc32", 1, crc32)
     events, intact = sql.execute(_COUNT_EVENTS).fetchone()

@@ -76,10 +76,13 @@ class Store:
                 raise
             _log.warning("Cannot write to %s: %s. It is only read for now.", self._path, error)
         with open_reader(self._path) as reader:
-            (current, damage), memory, head = reader.survey(), reader.memory(), reader.head
+            current, games = reader.current()
+            damage, memory, head = reader.check_at_start(current), reader.memory(), reader.head
         if damage:
             schema.check_disk_answers(self._path)
-        self._entries, self.memory, self._head, self.is_loaded = current.entries, memory, head, True
+        self._entries, self.memory, self._head = current.entries, memory, head
+        self._snapshots.begin_at(games)
+        self.is_loaded = True
         try:
             if damage:
                 self._repair(damage)

@@ -57,7 +57,7 @@ def _contents(folder: Path) -> Verdict:
         copy = _copied(path, Path(scratch))
         try:
             with open_reader(copy, folder / SNAPSHOT_NAME) as reader:
-                damage = reader.survey()[1] or check_pages(reader.sql)
+                damage = reader.check_at_start(reader.current()[0]) or check_pages(reader.sql)
                 games, damaged = reader.head.last_game, _damaged_games(reader)
         except StoreError as error:
             return Verdict("fail", error.cause.replace(str(copy), str(path)), error.remedy)
