@@ -58,7 +58,8 @@ def test_the_second_format_opens_whole(tmp_path, caplog):
     with closing(Store(tmp_path)) as store:
         assert (list(store.history), list(store.memory.set_aside)) == (games[1], games[3])
         assert store.memory.preferences["names.red"].value == "João"
-    assert (caplog.text, (tmp_path / FILE_NAME).read_bytes()) == ("", before)
+    assert caplog.text == ""
+    assert (tmp_path / FILE_NAME).read_bytes() == before
 
 
 @pytest.mark.posix

@@ -69,7 +69,7 @@ def test_no_game_that_had_ended_is_lost(tmp_path, damage, is_running):
 
 def test_a_win_is_followed_by_a_snapshot_and_a_move_is_not(tmp_path):
     table = table_on(tmp_path)
-    table.play(f"{RED_WINS.replace('F2,', 'T3,')}\npowercut".replace("RF1", "RF2"))
+    table.play("position red=T5,H blue=T9,H turn=red\npop 1\nlift T5\nplace T6\nwait 1s\npowercut")
     assert not (tmp_path / SNAPSHOT_NAME).exists()
     table.play(f"poweron\n{RED_WINS}\nexpect phase=over\npowercut")
     assert in_snapshot(tmp_path) == histories(tmp_path)
@@ -80,7 +80,9 @@ def test_games_that_no_snapshot_has_get_one_after_the_start(
     tmp_path, monkeypatch, has_older_snapshot
 ):
     monkeypatch.setattr(snapshots, "_SECONDS_FOR_FIRST_FRAME", 600)
-    save(tmp_path, A) if has_older_snapshot else store_games(tmp_path, [A])
+    save(tmp_path, A)
+    if not has_older_snapshot:
+        (tmp_path / SNAPSHOT_NAME).unlink()
     store_games(tmp_path, [B, C[:5]])
     files = {file.name: file.read_bytes() for file in tmp_path.glob("*games*")}
     with closing(Store(tmp_path)):
