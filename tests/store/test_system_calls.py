@@ -159,7 +159,8 @@ def test_a_repair_loses_nothing_to_a_fault_at_any_call(tmp_path, fault, thorough
     sql(original, "DELETE FROM head")
     sql(original, "DELETE FROM events WHERE game = 1 AND number = 9")
     calls = calls_of_step(traced(original, [])[1], step=1)
-    for name, place in calls if thorough else [swap(calls)]:
+    reads = [call for call in calls[: calls.index(swap(calls))] if call[0] == "pread64"]
+    for name, place in calls if thorough else [reads[-8], swap(calls)]:
         folder, trace, _ = traced(original, [], f"{name}:{fault.format(place)}")
         assert "(INJECTED)" in trace or "killed by SIGKILL" in trace
         assert resumed(folder) == GAME, (name, place)

@@ -121,9 +121,11 @@ def check_pages(sql: sqlite3.Connection) -> str:
 
 
 def check_disk_answers(path: Path) -> None:
-    """Raise OSError if the disk has stopped answering, which to SQLite looks like damage."""
-    with path.open("rb") as file:
-        file.read(1)
+    """Raise sqlite3.Error if the disk has stopped answering.
+
+    In a query SQLite reports a failed read as damage, but in opening a file it does not.
+    """
+    connect(path).close()
 
 
 def _pragma(sql: sqlite3.Connection, name: str) -> int:
