@@ -1,6 +1,7 @@
 """Latency, start-up, memory and processor, beside two peers, on Linux; see docs/testing.md."""
 
 import argparse
+import compileall
 import json
 import sqlite3
 import subprocess
@@ -235,6 +236,8 @@ if __name__ == "__main__":
     parser.add_argument("python", help="a Python that has mpf and ludopy")
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=MEASURES)
     arguments = parser.parse_args()
+    # An installed package has its bytecode, and compiling would cost both time and memory.
+    compileall.compile_dir(TESTS.parent / "controller", quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.only:
             MEASURES[name](arguments.python, Path(scratch))

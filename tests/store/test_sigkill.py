@@ -59,7 +59,7 @@ def stored(folder):
 def test_nothing_shown_is_lost_and_nobody_gets_a_new_roll(tmp_path, thorough):
     random, earlier, rolls = Random(1), None, 0
     kills = 0
-    while kills < (200 if thorough else 2) or not rolls:
+    while kills < (200 if thorough else 5) or not rolls:
         kills += 1
         assert kills < 1000
         with Sim(tmp_path, *QUICK) as sim:
