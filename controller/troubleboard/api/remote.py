@@ -23,6 +23,8 @@ from troubleboard.table.view import View
 
 PATIENCE_SECONDS: Final = 5
 
+_HEARTBEAT_MS: Final = 1000
+
 
 class UnavailableError(ExplainedError):
     """The game cannot be reached just now."""
@@ -86,7 +88,7 @@ class Remote(Listener):
 
     def see(self, view: View, now: int) -> int:
         self._newest.append((time.monotonic(), self._look(view), now))
-        return now + 1  # Any step may bring another frame, or another sentence.
+        return now + _HEARTBEAT_MS
 
     def state(self) -> State:
         """The newest state. Raises UnavailableError."""

@@ -34,6 +34,8 @@ class Listeners:
     def __init__(self, real_time: bool) -> None:
         self._real_time = real_time
         self._deliveries: list[_Delivery] = []
+        self._drawn: View | None = None
+        self._next_due = NEVER
 
     @property
     def deadline(self) -> int:
@@ -45,6 +47,7 @@ class Listeners:
         for listener in listeners:
             kind = _ThreadedDelivery if self._real_time and listener.may_wait else _Delivery
             self._deliveries.append(kind(listener, self._real_time))
+        self._next_due = NEVER
 
     def tell(self, told: Sequence[Notice | Request], view: View, now: int) -> None:
         for delivery in self._deliveries:
@@ -52,10 +55,17 @@ class Listeners:
                 delivery.tell(wanted, view, now)
 
     def show(self, view: View, now: int, draws: bool = True) -> None:
+        """Show the view to whoever is due. Those that draw see it whenever anyone does."""
+        if view is self._drawn and now < self._next_due:
+            return
         for delivery in self._deliveries:
-            is_due = view is not delivery.shown or now >= delivery.due
-            if is_due and (draws or not delivery.listener.only_draws):
+            if delivery.listener.only_draws:
+                if draws:
+                    delivery.show(view, now)
+            elif view is not delivery.shown or now >= delivery.due:
                 delivery.show(view, now)
+        if draws:
+            self._drawn, self._next_due = view, min([each.due for each in self._deliveries])
 
     def close(self, finish: bool = True) -> None:
         """Close each listener. Without `finish`, what it has yet to hear is dropped."""
