@@ -4,6 +4,7 @@ import argparse
 import logging
 import sys
 import tempfile
+import time
 import traceback
 from collections import Counter
 from pathlib import Path
@@ -221,7 +222,9 @@ def main(games, seed):
             memory.append(own_figure("status", "VmRSS") / 1024)
         table.flickering = None
         table.play("rules default")  # The last game may have had partners.
-        table.play("position red=T5,H,H,H blue=T8,H,H,H turn=red\npop 3\nchatter T12\nwait 5s")
+        table.play("position red=T5,H,H,H blue=T8,H,H,H turn=red\npop 3")
+        time.sleep(5)  # The last game's snapshot is taken in real time.
+        table.play("chatter T12\nwait 5s")
         written, lines = own_figure("io", "wchar"), log.lines
         table.play("wait 20min")
         written = own_figure("io", "wchar") - written
