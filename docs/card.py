@@ -38,7 +38,7 @@ MISHAPS = (
         "Lift an amber peg, and put it where its own colour is lit; and so on.",
     ),
     ("Second thoughts", "Until the next pop, put the peg back or move another."),
-    ("A lost peg", "Any peg of an unused colour can stand in: the board cannot see colour."),
+    ("A lost peg", "Any peg of an unused colour can stand in. Or play with three pegs each."),
     ("A dark board", "It is asleep. Any peg or press wakes it. A power cut loses nothing."),
 )
 

@@ -135,6 +135,7 @@ def test_off_shuts_a_pi_down(tmp_path, monkeypatch):
             table.chips.set_peg(hole, True)
             table.press(80)
             table.chips.set_peg(hole, False)
+        table.wait(500)
         eventually(lambda: system.commands.calls() == ["systemctl poweroff"])
         assert table.chips.lights() == {}
 

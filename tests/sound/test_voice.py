@@ -70,7 +70,9 @@ def test_every_choice_is_named_and_answered(language):
         room = Room(f"set sound.language={language}\n{FACING}\nhold 3.2s\nwait 1s")
         (name,), effects = room.hears(f"lift RH1\nplace {hole}\nwait 6s")
         names.add(name)
-        sentences, effects = room.hears("pop\nwait 1s")
+        if choice == "off":
+            room.hears("pop\nwait 10s\nlift T24")
+        sentences, effects = room.hears(("place RH1" if choice == "off" else "pop") + "\nwait 1s")
         assert (len(sentences), effects) == (1, ["right"]), choice
     assert len(names) == len(CHOICE_HOLES)
 
@@ -110,8 +112,9 @@ def test_a_new_roll_cuts_off_the_last_and_its_turn_is_never_called():
 def test_it_does_not_nag():
     room = settled()
     room.hears("pop 2\nwait 15s")
+    assert room.hears("pop\nwait 3s\n" * 2) == (["Move the red peg first."], ["refusal"] * 2)
     sentences, effects = room.hears("pop\nwait 3s\n" * 3 + "wait 10min")
-    assert (sentences, effects) == (["Move the red peg first."], ["refusal"] * 3)
+    assert (sentences, effects) == (["If you are stuck, fetch a grown-up."], ["refusal"] * 3)
     sentences, effects = room.hears("lift T8\nwait 10min")
     assert sentences == ["Put the blue peg back where the blue light is."]
     assert "hold the dome down" in room.hears("pop\nwait 10min")[0].pop()

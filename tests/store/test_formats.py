@@ -40,7 +40,7 @@ def test_the_first_format_opens_whole(tmp_path):
     ]
     table = table_on(tmp_path)
     table.stage.board.stand(["T8", "RH1", "RH2", "RH3", "BH1", "BH2", "BH3", "BH4"])
-    state = table.play("wait 1s\nexpect place=T5")
+    state = table.play("wait 1s\nexpect lift=T8,BH place=T5,T8,BH")  # A capture is being undone.
     assert (state["phase"], state["turn"], state["die"]) == ("move", "red", 3)
     assert state["pegs"] == {"red": ["T5", "H", "H", "H"], "blue": ["T8", "H", "H", "H"]}
     assert (state["names"], state["rules"]["overshoot"]) == ({"red": "João"}, "bounce")

@@ -29,7 +29,7 @@ SITUATIONS = [
     ("partnersLacking.lit", f"rules partners=yes\n{HOMES}", "set up green and yellow too"),
     ("chooser.open", CHOOSER, "put any peg in a turquoise hole"),
     ("chooser.selected", f"{CHOOSER}lift RH1\nplace BF2", "Blue: Easy computer. Pop the dome to"),
-    ("off", f"{CHOOSER}lift RH1\nplace T24\nwait 1s\npop", "switched off"),
+    ("off", f"{CHOOSER}lift RH1\nplace T24\nwait 1s\npop\nwait 20s", "switched off"),
     ("rollOff", f"{HOMES}pop 6", "Red popped 6; now Blue pops"),
     ("tie", TIE, "Red and Blue tie for the highest"),
     ("turn.starts", f"{HOMES}pop 6\nwait 1s\npop 2", "Red starts"),
@@ -75,6 +75,7 @@ SITUATIONS = [
         f"{TAKING}lift T8\nplace BH4\nlift T5\nplace T8\nwait 1s\nundo\nlift BH4\nplace T5",
         "lift the peg from T8, and put a blue peg in T8",
     ),
+    ("countingMove", f"{APART}pop 3\nlift T5\nhold 3.2s\npress", "let go, lift that peg"),
     ("fix.place", f"{FACING}lift T5\nwait 6s", "put a red peg in T5"),
     (
         "newOrOld",

@@ -149,7 +149,9 @@ class People(Family):
         return self.handfuls(moves) if len(self.board) > 1 else []
 
     def third_players(self, moves):
-        return self.racing if len(self.players) > 2 else []
+        """To take the mover's only peg is to begin its move."""
+        others = [c for c in self.racing if c != self.turn or self.rules["pegs"] > 1]
+        return others if len(self.players) > 2 else []
 
     def free_way(self, move):
         source, target, _ = move

@@ -21,6 +21,8 @@ from troubleboard.table.view import View
 
 _SHOWN_SECTIONS: Final = ("lights.", "rules.", "names.", "computers.", "hints.", "sound.")
 
+TakesBack = Literal["move", "players", "game", "marks"]
+
 
 class SimState(TypedDict):
     """What only the simulator knows."""
@@ -77,7 +79,7 @@ class State(TypedDict):
     rules: dict[str, str]  # the house rules of this game, or else of the next
     celebrating: bool
     can_undo: bool
-    takes_back: Literal["move", "players", "game"] | None  # what a takeback would reverse
+    takes_back: TakesBack | None  # what a takeback would reverse
     refused: str | None  # why a pop did not roll, for as long as the lights answer it
     events: int  # how many the game has had; it changes whenever the move list does
     names: dict[Colour, str]
@@ -101,7 +103,9 @@ def _shown_settings(settings: TableSettings) -> Mapping[str, str]:
     }
 
 
-def _what_a_takeback_reverses(view: View) -> Literal["move", "players", "game"] | None:
+def _what_a_takeback_reverses(view: View) -> TakesBack | None:
+    if view.can_unmark:
+        return "marks"
     if view.game and view.game.taken_back():
         return "players" if view.game.before_change_of_players else "move"
     return "game" if view.has_set_aside else None
@@ -145,8 +149,8 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         barred=[barred.as_json() for barred in game.barred] if game else [],
         tries_left=game.rules.tries - game.position.misses if game and game.position.misses else 0,
         tied=list(game.tied) if game else [],
-        ready=list(view.new_game),
-        lacking=list(view.lacking),
+        ready=list(view.verdict.new_game),
+        lacking=list(view.verdict.lacking),
         finished=list(game.position.finished) if game else [],
         winners=list(game.winners) if game else [],
         can_play_on=bool(game and game.can_play_on),
@@ -154,7 +158,7 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         celebrating=view.celebrating,
         can_undo=bool(game and game.undone()),
         takes_back=_what_a_takeback_reverses(view),
-        refused=str(view.last_refusal) if view.refusing else None,
+        refused=str(view.refusals.last) if view.refusing else None,
         events=game.event_count if game else 0,
         names=dict(game.seating.names) if game else {},
         computers=dict(game.seating.computers) if game else {},

@@ -37,8 +37,11 @@ class Daemon:
 
     def step(self, now: int, draws: bool = True) -> None:
         self.now, table = now, self.table
-        for command in self._scanner.scan(now, table.view.settings.times):
+        commands = self._scanner.scan(now, table.view.settings.times)
+        for command in commands:
             self.submit(command)
+        if commands and draws:  # The lights answer a hand before anything else is done.
+            self.show()
         if self.inbox:
             self._empty_inbox()
         if now >= table.deadline:

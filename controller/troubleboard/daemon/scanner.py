@@ -6,9 +6,9 @@ from typing import Final
 from troubleboard.boards.board import Board
 from troubleboard.config.times import Times
 from troubleboard.layout.wiring import Wiring, signature_name
-from troubleboard.referee.button import Hold, holds_within
 from troubleboard.referee.faults import LinkCause
 from troubleboard.table.commands import ButtonHeld, ButtonReleased, LinkLost, Reading
+from troubleboard.table.dome import HOLDS, holds_within
 from troubleboard.table.table import Command
 
 SCAN_MS: Final = 10
@@ -42,7 +42,7 @@ class Scanner:
         self._link_lost_to: LinkCause | None = None
         self._good_scan_at = now
         self._presses: tuple[int, ...] = ()
-        self._press_told: tuple[int, list[Hold]] | None = None
+        self._press_told: tuple[int, int] | None = None
 
     @property
     def is_debouncing(self) -> bool:
@@ -52,7 +52,7 @@ class Scanner:
     def is_busy(self) -> bool:
         """Whether time alone may bring a command, with no change on the board."""
         awaits_link = self._raw is None and not self._link_lost_to
-        awaits_hold = self._press_told is not None and len(self._press_told[1]) < len(Hold)
+        awaits_hold = self._press_told is not None and self._press_told[1] < len(HOLDS)
         return awaits_link or self.is_debouncing or awaits_hold
 
     @property

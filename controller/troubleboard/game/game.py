@@ -47,7 +47,6 @@ class Game:
     before_change_of_players: "Game | None" = field(default=None, repr=False)
     sealed: bool = True
     awaits_restoring: bool = False
-    changed_owner: frozenset[str] = frozenset()  # by whatever awaits restoring
     is_put_away: bool = False
     event_count: int = 1
 
@@ -218,19 +217,18 @@ def _continued(game: Game, event: Event) -> Game:
         case events.Retracted():
             return _existing(game.undone())
         case events.Undone():
-            return _to_be_restored(_existing(game.undone()), game)
+            return replace(_existing(game.undone()), awaits_restoring=True)
         case events.TakenBack():
-            return _to_be_restored(_existing(game.taken_back()), game)
+            return replace(_existing(game.taken_back()), awaits_restoring=True)
         case events.Restored():
-            return replace(game, awaits_restoring=False, changed_owner=frozenset())
+            return replace(game, awaits_restoring=False)
         case events.Left(colour, with_last) | events.Joined(colour, with_last):
             changed = (_left if isinstance(event, events.Left) else _joined)(game, colour)
             return changed if with_last else replace(changed, before_change_of_players=game)
         case events.Abandoned():
             return replace(game, is_put_away=True)
         case events.Resumed():
-            holes = frozenset(game.owners)
-            return replace(game, is_put_away=False, awaits_restoring=True, changed_owner=holes)
+            return replace(game, is_put_away=False, awaits_restoring=True)
     raise IllegalMoveError(f"{event} cannot continue a game")
 
 
@@ -308,11 +306,6 @@ def _existing(earlier: Game | None) -> Game:
     if earlier is None:
         raise IllegalMoveError("there is nothing to take back")
     return earlier
-
-
-def _to_be_restored(earlier: Game, game: Game) -> Game:
-    swaps = {hole for hole, c in earlier.owners.items() if game.owners.get(hole, c) != c}
-    return replace(earlier, awaits_restoring=True, changed_owner=game.changed_owner | swaps)
 
 
 def _ended(game: Game, played_on: bool) -> Game:

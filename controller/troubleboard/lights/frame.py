@@ -56,7 +56,8 @@ class _Cycle(dict[int, Pixel]):
 
     def __init__(self, look: Look, dimmed: float, glow: Glow | Light) -> None:
         style, colour = glow.style, glow.colour
-        tint = style.tint or (PALETTES[look.palette][look.paint(colour)] if colour else WHITE)
+        own = PALETTES[look.palette][look.paint(colour)] if colour else None
+        tint = (own if style.prefers_colour else None) or style.tint or own or WHITE
         self.hue = _hue_of(tint, look.gamma)
         self._look, self._glow = look, glow
         self._dimmed = dimmed * NOT_BEST if glow.not_best else dimmed
@@ -121,12 +122,24 @@ class Painter:
         return frame
 
 
+class _WireBytes(dict[Pixel, bytes]):
+    """Each pixel in one order of colours. A board shows a few thousand pixels, again and again."""
+
+    def __init__(self, order: str) -> None:
+        self._order = order
+
+    def __missing__(self, pixel: Pixel) -> bytes:
+        levels = dict(zip("RGB", pixel, strict=True))
+        self[pixel] = bytes(levels.get(name, 0) for name in self._order)
+        return self[pixel]
+
+
+_wire_bytes: Final = lru_cache(maxsize=1)(_WireBytes)
+
+
 def wire_levels(frame: Sequence[Pixel], order: str) -> bytearray:
     """A frame's bytes for a strip with this order of colours. A white channel stays dark."""
-    levels = bytearray(len(order) * len(frame))
-    for name, channel in zip("RGB", zip(*frame, strict=True), strict=True):
-        levels[order.index(name) :: len(order)] = bytes(channel)
-    return levels
+    return bytearray().join(map(_wire_bytes(order).__getitem__, frame))
 
 
 def lit_pixels(lights: Sequence[str], frame: Iterable[Pixel]) -> dict[str, Pixel]:

@@ -1,6 +1,6 @@
 """Which role each hole has. Roles are laid on from the weakest to the strongest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from troubleboard.lights.styles import ROLE_STYLES, Role, Style
 from troubleboard.referee.faults import Outage
 from troubleboard.referee.pictures import Difference
 from troubleboard.rules import COLOURS, HOLES, Colour, Move, side_of
-from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE, TRACK
+from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE, PLACE, TRACK
 from troubleboard.rules.moves import counted_holes
 from troubleboard.table.chooser import Menu, choices_in_force
 from troubleboard.table.view import View
@@ -30,48 +30,74 @@ class Light(NamedTuple):
 Lights = dict[str, Light]
 
 _light = cache(Light)  # There are few, and looking one up is cheaper than making it.
-_PEG = {colour: Light("peg", colour) for colour in (*COLOURS, None)}
 
 
 @lru_cache(maxsize=2)
 def assign_roles(view: View) -> Lights:
     """Each lit hole's role. The lights, the voice and the page share it, and must not change it."""
-    game = view.game
+    game, verdict = view.game, view.verdict
     if view.is_off:
         return {}
     if game and view.celebrating:
         return _celebration(game)
-    owners = view.owners
-    lights = {hole: _PEG[owners.get(hole) or HOME_COLOUR.get(hole)] for hole in view.full}
+    pegs = _peg_lights(view.owners) if view.fix else _peg_lights_of(game)
+    lights = {hole: pegs[hole] for hole in view.full}
     if popper := next_to_pop(view):
         lights |= _in_order("turn", popper, HOME_HOLES[popper])
     for hole in view.faulty_holes:
-        lights[hole] = _light("fault")
-    for hole in view.to_check:
-        lights[hole] = _light("check", owners.get(hole) or HOME_COLOUR.get(hole))
+        lights[hole] = _light("fault", _peg_in_faulty_hole(view, hole))
+    for hole in verdict.to_check:
+        lights[hole] = _check(view, hole)
     choices = _choices(view, view.menu) if view.menu else {}
     lights |= choices
     if view.fix:
         lights |= _fix(view, view.fix)
-    elif view.lacking:
-        for colour in view.lacking:
+    elif view.verdict.lacking:
+        for colour in view.verdict.lacking:
             lights |= _wanting(view, colour, view.settings.rules.pegs)
     elif game and _wants_hints(view, game) and Outage.LINK not in view.faults:
         lights |= _hints(view, game, view.advice.best)
-        lights |= {hole: light for hole, light in choices.items() if lights[hole].role == "path"}
-    return lights
+        for hole in verdict.new_doubts:
+            lights[hole] = _check(view, hole)
+        for hole, light in choices.items():
+            if lights[hole].role in ("path", "check"):
+                lights[hole] = light
+    return lights | _unseen(view, lights) if view.faulty_holes else lights
+
+
+def _peg_lights(owners: Mapping[str, Colour]) -> Lights:
+    """The light of a peg in each hole."""
+    return {hole: _light("peg", owners.get(hole) or HOME_COLOUR.get(hole)) for hole in HOLES}
+
+
+@lru_cache(maxsize=1)
+def _peg_lights_of(game: Game | None) -> Lights:
+    return _peg_lights(game.owners if game else {})
 
 
 def next_to_pop(view: View) -> Colour | None:
     game = view.game
-    if view.new_game and (game is None or game.phase == "over"):
-        return view.new_game[0]
+    if view.verdict.new_game and (game is None or game.phase == "over"):
+        return view.verdict.new_game[0]
     return game.turn if game and game.awaits_pop else None
+
+
+def _check(view: View, hole: str) -> Light:
+    return _light("check", view.owners.get(hole) or HOME_COLOUR.get(hole))
+
+
+def _peg_in_faulty_hole(view: View, hole: str) -> Colour | None:
+    """The colour of the peg that the game has there. In a Home, that is any that it cannot see."""
+    game, colour = view.game, HOME_COLOUR.get(hole)
+    if game is None or colour is None:
+        return game.owners.get(hole) if game else None
+    seen = view.full.intersection(HOME_HOLES[colour]) - view.faulty_holes
+    return colour if game.position.at_home(colour) > len(seen) else None
 
 
 def _wants_hints(view: View, game: Game) -> bool:
     """Without its hints nobody could make a computer's move."""
-    roll = (game.open_roll if view.in_hand else None) or game
+    roll = (game.open_roll if view.verdict.in_hand else None) or game
     return view.settings.hints_for(roll.turn) != "none" or roll.is_computers_turn
 
 
@@ -94,23 +120,23 @@ def _celebration(game: Game) -> Lights:
 
 
 def _hints(view: View, game: Game, best: Move | None) -> Lights:
-    roll = game.open_roll if view.in_hand else game
+    roll = game.open_roll if view.verdict.in_hand else game
     if roll is None or roll.die is None:
         return {}
     colour, moves = roll.turn, roll.moves
     lights: Lights = {}
-    if view.in_hand:
-        lights |= _in_order("path", colour, counted_holes(colour, view.in_hand, roll.die))
+    if view.verdict.in_hand:
+        lights |= _in_order("path", colour, counted_holes(colour, view.verdict.in_hand, roll.die))
     for move in moves:
         light = _light("movable", colour, not_best=best not in (None, move))
         is_entry = move.source in HOME_COLOUR
         pegs = view.full.intersection(HOME_HOLES[colour]) if is_entry else [move.source]
         lights |= dict.fromkeys(pegs, light)
-    for move in [view.in_hand] if view.in_hand else moves:
+    for move in [view.verdict.in_hand] if view.verdict.in_hand else moves:
         role: Role = "capture" if move.captures else "target"
         lights[move.target] = _light(role, colour, not_best=best not in (None, move))
-    if view.victim:
-        lights |= _wanting(view, view.victim, game.rules.pegs)
+    if view.verdict.victim:
+        lights |= _wanting(view, view.verdict.victim, game.rules.pegs)
     return lights
 
 
@@ -122,8 +148,7 @@ def _wanting(view: View, colour: Colour, pegs: int) -> Lights:
 
 
 def _fix(view: View, fix: Difference) -> Lights:
-    wanted = {hole: fix.picture.owners[hole] for hole in fix.place} | dict(view.unseen_places)
-    lights = {hole: _light("place", colour) for hole, colour in wanted.items()}
+    lights = {hole: _light("place", fix.picture.owners[hole]) for hole in fix.place}
     lights |= dict.fromkeys(fix.lift | fix.strays, _light("lift"))
     for colour, surplus in fix.home_surplus.items():
         if surplus < 0:
@@ -134,5 +159,13 @@ def _fix(view: View, fix: Difference) -> Lights:
         else:
             # The stray is among those that came last; lifting any other could swap two colours.
             pegs = view.full.intersection(HOME_HOLES[colour]) - fix.strays
-            lights |= dict.fromkeys(pegs & view.disturbed or pegs, _light("lift"))
+            lights |= dict.fromkeys(pegs & view.verdict.touched or pegs, _light("lift"))
     return lights
+
+
+def _unseen(view: View, others: Lights) -> Lights:
+    """What a fix asks of the faulty holes."""
+    places = view.verdict.unseen_places
+    wanted = {hole: places[PLACE[hole]] for hole in view.faulty_holes if PLACE[hole] in places}
+    lights = {h: _light("place", c) for h, c in wanted.items() if others[h].role != "lift"}
+    return lights | dict.fromkeys(view.verdict.unseen_lifts, _light("lift"))

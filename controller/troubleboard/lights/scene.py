@@ -8,7 +8,6 @@ from troubleboard.layout.geometry import DIE_FACES, PIPS
 from troubleboard.lights import styles
 from troubleboard.lights.roles import Light, Lights
 from troubleboard.lights.styles import Style
-from troubleboard.referee.button import HOLD_BEGINS_MS
 from troubleboard.referee.faults import Outage
 from troubleboard.rules import Colour
 from troubleboard.rules.holes import HOME_HOLES, ROUTE
@@ -39,7 +38,7 @@ def compose(view: View, lights: Lights, has_pips: bool, now: int) -> Scene:
             scene |= _no_move(view, game, lights, times, now)
             if not has_pips:
                 scene |= _counted_out(view, game, lights, times, now)
-    if view.held_since is not None and now - view.held_since >= HOLD_BEGINS_MS:
+    if view.is_holding and view.held_since is not None:
         return scene | _filling(now - view.held_since, times)
     die = _die(view, times, now)
     return scene | die | (_refusal(view, lights, die, has_pips) if view.refusing else {})
@@ -115,7 +114,12 @@ def _capture_flash(view: View, game: Game, now: int) -> Scene:
 def _counted_out(view: View, game: Game, lights: Lights, times: Times, now: int) -> Scene:
     """With no die lights: as many holes as were popped, from the roller's START."""
     since = _shown_at(view, times)
-    if not game.roller or not game.die or view.in_hand or now >= since + styles.DIE_FRESH_MS:
+    if (
+        not game.roller
+        or not game.die
+        or view.verdict.in_hand
+        or now >= since + styles.DIE_FRESH_MS
+    ):
         return {}
     return {
         hole: Glow(styles.DIE_COUNTED_OUT, order=order, since=since)

@@ -83,6 +83,7 @@ class Style:
     high: float
     tint: Tint | None = None  # None: the colour of the player concerned
     stagger: float = 0
+    prefers_colour: bool = False  # `tint` is only for when no player is concerned
 
     def level(self, phase: float) -> float:
         return self.low + (self.high - self.low) * self.rhythm(phase)
@@ -99,7 +100,7 @@ ROLE_STYLES: Final[Mapping[Role, Style]] = {
     "choice": Style(heartbeat, 2400, 0.7, 1, tint=CYAN),
     "path": Style(comet, 1200, 0.25, 0.6, tint=WHITE, stagger=1 / 8),
     "check": Style(breathe, 600, 0.3, 0.8),
-    "fault": Style(blink, 3000, 0.2, 0.45, tint=AMBER),
+    "fault": Style(blink, 3000, 0.2, 0.45, tint=AMBER, prefers_colour=True),
     "turn": Style(comet, 1000, 0.4, 1, stagger=1 / 4),
     "peg": Style(steady, 1000, 0.3, 0.3),
 }

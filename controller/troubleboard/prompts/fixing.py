@@ -8,7 +8,7 @@ from troubleboard.game.game import Game
 from troubleboard.prompts.prompt import Prompt, Values
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.pops import PopRefusal
-from troubleboard.rules import Colour
+from troubleboard.rules import COLOURS, Colour
 from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES
 from troubleboard.table.view import View
 
@@ -17,9 +17,17 @@ _REFUSED_FOR_A_FIX: Final = (PopRefusal.WRONG_BOARD, PopRefusal.MOVE_UNFINISHED)
 
 
 def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
+    mover = view.game.roller if view.game and view.verdict.hold_counts_a_move else None
+    if (
+        mover and view.is_holding
+    ):  # Nothing else is told, so that this comes before the move counts.
+        yield Prompt("countingMove", {"colour": mover}, occasion=view.held_since)
+        return
+    if view.is_going_off:
+        yield Prompt("beforeOff", occasion=view.alarms)
     if view.history and isinstance(view.history[-1], _GOING_BACK):
         yield Prompt("back", occasion=len(view.history))
-    lift, wanted = fix.to_lift, {**fix.to_place, **view.unseen_places}
+    lift, wanted = fix.to_lift, {**fix.to_place, **view.verdict.unseen_places}
     # A hole asks for its peg only once the wrong one has left it. A Home may have room for both.
     roomy = {HOME[colour] for colour, holes in HOME_HOLES.items() if not view.full >= set(holes)}
     asked = {hole: colour for hole, colour in wanted.items() if hole not in lift or hole in roomy}
@@ -30,9 +38,11 @@ def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
     if len(colours) > 1:
         yield Prompt("fix.many", {}, "fix", occasion)
     yield Prompt(key, values, "fix", occasion)
-    if (len(lift) > 1 or len(wanted) > 1) and not view.lacking:
+    if (len(lift) > 1 or len(wanted) > 1) and not view.verdict.lacking:
         yield Prompt("moreFixes")
-    if fix.wrong == 1:
+    if mover:
+        yield Prompt("countsMove", {"colour": mover}, occasion=view.alarms)
+    elif fix.wrong == 1 and view.verdict.hold_helps:
         key = "hold.insisted" if _refusal_since_the_roll(view) in _REFUSED_FOR_A_FIX else "hold"
         yield Prompt(key, occasion=(view.alarms, view.full))
 
@@ -43,8 +53,16 @@ def refusal_prompts(view: View, game: Game) -> Iterator[Prompt]:
         yield Prompt("moveOwed", {"colour": game.turn}, occasion=view.moments.rolled)
 
 
+def doubt_prompts(view: View) -> Iterator[Prompt]:
+    """The colour that belongs in each hole whose peg is only guessed at."""
+    belonging = {view.owners.get(hole) or HOME_COLOUR.get(hole) for hole in view.verdict.guesses}
+    for colour in COLOURS:
+        if colour in belonging:
+            yield Prompt("doubt", {"colour": colour}, f"doubt.{colour}", view.moments.doubted)
+
+
 def _refusal_since_the_roll(view: View) -> PopRefusal | None:
-    return view.last_refusal if view.moments.refused > view.moments.rolled else None
+    return view.refusals.last if view.moments.refused > view.moments.rolled else None
 
 
 def _lifting(fix: Difference, wanted: Mapping[str, Colour]) -> tuple[str, Values]:

@@ -107,7 +107,7 @@ def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
     assert game.die
     yield Prompt("rolled.owed", {"roller": game.turn, "die": game.die}, "turn", occasion)
     roll: Values = {"player": game.turn, "die": game.die}
-    if move := view.in_hand:
+    if move := view.verdict.in_hand:
         yield Prompt("inHand.faultyTarget" if move.target in view.faulty_holes else "inHand", roll)
     if game.is_computers_turn:
         key, values = _computers_move(game.chosen)
@@ -117,8 +117,8 @@ def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
     else:
         for key, values in _persons_moves(view, game):
             yield Prompt(key, roll | values, "move", occasion)
-        if view.victim:
-            yield Prompt("victim", {"colour": view.victim}, occasion=occasion)
+        if view.verdict.victim:
+            yield Prompt("victim", {"colour": view.verdict.victim}, occasion=occasion)
         if (best := view.advice.best) and len(game.moves) > 1:
             yield Prompt("coach", {"source": best.source, "target": best.target})
         yield Prompt("legalMoves", {"moves": [[m.source, m.target] for m in game.moves]})
@@ -141,7 +141,9 @@ def _persons_moves(view: View, game: Game) -> Iterator[_Situation]:
     is_forced = len(game.moves) == 1
     captures = {move: move.captures for move in game.moves if move.captures}
     standing = view.full | view.faulty_holes
-    begun = [move for move in captures if move == view.in_hand or move.target not in standing]
+    begun = [
+        move for move in captures if move == view.verdict.in_hand or move.target not in standing
+    ]
     if captures:
         move = (begun or list(captures))[0]
         key = "capture.begun" if begun else "capture.forced" if is_forced else "capture"

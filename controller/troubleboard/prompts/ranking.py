@@ -17,7 +17,7 @@ from typing import Final
 from troubleboard.game.game import Game
 from troubleboard.lights.roles import assign_roles
 from troubleboard.prompts.choosing import chosen_prompts, menu_prompt
-from troubleboard.prompts.fixing import fix_prompts, refusal_prompts
+from troubleboard.prompts.fixing import doubt_prompts, fix_prompts, refusal_prompts
 from troubleboard.prompts.playing import game_prompts
 from troubleboard.prompts.prompt import Prompt, Values
 from troubleboard.referee.faults import Outage, SensorFault
@@ -26,6 +26,8 @@ from troubleboard.table.view import View
 
 # The other lights are explained by the sentence that always comes with them.
 LESSONS: Final = ("turn", "movable", "target", "capture", "not_best", "path", "check", "peg")
+
+_REFUSALS_BEFORE_HELP: Final = 3
 
 # These speak to "you", who may pop or choose.
 _LESSONS_FOR_THE_PLAYER: Final = {"turn", "capture"}
@@ -56,15 +58,24 @@ def _at_the_board(view: View) -> Iterator[Prompt]:
     game = view.game
     if view.rolling:
         yield Prompt("rolling", {"roller": game.roller} if game and game.roller else {})
-    elif view.fix and not view.new_game:
-        if view.lacking:  # The lights are busy leading back to the old game.
-            yield Prompt("partnersLacking", {"colours": list(view.lacking)})
+    elif view.fix and not view.verdict.new_game:
+        if view.verdict.lacking:  # The lights are busy leading back to the old game.
+            yield Prompt("partnersLacking", {"colours": list(view.verdict.lacking)})
         yield from fix_prompts(view, view.fix)
     elif game:
         yield from refusal_prompts(view, game)
-        yield from _setting_up(view) if view.new_game or view.lacking else game_prompts(view, game)
+        yield from doubt_prompts(view)
+        yield from (
+            _setting_up(view)
+            if view.verdict.new_game or view.verdict.lacking
+            else game_prompts(view, game)
+        )
     else:
         yield from _setting_up(view)
+    if game and game.phase != "over" and view.refusals.in_a_row >= _REFUSALS_BEFORE_HELP:
+        yield Prompt("stuck", occasion=view.moments.rolled)
+    if view.verdict.is_a_peg_short:
+        yield Prompt("lostPeg")
     if _may_set_up_wrongly(view):
         yield Prompt("nextPegs", {"pegs": view.settings.rules.pegs})
     if _may_be_swapped(view):
@@ -77,18 +88,20 @@ def _at_the_board(view: View) -> Iterator[Prompt]:
 
 def _setting_up(view: View) -> Iterator[Prompt]:
     values: Values
-    if view.new_game and view.fix:
-        key, values = "newOrOld", {"players": list(view.new_game)}
-    elif view.new_game:
-        first = view.new_game[0]
+    if view.verdict.new_game and view.fix:
+        key, values = "newOrOld", {"players": list(view.verdict.new_game)}
+    elif view.verdict.new_game:
+        first = view.verdict.new_game[0]
         key = "ready.computer" if first in view.settings.seating.computers else "ready"
-        values = {"players": list(view.new_game), "player": first}
-    elif view.lacking:
-        key, values = "partnersLacking.lit", {"colours": list(view.lacking)}
+        values = {"players": list(view.verdict.new_game), "player": first}
+    elif view.verdict.lacking:
+        key, values = "partnersLacking.lit", {"colours": list(view.verdict.lacking)}
     else:
         key, values = "setUp" if view.full else "setUp.empty", {"pegs": view.settings.rules.pegs}
+    if view.verdict.new_game and view.verdict.new_pegs != view.settings.rules.pegs:
+        yield Prompt("fewerPegs", {"pegs": view.verdict.new_pegs})
     yield Prompt(key, values, "turn", view.alarms)
-    if view.new_game and not view.fix and view.chosen is None:
+    if view.verdict.new_game and not view.fix and view.chosen is None:
         yield Prompt("chooser.tip")
 
 
@@ -98,12 +111,14 @@ def _may_set_up_wrongly(view: View) -> bool:
     is_over = game is not None and game.phase == "over"
     is_clearing = view.fix is not None and view.full.isdisjoint(TRACK)
     usual = game.rules.pegs if game else PEGS_EACH
-    return (is_over or is_clearing) and not view.new_game and view.settings.rules.pegs != usual
+    return (
+        (is_over or is_clearing) and not view.verdict.new_game and view.settings.rules.pegs != usual
+    )
 
 
 def _may_be_swapped(view: View) -> bool:
     """Whether pegs of two colours are to be checked, since it takes two to swap."""
-    if view.fix or not view.to_check or not view.game:
+    if view.fix or not view.verdict.to_check or not view.game:
         return False
     checked = (light for light in assign_roles(view).values() if light.role == "check")
     return len({light.colour or view.game.turn for light in checked}) > 1

@@ -1,15 +1,15 @@
 """What can fail: the sensors that are not believed and how each earns its way back, and outages."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, HOLES, Colour, Move, Position
-from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, PEGS_EACH
+from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, PEGS_EACH, PLACE
 
 # Why there is the fault `link`. It is `other` for a wrong setting, a busy port, or if nobody knows.
 LinkCause = Literal["cable", "firmware", "other"]
@@ -22,10 +22,7 @@ class Outage(StrEnum):
 
 
 class SensorFault(Struct, frozen=True, omit_defaults=True):
-    """One faulty hole; or, in a Home, `count` of several `holes` that all read `reads_full`.
-
-    `spilt` is true if it was marked with so many others that a spill is the likelier cause.
-    """
+    """One faulty hole; or, in a Home, `count` of several `holes` that all read `reads_full`."""
 
     holes: tuple[str, ...]
     count: int = 1
@@ -33,7 +30,11 @@ class SensorFault(Struct, frozen=True, omit_defaults=True):
     chatters: bool = False
     agreed_in: bool = False
     agreed_out: bool = False
-    spilt: bool = False
+    by_hold: bool = field(default=False, name="spilt")
+    # Whether its hole or Home has changed since that hold, in a way that no move explains.
+    has_changed: bool = False
+    # If the hold counted a move, how many events the game had before it.
+    taken_back_at: int | None = None
 
     @property
     def is_located(self) -> bool:
@@ -48,7 +49,15 @@ class SensorFault(Struct, frozen=True, omit_defaults=True):
 
     @property
     def name(self) -> str:
-        return self.holes[0] if self.is_located else HOME[HOME_COLOUR[self.holes[0]]]
+        return self.holes[0] if self.is_located else self.place
+
+    @property
+    def place(self) -> str:
+        return PLACE[self.holes[0]]
+
+    def is_marked_on(self, holes: frozenset[str]) -> bool:
+        """Whether a hold marked it, and as one of these holes."""
+        return self.by_hold and not holes.isdisjoint(self.holes)
 
     def __str__(self) -> str:
         return self.name
@@ -74,7 +83,6 @@ class Faults(Struct, dict=True):
         in_order = sorted(self.all, key=lambda fault: HOLES.index(fault.holes[0]))
         self.one_for_each_name = tuple({fault.name: fault for fault in in_order}.values())
         self.chattering = tuple(fault.name for fault in self.all if fault.chatters)
-        self.has_spilt = any(fault.spilt for fault in self.all)
         self._last_ranges: tuple[frozenset[str], Mapping[Colour, tuple[int, int]]] | None = None
 
     def home_ranges(self, full: frozenset[str]) -> Mapping[Colour, tuple[int, int]]:
@@ -104,64 +112,71 @@ class Faults(Struct, dict=True):
         return Faults((*self._narrowed({hole}), SensorFault((hole,), chatters=chatters)))
 
     def blaming(
-        self, holes: Iterable[str], surplus: Mapping[Colour, int], senses: Senses, is_spill: bool
+        self,
+        holes: frozenset[str],
+        surplus: Mapping[Colour, int],
+        full: frozenset[str],
+        proven: frozenset[str],
+        taken_back_at: int | None,
     ) -> "Faults":
-        """Take these holes for faulty, and each Home that reads too many pegs or too few."""
-        faults = self
-        for hole in sorted(holes):
-            faults = faults.with_hole(hole)
+        """A hold marks these holes, and each Home that reads too many pegs or too few.
+
+        The sensors in `proven` are known to work.
+        """
+        faults = list(self.all)
+        mark = SensorFault((), by_hold=True, taken_back_at=taken_back_at)
+        faults += (replace(mark, holes=(hole,)) for hole in sorted(holes - proven))
         for colour, count in surplus.items():
-            faults = faults._with_home(colour, count, senses.full)
-        if not is_spill:
-            return faults
-
-        def as_spilt(fault: SensorFault) -> SensorFault:
-            return replace(fault, spilt=True, reads_full=fault.holes[0] in senses.full)
-
-        return Faults(tuple(f if f in self.all else as_spilt(f) for f in faults.all))
-
-    def _with_home(self, colour: Colour, surplus: int, full: frozenset[str]) -> "Faults":
-        """Blame a Home for reading `surplus` pegs too many, or too few."""
-        reads_full = surplus > 0
-        holes = tuple(
-            hole
-            for hole in HOME_HOLES[colour]
-            if (hole in full) == reads_full and hole not in self.ignored
-        )
-        same = [f for f in self.all if f.name == HOME[colour] and f.reads_full == reads_full]
-        count = abs(surplus) + sum(fault.count for fault in same)
-        others = (fault for fault in self.all if fault not in same)
-        return Faults((*others, *_located(SensorFault(holes, count, reads_full))))
+            reads_full = count > 0
+            suspects = (hole for hole in HOME_HOLES[colour] if (hole in full) == reads_full)
+            if left := tuple(hole for hole in suspects if hole not in self.ignored | proven):
+                same = [f for f in faults if f.name == HOME[colour] and f.reads_full == reads_full]
+                total = abs(count) + sum(fault.count for fault in same)
+                faults = [fault for fault in faults if fault not in same]
+                faults += _located(replace(mark, holes=left, count=total, reads_full=reads_full))
+        return self._or_same(faults)
 
     def without(self, name: str) -> "Faults":
         """Trusting one of a Home's suspects leaves the others under suspicion."""
-        left = self._or_same(fault for fault in self.all if fault.name != name)
+        left = self.keeping(lambda fault: fault.name != name)
         return left._or_same(left._narrowed({name}))
 
-    def after_reading(self, full: frozenset[str]) -> "Faults":
-        """Narrow down a Home's fault: a hole that now reads the other way cannot be stuck."""
-        if self.suspected == self.ignored and not self.has_spilt:
-            return self
-        left = self._or_same(rest for fault in self.all for rest in _still_spilt(fault, full))
+    def keeping(self, is_kept: Callable[[SensorFault], bool]) -> "Faults":
+        return self._or_same(filter(is_kept, self.all))
+
+    def after_reading(self, full: frozenset[str], changed: frozenset[str]) -> "Faults":
+        """A Home's suspect that now reads the other way is not stuck. A mark notes any change."""
+        places = {PLACE[hole] for hole in changed}
+        left = self._or_same(
+            replace(fault, has_changed=True) if fault.by_hold and fault.place in places else fault
+            for fault in self.all
+            # That a hole in a Home has changed is all that it can do to agree with the game.
+            if not (fault.by_hold and fault.name in changed and fault.name in HOME_COLOUR)
+        )
         working = {h for f in left.all for h in f.holes if (h in full) != f.reads_full}
         return left._or_same(left._narrowed(working))
 
-    def agreeing_with(self, position: Position, full: frozenset[str]) -> "Faults":
-        """Trust again whatever was marked in a spill, and now reads as the position has it."""
-        owners = position.owners()
+    def after_going_back(self, event_count: int) -> "Faults":
+        """Drop the marks of the holds whose doing is undone, now that a game is so short again."""
+        return self.keeping(lambda f: f.taken_back_at is None or f.taken_back_at < event_count)
 
-        def agrees(hole: str) -> bool:
-            if colour := HOME_COLOUR.get(hole):
-                return len(full.intersection(HOME_HOLES[colour])) == position.at_home(colour)
-            return (hole in full) == (hole in owners)
-
-        return self._or_same(f for f in self.all if not (f.spilt and agrees(f.holes[0])))
+    def in_another_game(self, set_up_by: frozenset[str] = frozenset()) -> "Faults":
+        """Only the marks that let it start, on these holes, go if it is taken back."""
+        return self._or_same(
+            replace(fault, taken_back_at=0 if fault.is_marked_on(set_up_by) else None)
+            for fault in self.all
+        )
 
     def tested(self, move: Move, result: Position, senses: Senses, rolled_at: int) -> "Faults":
         """Note whether each faulty hole that an accepted move touched read as it should."""
-        faults, full = self, senses.full
-        ends = [(move.source, False), (move.target, True)]
-        for end, went_in in ends + ([(HOME[move.captures], True)] if move.captures else []):
+        ends, full = {move.source: False, move.target: True}, senses.full
+        if move.captures:
+            ends[HOME[move.captures]] = True
+        faults = self._or_same(
+            replace(fault, has_changed=False) if fault.place in HOME_COLOUR.keys() & ends else fault
+            for fault in self.all
+        )
+        for end, went_in in ends.items():
             if end not in HOME_COLOUR:
                 faults = faults._noting(end, went_in, agrees=(end in full) == went_in)
                 continue
@@ -205,14 +220,4 @@ class Faults(Struct, dict=True):
 def _located(fault: SensorFault) -> list[SensorFault]:
     if len(fault.holes) > fault.count:
         return [fault]
-    reads_full = fault.spilt and fault.reads_full
-    return [SensorFault((hole,), 1, reads_full, spilt=fault.spilt) for hole in fault.holes]
-
-
-def _still_spilt(fault: SensorFault, full: frozenset[str]) -> list[SensorFault]:
-    """What is left of a fault once spilt pegs are back: each hole that has changed is one less."""
-    if not fault.spilt:
-        return [fault]
-    unchanged = tuple(hole for hole in fault.holes if (hole in full) == fault.reads_full)
-    count = fault.count - (len(fault.holes) - len(unchanged))
-    return [replace(fault, holes=unchanged, count=count)] if count > 0 else []
+    return [replace(fault, holes=(hole,), count=1) for hole in fault.holes]

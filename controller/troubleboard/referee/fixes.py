@@ -1,52 +1,61 @@
-"""When a fix appears, and when it goes. What it asks for is the judgement's to say."""
+"""The fix on show: what is remembered of it, and how long a wrong board waits for one."""
 
-from typing import Final
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from troubleboard.config.times import FOREVER, Times
+from troubleboard.config.times import FOREVER
+from troubleboard.game.events import Event
+from troubleboard.referee.belief import Cues, Landing
 from troubleboard.referee.judgement import NEARLY_SET_UP, Judgement
-from troubleboard.referee.pictures import Difference
+from troubleboard.referee.moments import Deadlines
+from troubleboard.referee.pictures import Difference, Picture
+from troubleboard.rules import Colour
+from troubleboard.rules.holes import PLACE
 
-# Someone who pops on a wrong board and then holds at once is pressing before the pop's refusal has
-# shown the fix. A fix that appears this soon after the press counts as shown before it.
-HOLD_GRACE_MS: Final = 400
 
-
-class Fixes(Struct):
-    shown_since: int | None = None
-    alarms: int = 0
+class Fixing(Struct, frozen=True, omit_defaults=True):
+    is_shown: bool = False
+    # The events of the picture that it leads to. None while that is still to be chosen.
+    goal: tuple[Event, ...] | None = None
     # From a fix until the next roll, players are asked to check the holes that were touched.
     is_checking: bool = False
+    # The faulty holes and Homes that it has asked a peg into, since the last pop or hold.
+    unseen_places: dict[str, Colour] = {}
 
-    def was_shown_before(self, pressed_at: int) -> bool:
-        return self.shown_since is not None and self.shown_since <= pressed_at + HOLD_GRACE_MS
+    def aimed_at(self, picture: Picture, unseen_places: Mapping[str, Colour]) -> "Fixing":
+        places = self.unseen_places | dict(unseen_places)
+        wanted = {place: c for place, c in places.items() if picture.colour_in(place) == c}
+        return replace(self, goal=picture.events, unseen_places=wanted)
 
-    def show(self, judgement: Judgement, now: int) -> None:
-        """Show the fix at once, if the board needs one."""
-        if self.shown_since is None and judgement.fix:
-            self.shown_since = now
-            self.is_checking = judgement.in_progress
-            self.alarms += 1
+    def after_changes(
+        self, lifted: Iterable[str], placed: Iterable[str], cues: Cues, recent: Iterable[Landing]
+    ) -> "Fixing":
+        """It keeps its goal for as long as it is obeyed. A lift belongs to the recent landings."""
+        is_obeyed = (
+            all(PLACE[hole] in cues.asked for hole in lifted)
+            and all(PLACE[hole] in cues.wanted for hole in placed)
+            and all(PLACE[landing.hole] in landing.cues.wanted for landing in recent)
+        )
+        return self if is_obeyed else self.without_goal()
 
-    def hide(self) -> None:
-        self.shown_since = None
+    def without_goal(self) -> "Fixing":
+        return replace(self, goal=None)
 
-    def follow(self, judgement: Judgement, steady_for: int, times: Times, now: int) -> None:
-        """Show a fix once a wrong board has stood for long enough, and hide it when it is right."""
-        if self.shown_since is not None:
-            if judgement.fix is None:
-                self.hide()
-        elif steady_for >= min(times.fix_wrong, times.fix_missing, times.fix_counting):
-            fix = judgement.fix
-            if fix and steady_for >= _patience(judgement, fix, times):
-                self.show(judgement, now)
+    def vouched_for(self) -> "Fixing":
+        """A pop or a hold says that the faulty holes have their pegs."""
+        return replace(self, unseen_places={})
+
+    def ended(self) -> "Fixing":
+        return Fixing(is_checking=self.is_checking, unseen_places=self.unseen_places)
 
 
-def _patience(judgement: Judgement, fix: Difference, times: Times) -> int:
+def shows_at(fix: Difference, judgement: Judgement, due: Deadlines) -> int:
+    """When a fix appears, if the pegs stay as they are."""
     if judgement.in_progress:
         if not judgement.is_spilt and judgement.hands.is_counting:
-            return times.fix_counting
+            return due.fix_if_counting
         is_no_mistake = fix.only_missing and not judgement.is_spilt and judgement.hands.is_thinking
     else:
         # Between games, people clear the board and fill the Homes in their own time.
@@ -54,4 +63,4 @@ def _patience(judgement: Judgement, fix: Difference, times: Times) -> int:
         is_no_mistake = judgement.game is not None or fix.wrong > NEARLY_SET_UP or is_filling_a_home
     if is_no_mistake:
         return FOREVER
-    return times.fix_missing if fix.only_missing else times.fix_wrong
+    return due.fix_if_missing if fix.only_missing else due.fix_if_wrong

@@ -1,27 +1,26 @@
 """What a player's hands are in the middle of, on a board that matches no picture yet."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Final
 
 from troubleboard.game.game import Game
-from troubleboard.referee.faults import Faults
+from troubleboard.referee.belief import NOWHERE, Peg
 from troubleboard.referee.pictures import Picture, SensedPicture
-from troubleboard.referee.senses import Senses
 from troubleboard.rules import Colour, Move
-from troubleboard.rules.holes import HOME, HOME_COLOUR
+from troubleboard.rules.holes import HOME, HOME_COLOUR, PLACE, PROGRESS
 from troubleboard.rules.moves import counted_holes
+
+# A peg this few holes from its target has been miscounted.
+NEAR: Final = 2
 
 
 class Hands:
     def __init__(
-        self,
-        game: Game | None,
-        pictures: Sequence[Picture],
-        sensed: SensedPicture,
-        senses: Senses,
-        faults: Faults,
+        self, game: Game | None, pictures: Sequence[Picture], sensed: SensedPicture
     ) -> None:
         self._game, self._pictures, self._sensed = game, pictures, sensed
-        self._senses, self._faults = senses, faults
+        self._full, self._belief = sensed.senses.full, sensed.belief
         self._roll = game.open_roll if game and not game.awaits_restoring else None
         # The move of the one movable peg that is off its hole.
         self.move = self._move_in_hand()
@@ -32,8 +31,8 @@ class Hands:
         move = self.move
         if move is None or self._sensed.difference(self._before_the_move).wrong != 1:
             return False
-        touched = move.target in self._senses.disturbed
-        return not (move.captures and touched and self._senses.has_landed(move))
+        on_target = self._belief.pegs.get(move.target)
+        return not (move.captures and on_target and move.source in on_target.origins)
 
     @property
     def is_counting(self) -> bool:
@@ -57,6 +56,10 @@ class Hands:
         """Whether a legal move has begun, and lacks nothing but pegs that have yet to land."""
         if self.move and self._sensed.difference(self._before_the_move).only_missing:
             return True
+        return self.is_capturing
+
+    @property
+    def is_capturing(self) -> bool:
         return any(map(self._is_capturing, self._pictures))
 
     @property
@@ -66,11 +69,76 @@ class Hands:
         if game is None:
             return None
         for move in [in_hand] if in_hand and game.phase == "move" else game.moves:
-            begun = move == in_hand or move.target not in self._senses.full
+            begun = move == in_hand or self._is_lifted(move.target, game)
             colour = move.captures
             if colour and begun and self._sensed.homes[colour][0] <= game.position.at_home(colour):
                 return colour
         return None
+
+    def have_begun(self, picture: Picture) -> bool:
+        """Whether they are on their way to a move, or back from the last one, and no more."""
+        game = self._game
+        if game is None or game.phase == "move":
+            return bool(game and picture.move and self._have_begun(picture.move, game.turn))
+        return bool(game.last_move and not picture.move and self._are_taking_back(game.last_move))
+
+    @cached_property
+    def _displaced(self) -> list[tuple[str | None, Peg]]:
+        """The pegs that may not stand where they stood, each with its hole, or None for the air."""
+        position, suspected = self._pictures[0], self._sensed.faults.suspected
+
+        def is_in_place(hole: str, peg: Peg) -> bool:
+            is_right_colour = peg.colours == {position.colour_in(hole)}
+            is_no_newcomer = hole not in HOME_COLOUR or PLACE[hole] in peg.origins
+            return peg.origins == {PLACE[hole]} or (is_right_colour and is_no_newcomer)
+
+        return [
+            *((None, peg) for peg in (*self._belief.air, self._belief.loose) if peg),
+            *(
+                (hole, peg)
+                for hole, peg in self._belief.pegs.items()
+                if hole not in suspected and not is_in_place(hole, peg)
+            ),
+        ]
+
+    def _have_begun(self, move: Move, colour: Colour) -> bool:
+        def is_the_mover(hole: str | None, peg: Peg) -> bool:
+            if hole == move.target:
+                return peg.may_be_from(move.source)  # Its source may be stuck.
+            steps = PROGRESS[colour]
+            is_near = hole is None or (
+                hole in steps and abs(steps[hole] - steps[move.target]) <= NEAR
+            )
+            return is_near and move.source in peg.origins
+
+        def is_its_victim(hole: str | None, peg: Peg, movers_hole: str | None) -> bool:
+            if move.captures and peg.may_be_from(move.target):
+                return True
+            is_sent_home = hole is None or HOME_COLOUR.get(hole) in peg.colours
+            return is_sent_home and movers_hole in peg.origins
+
+        return len(self._displaced) in (1, 2) and any(
+            is_the_mover(*mover) and all(is_its_victim(*other, mover[0]) for other in others)
+            for mover, *others in (self._displaced, self._displaced[::-1])
+        )
+
+    def _are_taking_back(self, move: Move) -> bool:
+        """Whether one of the move's pegs is back where it was, and no other is out of place."""
+        returns = {move.source: move.target}
+        if move.captures:
+            returns[move.target] = HOME[move.captures]
+        origins = set(returns.values())
+        if (
+            (moved := self._belief.pegs.get(move.target))
+            and moved.is_doubtful
+            and not moved.is_a_guess
+        ):
+            origins.add(NOWHERE)  # The move may have been no more than a sensor that stuck.
+        displaced = self._displaced
+        return all(peg.origins & origins for _, peg in displaced) and any(
+            hole and PLACE[hole] in returns and peg.may_be_from(returns[PLACE[hole]])
+            for hole, peg in displaced
+        )
 
     @property
     def _before_the_move(self) -> Picture:
@@ -78,11 +146,12 @@ class Hands:
 
     def _is_capturing(self, picture: Picture) -> bool:
         move = picture.move
-        if move is None or not move.captures or move.target not in self._senses.seen_empty:
+        if move is None or not move.captures or move.target in self._sensed.faults.ignored:
             return False
         wrong = self._sensed.difference(picture)
         crowded = {HOME[colour] for colour, count in wrong.surplus.items() if count > 0}
-        return wrong.lift | crowded <= {move.source} and not wrong.miscoloured
+        is_only_its_pegs = wrong.lift | crowded <= {move.source} and wrong.missing <= 2
+        return is_only_its_pegs and not wrong.miscoloured
 
     def _move_in_hand(self) -> Move | None:
         roll = self._roll
@@ -97,4 +166,4 @@ class Hands:
     def _is_lifted(self, source: str, roll: Game) -> bool:
         if source in HOME_COLOUR:
             return self._sensed.homes[roll.turn][1] < roll.position.at_home(roll.turn)
-        return source not in self._senses.full and source not in self._faults.ignored
+        return source not in self._full and source not in self._sensed.faults.ignored

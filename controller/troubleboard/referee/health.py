@@ -1,15 +1,22 @@
-"""Whether the cable and the button work, and which sensors flicker or have calmed down again."""
+"""Whether the cable works, which sensors a hold has marked, and which flicker."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct, field
 
-from troubleboard.config.times import FOREVER, NEVER, STUCK_BUTTON_MS, Times
-from troubleboard.referee.colours import SPILL
-from troubleboard.referee.faults import Faults, LinkCause
+from troubleboard.config.times import FOREVER, NEVER, Times
+from troubleboard.game import events
+from troubleboard.game.events import Change
+from troubleboard.game.game import Game
+from troubleboard.referee.faults import Faults, LinkCause, SensorFault
+from troubleboard.referee.judgement import Judgement
 from troubleboard.referee.pictures import Difference
-from troubleboard.referee.senses import CHATTER_CHANGES, Hole, Senses
+from troubleboard.referee.senses import Hole, Senses
+from troubleboard.rules import Move
+from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES
+from troubleboard.rules.moves import counted_holes
 
 # A slow flicker looks like a child who fidgets with a peg. So each change of a hole adds to its
 # unrest, by how hard it is to explain with a hand, until the hole has rested or a move has used it.
@@ -25,19 +32,68 @@ class SensorHealth(Struct):
     link_lost_to: LinkCause | None = None
     link_back_at: int = NEVER
     unrest: dict[Hole, int] = {}
+    just_marked: frozenset[Hole] = frozenset()  # by a hold that is the last thing to have happened
+
+    def lose_link(self, cause: LinkCause) -> None:
+        self.link_lost_to = cause
 
     def regain_link(self, now: int) -> None:
         self.link_lost_to, self.link_back_at = None, now
 
+    # Marks that a hold has made.
+
+    def blame(self, wrong: Difference, holes: frozenset[str], judgement: Judgement) -> None:
+        """Mark these holes, and the Homes that read wrongly."""
+        before, game, picture, sensed = self.faults, judgement.game, wrong.picture, judgement.sensed
+        count = game.event_count + len(picture.events) - 1 if game and picture.move else None
+        self.faults = before.blaming(holes, wrong.surplus, sensed.senses.full, sensed.proven, count)
+        self.just_marked = self.faults.suspected - before.suspected
+
+    @property
+    def can_unmark(self) -> bool:
+        return bool(self.just_marked) and self.without_last_marks is not self.faults
+
+    @property
+    def without_last_marks(self) -> Faults:
+        return self.faults.keeping(lambda fault: not fault.is_marked_on(self.just_marked))
+
+    def note_changes(self, full: frozenset[str], changed: frozenset[str]) -> None:
+        self.faults = self.faults.after_reading(full, changed)
+
+    def release_marks(self, agrees: Callable[[SensorFault], bool]) -> None:
+        """A mark goes once its sensor has been seen to change, and agrees with the game."""
+        self.faults = self.faults.keeping(lambda fault: not (fault.has_changed and agrees(fault)))
+
+    def note_event(self, change: Change, game: Game | None) -> None:
+        """A mark also goes with the move that its hold counted, or the game that it let start."""
+        faults = self.faults
+        match change:
+            case events.Restored():
+                return
+            case events.Retracted() | events.Undone() | events.TakenBack() if game:
+                earlier = game.taken_back() if change == events.TakenBack() else game.undone()
+                faults = faults.after_going_back(earlier.event_count) if earlier else faults
+            case events.Reopened(number=None):
+                faults = faults.after_going_back(0).in_another_game()
+            case events.Reopened() | events.Started():
+                faults = faults.in_another_game(self.just_marked)
+        self.faults, self.just_marked = faults, frozenset()
+
+    def note_move(self, move: Move, game: Game, senses: Senses, rolled_at: int) -> None:
+        """It tests the faulty holes that it touched, and accounts for the changes on its way."""
+        self.faults = self.faults.tested(move, game.position, senses, rolled_at)
+        way = counted_holes(game.owners[move.target], move, game.die or 0)
+        for hole in (move.source, *way, move.target):
+            self.unrest.pop(hole, None)
+
+    # Sensors that flicker.
+
     def check_reading(
-        self,
-        senses: Senses,
-        changed: frozenset[str],
-        movable: frozenset[str],
-        from_nowhere: frozenset[str],
-        times: Times,
+        self, senses: Senses, changed: frozenset[str], game: Game | None, in_air: int, times: Times
     ) -> None:
-        self.faults = self.faults.after_reading(senses.full)
+        """`in_air` is how many pegs were, before these holes changed."""
+        movable, placed = movable_holes(game), changed & senses.full
+        from_nowhere = placed if len(placed) > in_air + len(changed - placed) else ()
         for hole in sorted(changed):
             weight = _A_PEG_THAT_MAY_MOVE if hole in movable else _ANY_OTHER_PEG
             has_rested = senses.rest_before_change(hole) > times.chatter_window
@@ -49,11 +105,6 @@ class SensorHealth(Struct):
             if is_flicker or senses.chatters(hole, times.chatter_window):
                 self.faults = self.faults.with_hole(hole, chatters=True)
 
-    def explain(self, holes: Iterable[str]) -> None:
-        """A move accounts for the changes of these holes."""
-        for hole in holes:
-            self.unrest.pop(hole, None)
-
     def may_be_flicker(self, fix: Difference | None, senses: Senses, since: int) -> bool:
         """Whether the one wrong hole was restless `since` then, and so may soon be right again."""
         if fix is None or fix.wrong != 1:
@@ -63,56 +114,24 @@ class SensorHealth(Struct):
             for hole in fix.holes - self.faults.ignored
         )
 
-    def blame(self, wrong: Difference, senses: Senses, is_spilt: bool) -> None:
-        is_spill = wrong.wrong >= SPILL or (is_spilt and not wrong.picture.new_game)
-        self.faults = self.faults.blaming(wrong.lift | wrong.place, wrong.surplus, senses, is_spill)
+    def next_calm(self, senses: Senses, times: Times) -> int:
+        """When a chattering hole will next be trusted again, if each stays as it is."""
+        if not self.faults.chattering:
+            return FOREVER
+        return min(self._calm_at(hole, senses, times) for hole in self.faults.chattering)
 
-    def recovery_times(self, senses: Senses, times: Times) -> dict[str, int]:
-        """When each chattering hole will be trusted again, if it stays as it is."""
-        return {
-            hole: max(senses.changed_at(hole), self.link_back_at) + times.chatter_recovery
-            for hole in self.faults.chattering
-        }
+    def without_the_calm(self, senses: Senses, times: Times, now: int) -> Faults:
+        return self.faults.keeping(
+            lambda fault: not fault.chatters or now < self._calm_at(fault.name, senses, times)
+        )
 
-    def trust_calm_holes(self, senses: Senses, times: Times, now: int) -> bool:
-        """Say whether there were any."""
-        before = self.faults
-        for hole, due in self.recovery_times(senses, times).items():
-            if now >= due:
-                self.faults = self.faults.without(hole)
-        return self.faults is not before
+    def _calm_at(self, hole: str, senses: Senses, times: Times) -> int:
+        return max(senses.changed_at(hole), self.link_back_at) + times.chatter_recovery
 
 
-class ButtonHealth(Struct):
-    is_faulty: bool = False
-    down_since: int | None = None
-    # When it last chattered or was stuck. People will try it meanwhile, and that must not count.
-    failed_at: int = NEVER
-    # When each of the last few presses began, as long as they came too quickly to be pops.
-    presses: tuple[int, ...] = ()
-
-    @property
-    def is_chattering(self) -> bool:
-        return len(self.presses) > 1
-
-    def note_press(self, length: int, times: Times, now: int) -> None:
-        began, most = now - length, CHATTER_CHANGES // 2
-        is_quick = self.presses and began < self.presses[-1] + times.double_pop
-        self.presses = (*self.presses, began)[-most:] if is_quick else (began,)
-        if len(self.presses) == most and now <= self.presses[0] + times.chatter_window:
-            self.is_faulty, self.failed_at = True, now
-
-    def note_release(self, now: int) -> None:
-        if self.down_since is not None and now >= self.down_since + STUCK_BUTTON_MS:
-            self.failed_at = now
-        self.down_since = None
-
-    def changes_at(self, times: Times) -> int:
-        """When the fault will appear or clear, if the button stays as it is."""
-        if self.down_since is None:
-            return self.failed_at + times.chatter_recovery if self.is_faulty else FOREVER
-        return FOREVER if self.is_faulty else self.down_since + STUCK_BUTTON_MS
-
-    def check(self, times: Times, now: int) -> None:
-        if now >= self.changes_at(times):
-            self.is_faulty = not self.is_faulty
+@lru_cache(maxsize=1)
+def movable_holes(game: Game | None) -> frozenset[str]:
+    """The holes of the pegs that could make the move that is owed."""
+    sources = [move.source for move in game.moves] if game else []
+    homes = (HOME_HOLES[HOME_COLOUR[source]] for source in sources if source in HOME_COLOUR)
+    return frozenset(sources).union(*homes)

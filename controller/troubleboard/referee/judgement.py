@@ -1,32 +1,33 @@
-"""What one reading means for one game. Nothing here depends on how long it has lasted."""
+"""One reading, held against every picture that the game allows. It changes nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from math import inf
 from typing import Final
 
 from msgspec.structs import replace
 
-from troubleboard.game import events
 from troubleboard.game.events import Event
-from troubleboard.game.game import Game, apply
-from troubleboard.referee.colours import Colours
-from troubleboard.referee.faults import Faults
+from troubleboard.game.game import Game
+from troubleboard.referee.belief import Belief
+from troubleboard.referee.faults import Faults, SensorFault
 from troubleboard.referee.hands import Hands
 from troubleboard.referee.pictures import Difference, Picture, SensedPicture, allowed_pictures
 from troubleboard.referee.senses import Senses
-from troubleboard.rules import COLOURS, Colour, HouseRules, Move
-from troubleboard.rules.holes import HOME
+from troubleboard.rules import Colour, HouseRules
+from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, PEGS_EACH
 from troubleboard.rules.sides import lacking_colours
 
 # How many wrong holes still make a board "all but set up", and not one that is being filled.
 NEARLY_SET_UP: Final = 2
 
+# A family that has lost a peg plays with this many each.
+WITH_A_PEG_LOST: Final = PEGS_EACH - 1
+
 
 class Judgement:
     """A doubtful peg starts no fix, but one that `is_fixing` does not end while there is any.
 
-    `claimed` is a move that the players say they have made, although no sensor shows it.
+    A fix that has a `goal` ends only at that picture, unless a pop vouches for another.
     """
 
     def __init__(
@@ -34,175 +35,203 @@ class Judgement:
         game: Game | None,
         senses: Senses,
         faults: Faults,
-        accepted: Mapping[str, Colour],
-        colours: Colours,
+        belief: Belief,
         is_fixing: bool,
-        claimed: Move | None,
+        goal: tuple[Event, ...] | None,
+        rolled_at: int,
         next_rules: HouseRules,
     ) -> None:
-        self.game, self._senses, self._faults, self._next_rules = game, senses, faults, next_rules
-        self._accepted, self._colours = accepted, colours.settled()
-        self._sensed = SensedPicture(senses, faults, accepted, self._colours.pegs)
-        pictures = allowed_pictures(game) if game else ()
+        self.game, self._faults, self._next_rules = game, faults, next_rules
+        self.sensed = SensedPicture(senses, faults, belief, rolled_at)
+        self.pictures = allowed_pictures(game) if game else ()
         if game and game.phase == "over" and not game.can_play_on and self._winner_is_home(game):
-            pictures = ()  # A rematch is being set up, so the last position no longer counts.
-        self.has_pictures = bool(pictures)
-        self.hands = Hands(game, pictures, self._sensed, senses, faults)
-        self._pictures = [p for p in pictures if p.move == claimed] if claimed else pictures
-        self._fitting = self._sensed.fitting(self._pictures)
-        self._matches = [
-            fit.picture
-            for fit in self._fitting
-            if not fit.miscoloured and not (is_fixing and fit.doubtful)
-        ]
+            self.pictures = ()  # A rematch is being set up, so the last position no longer counts.
+        self.hands = Hands(game, self.pictures, self.sensed)
         self.in_progress = game is not None and game.phase != "over"
-        self.is_spilt = colours.is_spilt
-        may_be_set_up = not self.in_progress or not self._sensed.full
+        self.is_spilt = belief.is_spilt
+        self._goal = [] if goal is None else [p for p in self.pictures if p.events == goal]
+        self._fitting = self.sensed.fitting(self.pictures)
+        self._matches = [
+            fit for fit in self._fitting if not fit.miscoloured and not (is_fixing and fit.doubtful)
+        ]
+        ending = [fit for fit in self._matches if not self._goal or fit.picture in self._goal]
+        may_be_set_up = not self.in_progress or not self.sensed.full
         self._setup = self.nearest_setup if may_be_set_up else None
         # The allowed picture that the sensors alone vouch for.
-        self.seen = next(filter(self._is_visible, self._matches), None)
-
-    @property
-    def nearest_setup(self) -> Difference | None:
-        return self._sensed.nearest_setup(self._next_rules.pegs)
+        self.seen = next(filter(self._is_visible, ending), None)
+        # The picture of a new game, if the pegs stand ready for one.
+        self.set_up = self._new_game_on(self._setup) if self._setup else None
+        self.needs_fix = not ending and (
+            bool(self._setup.wrong) if self._setup and not self.in_progress else bool(self.pictures)
+        )
 
     @property
     def vouched_for(self) -> Picture | None:
-        """The allowed picture meant by a pop or a hold, which may rest on a faulty hole."""
-        seen = self.seen
-        if seen and not seen.move_is_owed:
-            return seen
-        completed = [picture for picture in self._matches if picture.move]
-        return min(completed, key=self._lifted_at, default=None) or next(iter(self._matches), None)
+        """The allowed picture meant by a pop, which may rest on a faulty hole."""
+        if not self._matches or (self.seen and not self.seen.picture.move_is_owed):
+            return self.seen.picture if self.seen else None
+
+        def doubt(picture: Picture) -> tuple[bool, bool]:
+            return not picture.move, bool(picture.move and self._faults.hides(picture.move.source))
+
+        return min((fit.picture for fit in self._matches), key=doubt)
 
     @property
-    def new_game(self) -> tuple[Colour, ...]:
-        """The colours of the game that a pop would start, if it would start one."""
-        return () if self.lacking else self.set_up
+    def is_right_but_for_doubts(self) -> bool:
+        ends = self._goal or self.pictures
+        return any(not fit.miscoloured and fit.picture in ends for fit in self._fitting)
+
+    @property
+    def is_mid_move(self) -> bool:
+        """Whether a legal move is under way, or waits to be counted, and nothing else is."""
+        if self.seen:
+            return self.seen.picture.move is not None
+        return self.hands.is_thinking or self.hands.is_capturing or self.hands.is_counting
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether the sensors show no more than a move, made or under way, or one peg in a hand."""
+        differences = map(self.sensed.difference, self.pictures)
+        return self.is_mid_move or any(d.wrong <= 1 and not d.too_many for d in differences)
+
+    @property
+    def is_packed_away(self) -> bool:
+        """Whether the board is bare, with no game under way. Nothing about that is wrong."""
+        return not self.in_progress and self.sensed.senses.full <= self._faults.ignored
+
+    # Setting up.
+
+    @property
+    def nearest_setup(self) -> Difference | None:
+        game, pegs = self.game, self._next_rules.pegs
+        setup = self.sensed.nearest_setup(pegs)
+        # In a game of more pegs, Homes that are all one short have only had pegs taken from them.
+        may_be_lost = not self.in_progress or (game and game.rules.pegs == WITH_A_PEG_LOST)
+        if setup and setup.wrong and pegs == PEGS_EACH and may_be_lost:
+            fewer = self.sensed.nearest_setup(WITH_A_PEG_LOST)
+            return fewer if fewer and not fewer.wrong else setup
+        return setup
+
+    def _new_game_on(self, setup: Difference) -> Picture | None:
+        if setup.wrong or self._may_be_only_pegs_in_hands:
+            return None
+        if self._fitting and self.game:
+            colours = setup.picture.new_game
+            plays_on = self.game.can_play_on and set(colours).isdisjoint(self.game.places)
+            if self.in_progress or plays_on:
+                return None
+        return setup.picture
 
     @property
     def lacking(self) -> tuple[Colour, ...]:
         """The colours without which the house rules let no game start on this set-up."""
-        return lacking_colours(self.set_up, self._next_rules) if self.set_up else ()
+        return lacking_colours(self.set_up.new_game, self._next_rules) if self.set_up else ()
 
-    @cached_property
-    def set_up(self) -> tuple[Colour, ...]:
-        """The colours that stand ready for a new game."""
-        if self._setup is None or self._setup.wrong:
-            return ()
-        colours = self._setup.picture.new_game
-        if self._fitting and self.game:
-            plays_on = self.game.can_play_on and set(colours).isdisjoint(self.game.places)
-            if self.in_progress or plays_on:
-                return ()
-        return () if self._may_be_only_pegs_in_hands else colours
+    @property
+    def is_a_peg_short(self) -> bool:
+        """Whether a set-up lacks only one peg in each of some of its Homes."""
+        setup = None if self.in_progress else self._setup
+        if setup is None or setup.picture.pegs != PEGS_EACH or setup.lift:
+            return False
+        return set(setup.surplus.values()) == {-1}
 
     @property
     def _may_be_only_pegs_in_hands(self) -> bool:
         """With one peg each, lifting it from the track can leave the other colours set up."""
         if not self.game or not self.in_progress or self.game.rules.pegs > 1:
             return False
-        return any(self._sensed.difference(picture).only_missing for picture in self._pictures)
-
-    @cached_property
-    def fix(self) -> Difference | None:
-        """The way to the nearest allowed picture; None if the board is right, or not begun."""
-        if self._matches:
-            return None
-        pictures = self._pictures[:1] if self.is_spilt else self._pictures
-        choices = list(map(self._sensed.difference, pictures))
-        if self._setup and not self.in_progress:
-            choices = [self._setup, *choices]
-        nearest = min(choices, key=self._distance, default=None)
-        return self._with_suspects(nearest) if nearest and nearest.size else None
-
-    @property
-    def likeliest_unseen_move(self) -> Move | None:
-        """Of the moves owed, the one that failed sensors could most easily have hidden."""
-
-        def evidence_against(move: Move) -> tuple[bool, bool, int]:
-            last_change = max(map(self._senses.changed_at, (move.source, move.target)))
-            return not self._faults.hides(move.source), bool(move.captures), last_change
-
-        return min(self.game.moves if self.game else (), key=evidence_against, default=None)
-
-    def could_begin_unseen(self, move: Move) -> bool:
-        return self._faults.hides(move.source)
-
-    @property
-    def is_cleared(self) -> bool:
-        """Whether every player's pegs are off the board: a spill, or the end of the evening."""
-        game = self.game
-        return self.in_progress and bool(game and self._leavers(game) == game.position.unfinished)
-
-    @property
-    def is_packed_away(self) -> bool:
-        """Whether the board is bare, with no game under way. Nothing about that is wrong."""
-        return not self.in_progress and self._senses.full <= self._faults.ignored
-
-    @property
-    def changes_of_players(self) -> tuple[Event, ...]:
-        game, fix, homes = self.game, self.fix, self._sensed.homes
-        if not game or not fix or fix.picture.new_game or not game.is_contested:
-            return ()
-        if fix.picture.move and fix.wrong == 1:
-            return ()  # A colour's only peg has landed where a sensor misses it.
-        newcomers = (colour for colour in COLOURS if colour not in game.position.colours)
-        joiners = (c for c in newcomers if 0 < homes[c][0] <= game.rules.pegs <= homes[c][1])
-        changes: list[events.Joined | events.Left] = [*map(events.Joined, joiners)]
-        for colour in self._leavers(game):
-            if game and game.is_contested:
-                changes.append(events.Left(colour))
-                game = apply(game, changes[-1])
-        return (*changes[:1], *(replace(change, with_last=True) for change in changes[1:]))
-
-    def unseen_places(self, picture: Picture) -> dict[str, Colour]:
-        """The faulty holes in which a picture wants a peg that the board last did not have."""
-        return {
-            hole: colour
-            for hole in self._faults.ignored
-            if (colour := picture.owners.get(hole)) and colour != self._accepted.get(hole)
-        }
-
-    def _with_suspects(self, fix: Difference) -> Difference:
-        """If no hole wants a peg that is in the air, a peg that moved unseen has its place."""
-        wanted = {*fix.to_place.values(), *self.unseen_places(fix.picture).values()}
-        homeless = {colour for peg in self._colours.air if len(peg) == 1 for colour in peg} - wanted
-        suspects = {
-            hole
-            for hole, peg in self._colours.pegs.items()
-            if not peg and hole in self._sensed.full and fix.picture.owners.get(hole) in homeless
-        }
-        return replace(fix, doubtful=fix.doubtful | suspects)
-
-    def _leavers(self, game: Game) -> tuple[Colour, ...]:
-        on_board = {c for hole, c in game.owners.items() if hole in self._sensed.full}
-        # A colour is not missed if its few pegs all stand in faulty holes.
-        missed = set(self.fix.to_place.values() if self.fix else ()) - on_board
-        homes = self._sensed.homes
-        return tuple(c for c in game.position.unfinished if c in missed and not homes[c][0])
+        return any(self.sensed.difference(picture).only_missing for picture in self.pictures)
 
     def _winner_is_home(self, game: Game) -> bool:
         all_but_one = max(min(game.rules.pegs, self._next_rules.pegs) - 1, 1)
-        return bool(game.places) and self._sensed.homes[game.places[0]][0] >= all_but_one
+        return bool(game.places) and self.sensed.homes[game.places[0]][0] >= all_but_one
 
-    def _is_visible(self, picture: Picture) -> bool:
-        move = picture.move
-        if move is None:
-            return picture is self._pictures[0] or not self.unseen_places(picture)
-        victim = move.captures
-        if victim and self._faults.hides(HOME[victim]) and not self._senses.has_landed(move):
-            # The victim's Home has a faulty hole, so it cannot show that the victim arrived. The
-            # victim may only have been lifted and put back, with the attacker still in a hand.
+    # Fixing.
+
+    @cached_property
+    def fix(self) -> Difference | None:
+        """The way to the nearest picture that the lights may lead to; None if nothing is wrong."""
+        if not self.needs_fix:
+            return None
+        choices = list(map(self.sensed.difference, self._goal or self._possible_goals))
+        if self._setup and not self.in_progress:
+            choices.append(self._setup)
+        nearest = min(choices, key=self._distance)
+        return self._with_second_looks(nearest) if self.in_progress else nearest
+
+    def unseen_lifts(self, picture: Picture) -> frozenset[str]:
+        """The faulty holes that are believed to hold a peg which a picture does not have there."""
+        pegs = self.sensed.belief.pegs
+        return frozenset(
+            hole
+            for hole in self._faults.ignored
+            if hole in pegs and picture.colour_in(hole) not in pegs[hole].colours
+        )
+
+    def unseen_places(self, fix: Difference) -> Mapping[str, Colour]:
+        """The faulty holes and Homes in which a fix wants a peg that may not be there."""
+        if not self._faults.all:
+            return {}
+        belief, picture = self.sensed.belief, fix.picture
+        spare = [*belief.air, *(belief.pegs[hole] for hole in fix.lift)]
+        left_over = {c for peg in spare for c in peg.colours} if len(spare) > fix.missing else ()
+        return {
+            hole: colour
+            for hole in sorted(self._faults.ignored)
+            if (colour := picture.owners.get(hole))
+            if colour in left_over or not self.sensed.may_hold(hole, colour)
+        } | {
+            HOME[colour]: colour
+            for colour, (fewest, most) in self.sensed.homes.items()
+            if colour in left_over and fewest < picture.homes[colour] <= most
+        }
+
+    def bears_out(self, fault: SensorFault) -> bool:
+        """Whether a faulty hole or Home reads as the game has it."""
+        full, colour = self.sensed.senses.full, HOME_COLOUR.get(fault.place)
+        if colour is None:
+            may_be_full = {fault.name in picture.owners for picture in self.pictures}
+            return (fault.name in full) in (
+                may_be_full if self.in_progress else {False, *may_be_full}
+            )
+        # Only a board at rest shows that no move has changed a Home's count.
+        picture = self.set_up or (self.seen.picture if self.seen else None)
+        may_enter = self.game and any(move.source == fault.place for move in self.game.moves)
+        if picture is None or picture.move or (fault.reads_full and may_enter):
             return False
-        return move.target not in self._faults.ignored
+        return len(full.intersection(HOME_HOLES[colour])) == picture.homes[colour]
 
-    def _lifted_at(self, picture: Picture) -> float:
-        if picture.move is None:
-            return -inf
-        lifted_at = self._senses.lifted_at(picture.move.source)
-        return inf if lifted_at is None else lifted_at
+    @property
+    def _possible_goals(self) -> Sequence[Picture]:
+        """The lights never choose a move: they lead back, unless it is forced or has been begun."""
+        if self.is_spilt or not self.game:
+            return self.pictures[:1]
+        is_forced = len(self.game.moves) == 1
+        others = (each for each in self.pictures[1:] if is_forced or self.hands.have_begun(each))
+        return [*self.pictures[:1], *others]
 
-    def _distance(self, difference: Difference) -> tuple[int, bool, float]:
-        picture = difference.picture
-        return difference.size, picture.move_is_owed, self._lifted_at(picture)
+    def _distance(self, difference: Difference) -> tuple[int, int, bool]:
+        """Between two that are as near, a peg on a working sensor is the likelier to be real."""
+        picture, sensed = difference.picture, self.sensed
+        unseen = self.unseen_lifts(picture) | (
+            self._faults.ignored & (picture.owners.keys() - sensed.belief.pegs)
+        )
+        is_position = not picture.events and not picture.new_game
+        return difference.size + len(unseen), len(difference.lift & sensed.proven), is_position
+
+    def _with_second_looks(self, fix: Difference) -> Difference:
+        """If no light can take a peg that is in the air, one that was believed may be wrong."""
+        belief, wanted = self.sensed.belief, set(fix.to_place.values())
+        if not belief.air or fix.to_lift or any(peg.colours & wanted for peg in belief.air):
+            return fix
+        doubtful = belief.doubtful - self._faults.ignored
+        return replace(
+            fix, doubtful=frozenset(h for h in doubtful if belief.pegs[h].colours & wanted)
+        )
+
+    def _is_visible(self, fit: Difference) -> bool:
+        """Whether it puts no peg into a faulty hole, where none is seen to arrive."""
+        picture, before, ignored = fit.picture, self.pictures[0].owners, self._faults.ignored
+        if picture.move:
+            return picture.move.target not in ignored
+        return not ignored or all(picture.owners.get(h) in (None, before.get(h)) for h in ignored)

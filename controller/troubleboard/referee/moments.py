@@ -1,14 +1,55 @@
-"""When the things happened that the lights and the voice answer for a while."""
+"""The referee's times: when things last happened, and the one table of what it waits for."""
+
+from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from troubleboard.config.times import NEVER
+from troubleboard.config.times import FOREVER, NEVER, Times
+from troubleboard.referee.pops import WaitingPop
+
+REFUSAL_SHOWN_MS: Final = 1000
+DOUBT_IS_NEWS_MS: Final = 10_000
 
 
 class Moments(Struct, frozen=True):
-    """When the last roll, capture, win and refused pop happened."""
-
+    changed: int = NEVER  # a sensor that is believed, or which ones are
     rolled: int = NEVER
     captured: int = NEVER
     won: int = NEVER
-    refused: int = NEVER
+    refused: int = NEVER  # a pop
+    alarmed: int = NEVER  # a fix appeared
+    doubted: int = NEVER  # a peg began to pulse
+
+
+class Deadlines(NamedTuple):
+    """Each is due once `now` has reached it."""
+
+    die_shows: int
+    may_pop_again: int
+    celebration_ends: int
+    refusal_ends: int
+    doubt_is_old: int
+    picture_settles: int
+    fix_if_wrong: int
+    fix_if_missing: int
+    fix_if_counting: int
+    pop_shows_fix: int
+    pop_lapses: int
+    sensor_is_calm: int
+
+
+def deadlines(moments: Moments, pop: WaitingPop | None, calm_at: int, times: Times) -> Deadlines:
+    return Deadlines(
+        die_shows=moments.rolled + times.tumble,
+        may_pop_again=moments.rolled + times.double_pop,
+        celebration_ends=moments.won + times.celebration,
+        refusal_ends=moments.refused + REFUSAL_SHOWN_MS,
+        doubt_is_old=moments.doubted + DOUBT_IS_NEWS_MS,
+        picture_settles=moments.changed + times.settle,
+        fix_if_wrong=moments.changed + times.fix_wrong,
+        fix_if_missing=moments.changed + times.fix_missing,
+        fix_if_counting=moments.changed + times.fix_counting,
+        pop_shows_fix=pop.shows_fix_at(times) if pop else FOREVER,
+        pop_lapses=pop.lapses_at(times) if pop else FOREVER,
+        sensor_is_calm=calm_at,
+    )

@@ -1,15 +1,16 @@
 """The pictures that a game allows, and how far a reading is from each."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game
-from troubleboard.referee.colours import Peg, is_doubtful
+from troubleboard.referee.belief import Belief
 from troubleboard.referee.faults import Faults
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, Colour, Move, Position, after
@@ -30,9 +31,13 @@ class Picture(Struct, frozen=True):
     may_clear: tuple[Colour, ...] = ()
     new_game: tuple[Colour, ...] = ()
 
+    def colour_in(self, hole: str) -> Colour | None:
+        """The colour that a peg in this hole must have, if the hole may hold one."""
+        return HOME_COLOUR.get(hole) or self.owners.get(hole)
+
 
 class Difference(Struct, frozen=True):
-    """What hands must do to make a picture. A hole to be lifted and placed counts once.
+    """What hands must do to make a picture.
 
     `wrong`, `lift`, `place` and `surplus` are what the sensors show. `miscoloured` and `doubtful`
     are the holes that are rightly full, but whose peg has, or may have, the wrong colour.
@@ -57,9 +62,16 @@ class Difference(Struct, frozen=True):
         return self.wrong + len(self.strays) - crowding
 
     @property
+    def too_many(self) -> int:
+        return len(self.lift) + sum(count for count in self.surplus.values() if count > 0)
+
+    @property
+    def missing(self) -> int:
+        return self.wrong - self.too_many
+
+    @property
     def only_missing(self) -> bool:
-        is_crowded = any(count > 0 for count in self.surplus.values())
-        return not (self.lift or self.miscoloured or is_crowded)
+        return not (self.too_many or self.miscoloured)
 
     @property
     def holes(self) -> frozenset[str]:
@@ -118,31 +130,43 @@ def allowed_pictures(game: Game) -> Sequence[Picture]:
     return pictures
 
 
+@lru_cache(maxsize=1)
+def unfollowed_holes(game: Game | None) -> Mapping[str, Colour]:
+    """A colour that has finished may do as it likes with its pegs, so they are not followed."""
+    finished = game.position.finished if game else ()
+    return {hole: colour for colour in finished for hole in HOME_HOLES[colour] + LANE[colour]}
+
+
 class SensedPicture:
     """One reading as the referee believes it: faulty holes left out, and Homes only counted."""
 
-    def __init__(
-        self, senses: Senses, faults: Faults, owners: Mapping[str, Colour], pegs: Mapping[str, Peg]
-    ) -> None:
+    def __init__(self, senses: Senses, faults: Faults, belief: Belief, rolled_at: int) -> None:
+        self.senses, self.faults, self.belief, self._rolled_at = senses, faults, belief, rolled_at
         self.full = senses.full - _HOME_HOLES - faults.ignored
         self.homes = faults.home_ranges(senses.full & _HOME_HOLES)
-        self._faults, self._ignored, self._pegs = faults, faults.ignored, pegs
-        self._accepted, self._senses = owners, senses
+
+    @cached_property
+    def proven(self) -> frozenset[str]:
+        """The holes whose sensors have been seen to work since the roll."""
+        return self.senses.gone_both_ways(self._rolled_at)
 
     def may_hold(self, hole: str, colour: Colour) -> bool:
-        peg = self._pegs.get(hole)
-        return not peg or colour in peg
+        peg = self.belief.pegs.get(hole)
+        return peg is not None and colour in peg.colours
 
     def fitting(self, pictures: Sequence[Picture]) -> list[Difference]:
         """Those that are right but for colour. A quick test saves working out most differences."""
         return [
-            difference
+            self._with_colours(difference)
             for picture in pictures
-            if self._ignored or picture.may_clear or picture.owners.keys() == self.full
-            if not (difference := self.difference(picture)).wrong
+            if self.faults.ignored or picture.may_clear or picture.owners.keys() == self.full
+            if not (difference := self._by_sensors(picture)).wrong
         ]
 
     def difference(self, picture: Picture) -> Difference:
+        return self._with_colours(self._by_sensors(picture))
+
+    def _by_sensors(self, picture: Picture) -> Difference:
         owners, full = picture.owners, self.full
         surplus = {}
         for colour, (fewest, most) in self.homes.items():
@@ -153,45 +177,48 @@ class SensedPicture:
                 wanted = min(fewest, picture.pegs - len(in_lane))
             if not fewest <= wanted <= most:
                 surplus[colour] = (fewest if fewest > wanted else most) - wanted
-        swapped = [
+        lift, place = (
+            full.difference(owners),
+            frozenset(owners).difference(full, self.faults.ignored),
+        )
+        wrong = len(lift) + len(place) + sum(map(abs, surplus.values()))
+        return Difference(picture, wrong, lift, place, surplus)
+
+    def ordinary_capture(self, picture: Picture) -> list[str]:
+        """The holes of a capture's two pegs. It is usual to hold both, so neither is doubted."""
+        move = picture.move
+        if not move or not move.captures or move.target not in self.proven:
+            return []
+        both, pegs = {picture.owners[move.target], move.captures}, self.belief.pegs
+        return [
             hole
-            for hole, colour in self._accepted.items()
-            if owners.get(hole, colour) != colour and hole in full
-            if hole not in self._senses.seen_empty
+            for hole in (move.target, *HOME_HOLES[move.captures])
+            if (peg := pegs.get(hole)) and peg.colours <= both and move.source in peg.origins
         ]
-        lift = full.difference(owners).union(swapped)
-        place = frozenset(owners).difference(full, self._ignored).union(swapped)
-        wrong = len(lift | place) + sum(map(abs, surplus.values()))
-        if not self._pegs or picture.new_game or self._moves_pegs_unseen(picture):
-            return Difference(picture, wrong, lift, place, surplus)
-        return Difference(picture, wrong, lift, place, surplus, *self._by_colour(picture, swapped))
 
-    def _moves_pegs_unseen(self, picture: Picture) -> bool:
-        """Then the air does not hold what it seems to, and says nothing about colours."""
-        if picture.move and self._faults.hides(picture.move.source):
-            return True
-        return any(picture.owners.get(hole) != self._accepted.get(hole) for hole in self._ignored)
-
-    def _by_colour(
-        self, picture: Picture, swapped: Sequence[str]
-    ) -> tuple[frozenset[str], frozenset[str]]:
-        """The miscoloured holes, and the doubtful ones."""
-        # One step at a time: a peg is not asked for until the hole that wants it has been emptied.
-        not_yet = [{picture.owners[hole]} for hole in swapped]
-        move, senses = picture.move, self._senses
-        if move and (senses.lifted_at(move.source) is None or not senses.has_landed(move)):
-            move = None  # Its peg was not one of those in the air.
-        mover = picture.owners[move.target] if move else None
-        miscoloured, doubtful = set(), set()
-        for hole, peg in self._pegs.items():
-            wanted = HOME_COLOUR.get(hole) or picture.owners.get(hole)
-            if not wanted or wanted in picture.may_clear or peg in not_yet:
-                continue
-            if not self.may_hold(hole, wanted):
-                miscoloured.add(hole)
-            elif is_doubtful(hole, peg, move, mover):
-                doubtful.add(hole)
-        return frozenset(miscoloured), frozenset(doubtful)
+    def _with_colours(self, difference: Difference) -> Difference:
+        picture, pegs = difference.picture, self.belief.pegs
+        unsure = {
+            hole: wanted
+            for hole, peg in pegs.items()
+            if (wanted := picture.owners.get(hole) or HOME_COLOUR.get(hole))
+            if wanted not in (peg.colours if len(peg.colours) == 1 else peg.believed)
+            if wanted not in picture.may_clear and hole not in self.faults.ignored
+        }
+        if not unsure or picture.new_game:
+            return difference
+        # A peg that is believed to have another colour is as wrong as one that is known to.
+        doubtful = frozenset(
+            h for h, c in unsure.items() if c in pegs[h].colours and not pegs[h].believed
+        )
+        miscoloured, move = frozenset(unsure) - doubtful, picture.move
+        if move and move.target in miscoloured:
+            # One step at a time: the peg is not asked for until its target has been emptied.
+            miscoloured -= {
+                h for h in miscoloured - {move.target} if move.source in pegs[h].origins
+            }
+        doubtful = doubtful.difference(self.ordinary_capture(picture))
+        return replace(difference, miscoloured=miscoloured, doubtful=doubtful)
 
     def nearest_setup(self, pegs: int) -> Difference | None:
         """The way to the nearest set-up, or None until two Homes have a peg."""

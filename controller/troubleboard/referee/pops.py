@@ -22,6 +22,18 @@ class PopRefusal(StrEnum):
     PARTNER_LACKING = auto()
 
 
+class Refusals(Struct, frozen=True):
+    count: int = 0
+    last: PopRefusal | None = None
+    in_a_row: int = 0  # since the game last moved on
+
+    def and_one_more(self, reason: PopRefusal) -> "Refusals":
+        return Refusals(self.count + 1, reason, self.in_a_row + 1)
+
+    def answered(self) -> "Refusals":
+        return Refusals(self.count, self.last)
+
+
 class WaitingPop(Struct, frozen=True):
     """Sensors report late, so a pop on a wrong picture waits a moment before it is refused.
 

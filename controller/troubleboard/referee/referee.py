@@ -4,15 +4,14 @@ Theory of operation. Sensors report late and out of order, so no sequence of eve
 Each reading is judged afresh against the pictures that the game allows (`Judgement`). A picture
 is adopted when it has been steady, or when a pop or a hold vouches for it; adopting it records its
 events. A reading that matches nothing changes nothing, and after a while shows a fix. The order of
-the hands is used for one thing, the pegs' `Colours`, which can rule a picture out but never in.
+the hands makes the `Belief`, which can rule a picture out but never in.
 
-The methods for a reading or a press only note it. `decide` must follow, and draws the conclusions.
-Time is an argument, and `deadline` says when `decide` next has work to do.
+Only the referee's own methods change its fields. `decide` must follow any of them, and then
+`verdict` says what there is to show. Time is an argument, and `deadline` says when `decide` next
+has work to do.
 """
 
-from bisect import bisect_right
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct, field
@@ -22,239 +21,364 @@ from troubleboard.config.settings import TableSettings
 from troubleboard.config.times import FOREVER, NEVER
 from troubleboard.game import events
 from troubleboard.game.events import Change
-from troubleboard.game.game import Game, replay
-from troubleboard.referee.button import (
-    HOLD_BEGINS_MS,
-    Button,
+from troubleboard.game.game import Game, apply
+from troubleboard.referee.belief import Belief, Cues, Trail
+from troubleboard.referee.evidence import (
+    Evidence,
+    cues_for,
+    is_worth_saving,
+    owners_of,
+    presumed_belief,
 )
-from troubleboard.referee.colours import Colours
 from troubleboard.referee.faults import Faults, LinkCause
-from troubleboard.referee.fixes import Fixes
-from troubleboard.referee.health import ButtonHealth, SensorHealth
+from troubleboard.referee.fixes import Fixing, shows_at
+from troubleboard.referee.health import SensorHealth
+from troubleboard.referee.holds import ChangePlayers, Insist, meaning_of_hold
 from troubleboard.referee.judgement import Judgement
-from troubleboard.referee.moments import Moments
-from troubleboard.referee.pictures import Picture
-from troubleboard.referee.pops import PopRefusal, WaitingPop, refusal_on_a_right_board
+from troubleboard.referee.moments import Deadlines, Moments, deadlines
+from troubleboard.referee.pictures import Difference, Picture
+from troubleboard.referee.pops import PopRefusal, Refusals, WaitingPop, refusal_on_a_right_board
 from troubleboard.referee.senses import Hole, Senses
-from troubleboard.rules import Colour, Move, Position
-from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE
-from troubleboard.rules.moves import counted_holes
+from troubleboard.referee.verdict import Verdict, verdict_on
+from troubleboard.rules import Colour, Position
 
 RollDie = Callable[[], int]
 
-REFUSAL_SHOWN_MS: Final = 1000
+# Someone who pops on a wrong board and then holds at once is pressing before the pop's refusal has
+# shown the fix. A fix that appears this soon after the press counts as shown before it.
+HOLD_GRACE_MS: Final = 400
 
 
 class Referee(Struct, dict=True):
-    """The fields are all that it remembers. Its owner gives it `game` and `settings`."""
+    """The fields are all that it remembers, but for the game and the settings that it is given."""
 
-    senses: Senses = field(default_factory=Senses)
+    senses: Senses = Senses()
     health: SensorHealth = field(default_factory=SensorHealth)
-    button: Button = field(default_factory=Button)
-    fixes: Fixes = field(default_factory=Fixes)
-    moments: Moments = field(default_factory=Moments)
-    # The colour in each hole, in the last picture that was adopted.
-    accepted: dict[Hole, Colour] = {}
-    steady_since: int = NEVER
-    colours: Colours = field(default_factory=Colours)
-    button_health: ButtonHealth = field(default_factory=ButtonHealth)
-    claimed: Move | None = None
+    # None until it has seen the pegs of a game that it has no evidence for.
+    trail: Trail | None = None
+    was_dark: bool = True  # since a picture was last adopted
+    pulsing: frozenset[Hole] = frozenset()  # the doubtful holes that people have been told of
+    fixing: Fixing = Fixing()
+    alarms: int = 0
+    waiting_pop: WaitingPop | None = None
+    refusals: Refusals = Refusals()
+    moments: Moments = Moments()
 
     def __post_init__(self) -> None:
         self.game: Game | None = None
         self.settings = TableSettings()
         self._new_events: list[Change] = []
         self._judged: tuple[object, ...] = ()
-        self._judgement: Judgement
+        self._last_judgement: Judgement
+        self._timed: tuple[object, ...] = ()
+        self._last_deadlines: Deadlines
+
+    @classmethod
+    def resumed(
+        cls, game: Game | None, faults: Faults, evidence: Evidence | None, alarms: int, now: int
+    ) -> "Referee":
+        """One that has yet to see its board."""
+        senses = Senses(evidence.full if evidence else frozenset())
+        referee = cls(senses, SensorHealth(faults), alarms=alarms)
+        referee.take_up(game, evidence, now)
+        return referee
+
+    # What it tells.
+
+    def verdict(self, now: int) -> Verdict:
+        if self.senses.is_blind:
+            return Verdict()
+        return verdict_on(self._judgement, self.fixing, self.pulsing, self.deadlines, now)
 
     @property
-    def judgement(self) -> Judgement:
-        """Worked out only here, and again whenever anything that it rests on has changed."""
-        facts = (
-            self.game,
-            self.senses,
-            self.health.faults,
-            self.accepted,
-            self.colours,
-            self.fixes.shown_since is not None,
-            self.claimed,
-            self.settings.rules,
-        )
-        if facts != self._judged:
-            self._judged, self._judgement = facts, Judgement(*facts)
-        return self._judgement
-
-    def is_at_rest(self, now: int) -> bool:
-        """Whether the board has settled on the position as it stands, with nothing under way."""
-        seen, times = self.judgement.seen, self.settings.times
-        return (
-            (seen is not None and not seen.events if self.game else self.fixes.shown_since is None)
-            and not self.senses.is_blind
-            and now >= self.steady_since + times.settle
-            and now >= self.moments.rolled + times.double_pop
-            and self.button.held_since is None
-            and self.button.waiting_pop is None
-        )
-
-    def is_celebrating(self, now: int) -> bool:
-        return now < self.moments.won + self.settings.times.celebration
+    def deadlines(self) -> Deadlines:
+        times = self.settings.times
+        facts = (self.moments, self.waiting_pop, self.health.next_calm(self.senses, times), times)
+        if facts != self._timed:
+            self._timed, self._last_deadlines = facts, deadlines(*facts)
+        return self._last_deadlines
 
     def deadline(self, now: int) -> int:
-        times, moments, steady_since = self.settings.times, self.moments, self.steady_since
-        deadlines = [
-            moments.rolled + times.tumble,
-            moments.rolled + times.double_pop,
-            moments.won + times.celebration,
-            steady_since + times.settle,
-            steady_since + times.fix_wrong,
-            steady_since + times.fix_missing,
-            steady_since + times.fix_counting,
-            moments.refused + REFUSAL_SHOWN_MS,
-            self.button_health.changes_at(times),
-            FOREVER,
-        ]
-        if pop := self.button.waiting_pop:
-            deadlines += (pop.shows_fix_at(times), pop.lapses_at(times), self._hold_begins_at)
-        if self.health.faults.chattering:
-            deadlines += self.health.recovery_times(self.senses, times).values()
-        deadlines.sort()
-        return deadlines[bisect_right(deadlines, now)]
+        return min([time for time in self.deadlines if time > now], default=FOREVER)
+
+    def was_right_at(self, pressed_at: int, now: int) -> bool:
+        """Whether the board was right when a press began, and still is."""
+        return self.verdict(now).is_right and self.moments.changed <= pressed_at + HOLD_GRACE_MS
+
+    @property
+    def faults(self) -> Faults:
+        return self.health.faults
+
+    @property
+    def evidence(self) -> Evidence | None:
+        count = self.game.event_count if self.game else 0
+        return Evidence(count, self.senses.full, self._belief, self.fixing) if self.trail else None
+
+    def knows_more_than(self, saved: Evidence | None) -> bool:
+        return self.trail is not None and is_worth_saving(saved, self._judgement, self.fixing)
 
     def take_new_events(self) -> tuple[Change, ...]:
         taken = tuple(self._new_events)
         self._new_events.clear()
         return taken
 
+    # What it is told of the game.
+
+    def follow(self, game: Game | None, settings: TableSettings) -> None:
+        """Be given what it does not keep among its fields."""
+        self.game, self.settings = game, settings
+
+    def take_up(self, game: Game | None, evidence: Evidence | None, now: int) -> None:
+        """Begin to follow a game that hands have not led to."""
+        self.game, self.trail, self.fixing, self.pulsing = game, None, Fixing(), frozenset()
+        if evidence and evidence.is_about(game):
+            self.trail, self.fixing = Trail(evidence.belief), evidence.fixing
+            self._note(alarmed=now)
+        if not self.senses.is_blind:
+            self.senses = replace(self.senses, is_blind=True)
+            self.read(self.senses.full, now)
+
+    def record(self, *happened: Change) -> None:
+        for change in happened:
+            if not isinstance(change, events.Seated | events.Chose):
+                self.health.note_event(change, self.game)
+                self.refusals, self.fixing = self.refusals.answered(), self.fixing.without_goal()
+            self.game = apply(self.game, change)
+            self._new_events.append(change)
+
+    def go_back(self, change: Change, now: int) -> None:
+        """Record an undo, a takeback or a reopened game, to which the lights then lead."""
+        self._note(won=NEVER, captured=NEVER)
+        self.waiting_pop = None
+        self.record(change)
+        self._follow_pegs(now)
+
+    def put_away(self) -> None:
+        """The belief stays, in case a game is resumed on these pegs."""
+        self.record(events.Abandoned())
+        self.fixing, self.pulsing = Fixing(), frozenset()
+
+    # What it is told of the board.
+
     def read(self, full: frozenset[str], now: int) -> None:
         """Take a debounced reading. It ends a blind spell."""
-        health, was_blind = self.health, self.senses.is_blind
-        changed, ignored = self.senses.changed_holes(full), health.faults.ignored
-        handled = changed - ignored - _holes_of_finished(self.game)
-        fix = self.judgement.fix if self.fixes.shown_since is not None else None
-        self.colours = self.colours.after_changes(
-            handled - full, handled & full, self.accepted, fix.to_place if fix else {}, now
-        )
+        was_blind, before = self.senses.is_blind, self.faults
+        changed = full ^ self.senses.full if self.trail else frozenset()
+        self.trail = self.trail or Trail(presumed_belief(self.game, full))
+        belief, cues = self._belief, self._cues
         self.senses = self.senses.after_reading(full, now)
-        from_nowhere = handled & full if self.colours.in_air < 0 else frozenset()
-        if from_nowhere:
-            self._recall_touched_victims()
-        movable = _movable_holes(self.game)
-        health.check_reading(self.senses, changed, movable, from_nowhere, self.settings.times)
         if was_blind:
-            health.regain_link(now)
-            self.colours = self.colours.after_blind_spell(full)
-            self._count_missing_pegs()
-        elif health.faults.ignored != ignored:
-            self.colours = self.colours.forgotten()
-        if was_blind or changed - (ignored & health.faults.ignored):
-            self.steady_since, self.claimed = now, None
+            self.health.regain_link(now)
+        else:
+            self.health.check_reading(
+                self.senses, changed, self.game, len(belief.air), self.settings.times
+            )
+        if before.all:
+            self.health.note_changes(full, changed)
+            self._release_marks()
+            # A peg was only taken to stand in such a hole, and so is one of those that may land.
+            filled = (before.suspected - self.faults.suspected) & changed & full
+            self._believe(belief.after_lifts(filled.intersection(belief.pegs), cues))
+        heeded = changed - (before.ignored & self.faults.ignored)
+        if was_blind:
+            self._follow_pegs_from_the_dark(heeded, cues)
+        else:
+            self._follow_pegs(now, cues)
+        if was_blind or heeded:
+            self._note(changed=now)
+            self.pulsing -= changed
+        if self.game and self.fixing.goal is not None:
+            # To lift a peg that pulses is to obey, unless it is what seemed to begin a move.
+            roll = self.game.open_roll or self.game
+            checked = belief.touched.difference(*(move[:2] for move in roll.moves))
+            lifted, placed = heeded - full - checked, heeded & full
+            self.fixing = self.fixing.after_changes(lifted, placed, cues, self.trail.recent)
+        if (was_blind and heeded) or self.faults.ignored - before.ignored:
+            self._forgive_doubts()
 
     def lose_link(self, cause: LinkCause, now: int) -> None:
-        self.senses = self.senses.blinded()
-        self.health.link_lost_to = cause
-        self.fixes.hide()
-        if self.button.waiting_pop:
+        self.senses = replace(self.senses, is_blind=True)
+        self.health.lose_link(cause)
+        if self.waiting_pop:
             self._refuse_waiting_pop(PopRefusal.LINK, now)
-        self.drop_press(now)
 
-    def drop_press(self, now: int) -> None:
-        """The button is up, and nothing more comes of its press."""
-        self.button.let_go()
-        self.button_health.note_release(now)
+    def set_faults(self, faults: Faults, now: int) -> None:
+        self.health.faults, self.fixing = faults, self.fixing.without_goal()
+        self._note(changed=now)
+        self._follow_pegs(now)
+        self._forgive_doubts()
+
+    def unmark(self, now: int) -> None:
+        """Take back a hold that only marked sensors."""
+        self.set_faults(self.health.without_last_marks, now)
+        self.show_fix(now)
+
+    # What it is told of the dome.
 
     def pop(self, now: int) -> None:
         """A pop that cannot be judged against the pegs is refused, not kept for later."""
-        times, waiting = self.settings.times, self.button.waiting_pop
+        waiting, self.fixing = self.waiting_pop, self.fixing.vouched_for()
         if self.senses.is_blind:
             self.refuse_pop(PopRefusal.LINK, now)
-        elif now < self.moments.rolled + times.double_pop or (waiting and not waiting.is_early):
+        elif now < self.deadlines.may_pop_again or (waiting and not waiting.is_early):
             self.refuse_pop(PopRefusal.TOO_SOON, now)
-        elif waiting:  # Two early pops are one, which waits from the second on.
-            self.button.waiting_pop = replace(waiting, refuse_at=now + times.pop_grace)
-        else:
-            self.button.waiting_pop = WaitingPop(now + times.pop_grace)
+        else:  # Two early pops are one, which waits from the second on.
+            self.waiting_pop = WaitingPop(now + self.settings.times.pop_grace, waiting is not None)
 
-    def record(self, *happened: Change) -> None:
-        self.game = replay(happened, self.game)
-        self._new_events += happened
-        if happened:
-            self.claimed = None
+    def refuse_pop(self, reason: PopRefusal, now: int) -> None:
+        self.refusals = self.refusals.and_one_more(reason)
+        self._note(refused=now)
 
-    def go_back(self, change: Change) -> None:
-        """Record an undo, a takeback or a reopened game, to which the lights then lead."""
-        self.moments = replace(self.moments, won=NEVER, captured=NEVER)
-        self.button.waiting_pop = None
-        self.record(change)
-        self._count_missing_pegs()
-
-    def put_away(self) -> None:
-        """The pegs' colours stay known, in case a game is resumed on them."""
-        self.record(events.Abandoned())
-        self.fixes = Fixes(alarms=self.fixes.alarms)
-
-    def take_up(self, game: Game | None) -> None:
-        """Begin to follow a game that hands have not led to, trusting whatever pegs stand there."""
-        self.game, self.colours = game, Colours()
-        self.accepted = dict(game.owners) if game else {}
-        self.senses = replace(self.senses, seen_empty=self.senses.seen_empty.union(self.accepted))
-        self.fixes = Fixes(alarms=self.fixes.alarms)
-
-    def set_faults(self, faults: Faults, now: int) -> None:
-        self.health.faults, self.steady_since = faults, now
-        self.colours = self.colours.forgotten()
-
-    def lead_back(self, now: int) -> None:
-        """Show the way to the position as it stands, as after a spill, and not to any move."""
-        if self.game:
-            self.colours = replace(self.colours, is_spilt=True)
-        self.fixes.show(self.judgement, now)
-
-    def decide(self, roll_die: RollDie, now: int) -> None:
-        self.check_health(now)
+    def hold(self, is_long: bool, pressed_at: int, now: int) -> None:
+        """Somebody says that the pegs are right."""
         if self.senses.is_blind:
             return
-        if self.button.waiting_pop:
-            self._answer_pop(self.button.waiting_pop, roll_die, now)
-        self._follow_picture(now)
-        health = self.health
-        if health.faults.has_spilt and self.game:
-            health.faults = health.faults.agreeing_with(self.game.position, self.senses.full)
+        was_shown = self.fixing.is_shown and self.moments.alarmed <= pressed_at + HOLD_GRACE_MS
+        match meaning_of_hold(self._judgement, is_long, was_shown):
+            case ChangePlayers(changes):
+                self.record(*changes)
+                self._insist_on(self._judgement.fix)
+                self._note(
+                    alarmed=now
+                )  # What is left is another fix, which this press did not mean.
+            case Insist(wrong, holes):
+                self.health.blame(wrong, holes, self._judgement)
+                self._believe(self._belief.after_blaming())
+                self._insist_on(wrong if is_long else None)
+            case None if not self._judgement.is_packed_away:
+                self.show_fix(now)
+        judgement = self._judgement
+        picture = judgement.seen.picture if judgement.seen else judgement.vouched_for
+        if picture and not judgement.needs_fix:
+            self._adopt(picture, now, is_by_hold=True)
+            self._follow_pegs(now)
+        self.fixing = self.fixing.vouched_for()
 
-    def check_health(self, now: int) -> None:
+    def show_fix(self, now: int) -> None:
+        """Show the fix at once, if the board needs one."""
+        if not self.fixing.is_shown and not self.senses.is_blind and self._judgement.needs_fix:
+            is_checking = self._judgement.in_progress
+            self.fixing = replace(self.fixing, is_shown=True, is_checking=is_checking)
+            self.alarms += 1
+            self._note(alarmed=now)
+
+    def decide(
+        self, roll_die: RollDie, now: int, holds_from: int = FOREVER, is_excused: bool = False
+    ) -> None:
+        """Draw the conclusions.
+
+        While the dome is down, `holds_from` is when that press stops being a pop. `is_excused` is
+        true if whatever is wrong with the pegs has a reason, and so needs no fix.
+        """
         if self.senses.is_blind:
             return
-        health, times = self.health, self.settings.times
-        self.button_health.check(times, now)
-        if self.button_health.is_faulty:
-            self.button.let_go()
-        if health.faults.chattering and health.trust_calm_holes(self.senses, times, now):
-            self.steady_since = now
+        if self.faults.chattering and now >= self.deadlines.sensor_is_calm:
+            self.set_faults(
+                self.health.without_the_calm(self.senses, self.settings.times, now), now
+            )
+        faults = self.health.faults
+        if self.waiting_pop:
+            self._answer_pop(self.waiting_pop, roll_die, holds_from, now)
+        seen, due = self._judgement.seen, self.deadlines
+        is_restoring = self.game is not None and self.game.awaits_restoring
+        if seen and (is_restoring or now >= due.picture_settles):
+            self._adopt(seen.picture, now)
+        if faults.all:
+            self._release_marks()
+            self._follow_pegs(now)
+        self._follow_fix(is_restoring, is_excused, due, now)
+
+    # The rest is its own.
 
     @property
-    def _hold_begins_at(self) -> int:
-        held_since = self.button.held_since
-        return FOREVER if held_since is None else held_since + HOLD_BEGINS_MS
+    def _judgement(self) -> Judgement:
+        """Worked out only here, and again whenever anything that it rests on has changed."""
+        facts = (
+            self.game,
+            self.senses,
+            self.health.faults,
+            self._belief,
+            self.fixing.is_shown,
+            self.fixing.goal,
+            self.moments.rolled,
+            self.settings.rules,
+        )
+        if facts != self._judged:
+            self._judged, self._last_judgement = facts, Judgement(*facts)
+        return self._last_judgement
 
-    def _recall_touched_victims(self) -> None:
-        """A lift went unseen, so a victim that seemed to be put back may be its attacker."""
-        senses, moves = self.senses, self.game.moves if self.game else ()
-        victims = (move.target for move in moves if move.captures)
-        touched = (hole for hole in victims if senses.changed_at(hole) > self.moments.rolled)
-        self.senses = replace(senses, seen_empty=senses.seen_empty.union(touched))
+    @property
+    def _belief(self) -> Belief:
+        return self.trail.belief if self.trail else Belief()
 
-    def _count_missing_pegs(self) -> None:
-        if game := self.game:
-            standing = len(self.senses.full - _holes_of_finished(game))
-            unseen = sum(fault.count for fault in self.health.faults.all)
-            in_play = game.rules.pegs * len(game.position.unfinished)
-            self.colours = self.colours.with_missing(in_play - standing - unseen)
+    @property
+    def _cues(self) -> Cues:
+        return cues_for(self._judgement, self.fixing, self.was_dark)
 
-    def _answer_pop(self, pop: WaitingPop, roll_die: RollDie, now: int) -> None:
-        judgement, times = self.judgement, self.settings.times
-        if pop.is_early and self.button.held_since is not None:
-            if now >= self._hold_begins_at:
+    @property
+    def _owners(self) -> dict[str, Colour]:
+        return owners_of(self.game, self.senses.full, self.faults)
+
+    def _note(self, **times: int) -> None:
+        self.moments = replace(self.moments, **times)
+
+    def _believe(self, belief: Belief) -> None:
+        if belief != self._belief:
+            self.trail = Trail(belief)
+
+    def _follow_pegs(self, now: int, cues: Cues | None = None) -> None:
+        """Make the belief agree with every sensor that is trusted, or is so again."""
+        lifted, placed = self._belief.changes_to(self.senses.full, self.health.faults.suspected)
+        if (lifted or placed) and self.trail and not self.senses.is_blind:
+            self.trail = self.trail.after(lifted, placed, cues or self._cues, now)
+
+    def _follow_pegs_from_the_dark(self, changed: frozenset[str], cues: Cues) -> None:
+        self.was_dark = True
+        self._believe(self._belief.after_the_dark(self.senses.full, self.faults.suspected, cues))
+        if not self._judgement.in_progress:
+            return
+        filled = changed.intersection(self._belief.pegs).difference(cues.unfollowed)
+        self._believe(self._belief.after_doubting(filled))
+        if changed and not self._judgement.is_ordinary:
+            self._believe(self._belief.after_meddling(self._owners))
+
+    def _release_marks(self) -> None:
+        self.health.release_marks(lambda fault: self._judgement.bears_out(fault))
+
+    def _insist_on(self, wrong: Difference | None) -> None:
+        """The fix's goal lapses, and these pegs may have the colours that it wants after all."""
+        if wrong:
+            wanted = {h: c for h in wrong.miscoloured if (c := wrong.picture.colour_in(h))}
+            self._believe(self._belief.after_insisting(wanted))
+        self.fixing = self.fixing.without_goal()
+        self._forgive_doubts()
+
+    def _forgive_doubts(self) -> None:
+        """End a fix that only doubts keep going. They pulse instead."""
+        if self.fixing.is_shown and self._judgement.is_right_but_for_doubts:
+            self.fixing = self.fixing.ended()
+
+    def _follow_fix(self, is_restoring: bool, is_excused: bool, due: Deadlines, now: int) -> None:
+        judgement = self._judgement
+        if is_excused or not judgement.needs_fix:
+            self.fixing = self.fixing.ended()
+            return
+        is_ripe = now >= min(due.fix_if_wrong, due.fix_if_missing, due.fix_if_counting)
+        if is_restoring or (
+            is_ripe and (fix := judgement.fix) and now >= shows_at(fix, judgement, due)
+        ):
+            self.show_fix(now)
+        if self.fixing.is_shown and judgement.in_progress and (fix := self._judgement.fix):
+            self.fixing = self.fixing.aimed_at(fix.picture, self._judgement.unseen_places(fix))
+
+    def _answer_pop(self, pop: WaitingPop, roll_die: RollDie, holds_from: int, now: int) -> None:
+        judgement = self._judgement
+        # A capture that empties the track looks like a set-up until its attacker is lifted.
+        may_start = not judgement.in_progress or (now >= pop.refuse_at and not pop.is_early)
+        if pop.is_early and holds_from != FOREVER:
+            if now >= holds_from:
                 self._refuse_waiting_pop(PopRefusal.HOLD_BEGAN, now)
-        elif judgement.set_up and self._may_start_game(pop, now):
+        elif judgement.set_up and may_start:
             if judgement.lacking:
                 self._refuse_waiting_pop(PopRefusal.PARTNER_LACKING, now)
             else:
@@ -263,108 +387,71 @@ class Referee(Struct, dict=True):
             self._roll_on(picture, pop, roll_die, now)
         else:
             if not pop.is_early and self._is_about_to_be_right(now):
-                self.button.waiting_pop = pop = replace(pop, is_early=True)
-            if now >= min(pop.shows_fix_at(times), pop.lapses_at(times)):
-                self.fixes.show(judgement, now)
-            if now >= pop.lapses_at(times):
+                self.waiting_pop = pop = replace(pop, is_early=True)
+            due = self.deadlines
+            if now >= min(due.pop_shows_fix, due.pop_lapses):
+                self.show_fix(now)
+            if now >= due.pop_lapses:
                 is_slow = pop.is_early and judgement.hands.is_moving
                 reason = PopRefusal.MOVE_UNFINISHED if is_slow else PopRefusal.WRONG_BOARD
                 self._refuse_waiting_pop(reason, now)
 
-    def _may_start_game(self, pop: WaitingPop, now: int) -> bool:
-        """A capture that empties the track looks like a set-up until its attacker is lifted."""
-        return not self.judgement.in_progress or (now >= pop.refuse_at and not pop.is_early)
-
     def _is_about_to_be_right(self, now: int) -> bool:
-        judgement = self.judgement
-        if judgement.set_up or (judgement.is_spilt and self.fixes.shown_since is not None):
+        judgement = self._judgement
+        if judgement.set_up or (judgement.is_spilt and self.fixing.is_shown):
             return False
         since = now - self.settings.times.chatter_window
         is_flicker = self.health.may_be_flicker(judgement.fix, self.senses, since)
         return is_flicker or judgement.hands.is_moving
 
     def _roll_on(self, picture: Picture, pop: WaitingPop, roll_die: RollDie, now: int) -> None:
-        self.adopt(picture, now)
+        self._adopt(picture, now)
         game = self.game
         assert game is not None  # Only a game has pictures.
         if pop.is_early and self.moments.won == now:
             self._refuse_waiting_pop(PopRefusal.CELEBRATING, now)
-        elif reason := refusal_on_a_right_board(game, self.is_celebrating(now)):
+        elif reason := refusal_on_a_right_board(game, now < self.deadlines.celebration_ends):
             self._refuse_waiting_pop(reason, now)
         else:
             self._roll(game.turn, roll_die(), now)
 
     def _refuse_waiting_pop(self, reason: PopRefusal, now: int) -> None:
-        self.button.waiting_pop = None
+        self.waiting_pop = None
         self.refuse_pop(reason, now)
 
-    def refuse_pop(self, reason: PopRefusal, now: int) -> None:
-        self.button.refusals += 1
-        self.button.last_refusal = reason
-        self.moments = replace(self.moments, refused=now)
-
-    def _follow_picture(self, now: int) -> None:
-        game, times, seen = self.game, self.settings.times, self.judgement.seen
-        is_undoing = game is not None and game.awaits_restoring
-        if game and is_undoing:
-            # Undoing a capture gives a hole another owner. After a power cut no fix would ask for
-            # that, since the hole is full either way, so it gets a `check` light at least.
-            self.senses = replace(self.senses, disturbed=self.senses.disturbed | game.changed_owner)
-        if seen and (is_undoing or now >= self.steady_since + times.settle):
-            self.adopt(seen, now)
-        if is_undoing:
-            self.fixes.show(self.judgement, now)
-        self.fixes.follow(self.judgement, now - self.steady_since, times, now)
-
-    def adopt(self, picture: Picture, now: int) -> None:
-        before = self.game
+    def _adopt(self, picture: Picture, now: int, is_by_hold: bool = False) -> None:
+        judgement, belief, before, move = self._judgement, self._belief, self.game, picture.move
+        assert before is not None
+        sure = judgement.sensed.ordinary_capture(picture)
+        if move and now >= self.deadlines.doubt_is_old:
+            sure += belief.pegs.keys() - belief.touched  # People have had a look, and played on.
+        # A takeback from one faulty hole to another shows no fix, and needs its light all the same.
+        restored = judgement.sensed.difference(picture) if before.awaits_restoring else None
+        unseen_places = judgement.unseen_places(restored) if restored else {}
         self.record(*picture.events)
-        game, health, senses = self.game, self.health, self.senses
-        if game is None or before is None:
-            return
-        if move := picture.move:
-            health.faults = health.faults.tested(move, game.position, senses, self.moments.rolled)
-            way = counted_holes(game.owners[move.target], move, game.die or 0)
-            health.explain((move.source, *way, move.target))
+        self.fixing = self.fixing.aimed_at(picture, unseen_places).ended()
+        if move and self.game:
+            self.health.note_move(move, self.game, self.senses, self.moments.rolled)
             if move.captures:
-                self.moments = replace(self.moments, captured=now)
-            if len(game.places) > len(before.places):
-                self.moments = replace(self.moments, won=now)
-        # A peg can leave a faulty hole unseen, so a capture from there may already be half made.
-        # If its target has been seen empty, that is remembered.
-        hidden_targets = {move.target for move in game.moves if health.faults.hides(move.source)}
-        self.senses = replace(
-            senses,
-            seen_empty=senses.seen_empty & hidden_targets,
-            disturbed=senses.disturbed if self.fixes.is_checking else frozenset(),
-        )
-        self.accepted = dict(game.owners)
-        self.colours = self.colours.accepted(move, game.roller)
+                self._note(captured=now)
+            if len(self.game.places) > len(before.places):
+                self._note(won=now)
+        belief = belief.after_accepting(owners := self._owners, sure)
+        self._believe(belief.after_move(owners) if move and not is_by_hold else belief)
+        if belief.doubtful - self.pulsing:
+            self._note(doubted=now)
+        self.pulsing, self.was_dark = belief.doubtful, False
 
-    def _start_game(self, colours: tuple[Colour, ...], die: int, now: int) -> None:
-        rules = self.settings.rules
+    def _start_game(self, set_up: Picture, die: int, now: int) -> None:
+        colours, rules = set_up.new_game, self.settings.rules._replace(pegs=set_up.pegs)
         self.record(events.Started(str(Position.start(colours, rules.pegs)), str(rules)))
         if (seating := self.settings.seating) != events.Seated():
             self.record(seating)
-        self.accepted = {}
+        self._believe(Belief())
         self._roll(colours[0], die, now)
 
     def _roll(self, colour: Colour, die: int, now: int) -> None:
-        self.button.waiting_pop, self.fixes.is_checking, self.colours = None, False, Colours()
-        self.senses = replace(self.senses, seen_empty=frozenset(), disturbed=frozenset())
-        self.moments = replace(self.moments, rolled=now, won=NEVER, refused=NEVER)
+        self._believe(self._belief.after_roll(self._owners))
+        self.waiting_pop, self.fixing = None, Fixing()
+        self._note(rolled=now, won=NEVER, refused=NEVER)
         self.record(events.Rolled(colour, die))
-
-
-@lru_cache(maxsize=1)
-def _holes_of_finished(game: Game | None) -> frozenset[str]:
-    """A colour that has finished may do as it likes with its pegs, so they are not followed."""
-    finished = game.position.finished if game else ()
-    return frozenset(hole for colour in finished for hole in HOME_HOLES[colour] + LANE[colour])
-
-
-@lru_cache(maxsize=1)
-def _movable_holes(game: Game | None) -> frozenset[str]:
-    sources = [move.source for move in game.moves] if game else []
-    homes = (HOME_HOLES[HOME_COLOUR[source]] for source in sources if source in HOME_COLOUR)
-    return frozenset(sources).union(*homes)

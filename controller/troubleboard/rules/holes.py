@@ -25,6 +25,9 @@ HOLES: Final = TRACK + tuple(hole for c in COLOURS for hole in HOME_HOLES[c] + L
 # The colour of each Home, by the name of the whole (RH) and of its holes (RH1).
 HOME_COLOUR: Final = {name: c for c in COLOURS for name in (HOME[c], *HOME_HOLES[c])}
 
+# As a move or a fix names each hole: a Home's holes are all one place.
+PLACE: Final = {hole: hole for hole in HOLES} | {name: HOME[c] for name, c in HOME_COLOUR.items()}
+
 
 def _route(colour: Colour) -> tuple[str, ...]:
     start = SEAT[colour] * SEAT_SPACING

@@ -72,7 +72,7 @@ def effects_between(old: View, new: View) -> Iterator[str]:
         yield "capture"
     if new.chosen != old.chosen:
         yield "right"
-    elif new.refusals > old.refusals and new.last_refusal is not PopRefusal.ASLEEP:
+    elif new.refusals.count > old.refusals.count and new.refusals.last is not PopRefusal.ASLEEP:
         yield "refusal"
     elif new.menu:
         yield from _in_the_chooser(old, new)
@@ -93,7 +93,7 @@ def _in_the_chooser(old: View, new: View) -> Iterator[str]:
 
 def _hole_counted(old: View, new: View) -> int | None:
     """Which hole of its way, from 1, the peg in hand has just touched."""
-    roll, move = new.game and new.game.open_roll, new.in_hand or old.in_hand
+    roll, move = new.game and new.game.open_roll, new.verdict.in_hand or old.verdict.in_hand
     if not roll or not roll.die or not move or new.fix or move not in roll.moves:
         return None
     way, touched = [*counted_holes(roll.turn, move, roll.die), move.target], new.full - old.full

@@ -104,7 +104,7 @@ class Narrator:
         speech = self.speech
         if line and speech and Manner.URGENT in line.manner and self._may_be_cut(speech.line):
             self.hush()
-        if line and not self.speech and not view.is_settling:
+        if line and not self.speech and not view.verdict.is_settling:
             self._begin(line, view, now)
         if speech := self.speech:
             is_timed = speech.utterance.lasts_ms is not None

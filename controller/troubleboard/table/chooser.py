@@ -2,26 +2,28 @@
 
 The game goes on beneath it, so opening it by accident costs nothing. Every allowed picture is still
 the referee's, and so is every mistake but one: a single peg put into, or lifted from, a choice's
-hole. While the board differs only in that way, it is the chooser that answers a pop.
+hole. While the board differs only in that way, the dome's pop goes to the chooser.
 """
 
 from collections.abc import Sequence
 from typing import Final, TypeVar, get_args
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from troubleboard.config.keys import Setting
 from troubleboard.config.settings import Hints, Language, TableSettings
-from troubleboard.config.times import FOREVER
 from troubleboard.game.game import Game
 from troubleboard.layout.choices import CHOICE_HOLES
-from troubleboard.referee.referee import Referee, RollDie
+from troubleboard.referee.health import movable_holes
+from troubleboard.referee.referee import Referee
 from troubleboard.referee.senses import Hole
+from troubleboard.referee.verdict import Verdict
 from troubleboard.rules import COLOURS, DEFAULT, HouseRules
 from troubleboard.rules.house_rules import QUICK
 
 PATIENCE_MS: Final = 15_000
+# How long `off` waits for the borrowed peg to go back.
+OFF_WAITS_MS: Final = 20_000
 
 _VOLUMES: Final = (0.25, 0.5, 0.75, 1.0)
 _QUICK_OPTIONS: Final = [o for o in QUICK._fields if getattr(QUICK, o) != getattr(DEFAULT, o)]
@@ -50,79 +52,41 @@ class LastChoice(Struct, frozen=True):
         return self.at + _CHOICE_IS_NEWS_MS
 
 
-class Chooser(Struct):
+class Chooser(Struct, frozen=True):
     """An open chooser. It remembers which holes were full when the board was last right."""
 
     opened_at: int
     full_when_right: frozenset[Hole]
-    is_open: bool = True
 
-    def menu(self, referee: Referee) -> Menu:
+    def menu(self, referee: Referee, verdict: Verdict) -> Menu:
         """A faulty hole cannot be read, and a colour that has finished may clear its lane."""
-        finished = referee.game.position.finished if referee.game else ()
-        if referee.judgement.set_up or not referee.judgement.has_pictures:
-            finished = ()
-        ignored = referee.health.faults.ignored
+        game, ignored = referee.game, referee.faults.ignored
+        finished = game.position.finished if game and verdict.follows_the_game else ()
         holes = {
             choice: hole
             for choice, hole in CHOICE_HOLES.items()
             if hole not in ignored and choice.partition("=")[0] not in finished
         }
-        touched = self._touched_hole(referee)
+        lifted, placed = self._changes(referee)
+        is_one_peg = max(len(lifted), len(placed)) == 1
+        # A peg that could make the move that is owed has been miscounted, or is on its way.
+        is_choosing = is_one_peg and not verdict.is_allowed and not lifted & movable_holes(game)
+        touched = min(placed or lifted) if is_choosing else None
         selected = next((choice for choice, hole in holes.items() if hole == touched), None)
         return Menu(self.opened_at, holes, selected)
 
-    def decide(self, referee: Referee, touched_at: int, roll_die: RollDie, now: int) -> str | None:
-        """It takes the place of the referee's own `decide`, and gives any choice that is taken."""
-        is_blind, pop = referee.senses.is_blind, referee.button.waiting_pop
-        selected = None if is_blind else self.menu(referee).selected
-        self.is_open = not is_blind and now < closes_at(referee, touched_at)
-        if selected and self.is_open:
-            referee.fixes.hide()
-            referee.check_health(now)
-            return selected if _is_pop_due(referee, now) else None
-        if selected:
-            self.lead_back(referee, now)
-        referee.decide(roll_die, now)
-        fix = referee.judgement.fix
-        if fix is None:
-            self.full_when_right = referee.senses.full
-        # A child may well carry a peg about for longer than it takes the referee to miss it.
-        elif referee.fixes.shown_since is not None and not (fix.only_missing and fix.wrong == 1):
-            self.is_open = False
-        if pop and not referee.button.waiting_pop:
-            self.is_open = False
-        return None
+    def excuses(self, referee: Referee, verdict: Verdict) -> bool:
+        """Whether all that is wrong is one peg, in a hand or in a choice's hole."""
+        lifted, placed = self._changes(referee)
+        return (len(lifted) <= 1 and not placed) or bool(self.menu(referee, verdict).selected)
 
-    def lead_back(self, referee: Referee, now: int) -> None:
-        """On a bare board the peg came from the box, and a finished game is not to be rebuilt."""
-        referee.button.waiting_pop = None
-        if self.full_when_right - referee.health.faults.ignored:
-            referee.lead_back(now)
+    def has_borrowed(self, referee: Referee) -> bool:
+        """On a bare board the peg came from the box, and need not be led back."""
+        return bool(self.full_when_right - referee.faults.ignored)
 
-    def _touched_hole(self, referee: Referee) -> str | None:
-        if referee.judgement.vouched_for or referee.judgement.set_up:
-            return None
-        full, ignored = referee.senses.full, referee.health.faults.ignored
-        placed, lifted = (
-            full - self.full_when_right - ignored,
-            self.full_when_right - full - ignored,
-        )
-        return min(placed or lifted, default=None) if max(len(placed), len(lifted)) == 1 else None
-
-
-def closes_at(referee: Referee, touched_at: int) -> int:
-    is_held = referee.button.held_since is not None
-    return FOREVER if is_held else max(touched_at, referee.steady_since) + PATIENCE_MS
-
-
-def _is_pop_due(referee: Referee, now: int) -> bool:
-    """A pop waits for late sensors, and for longer if the peg may be on its way to a legal hole."""
-    pop = referee.button.waiting_pop
-    if pop is None:
-        return False
-    referee.button.waiting_pop = pop = replace(pop, is_early=referee.judgement.hands.is_moving)
-    return now >= pop.shows_fix_at(referee.settings.times)
+    def _changes(self, referee: Referee) -> tuple[frozenset[str], frozenset[str]]:
+        full, ignored = referee.senses.full, referee.faults.ignored
+        return self.full_when_right - full - ignored, full - self.full_when_right - ignored
 
 
 # What each choice does to the settings.

@@ -10,7 +10,6 @@ from troubleboard.game import events
 from troubleboard.game.events import Event
 from troubleboard.game.game import game_after_each
 from troubleboard.referee.faults import Faults, LinkCause
-from troubleboard.referee.presses import hold_button, release_button
 from troubleboard.referee.referee import RollDie
 from troubleboard.referee.senses import Hole
 from troubleboard.rules import Move, parse_position
@@ -43,8 +42,9 @@ class LinkLost(Command, frozen=True):
     cause: LinkCause = "cable"
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        if table.referee.button.held_since is not None:
+        if table.dome.held_since is not None:
             table.touch()
+        table.dome.let_go(table.now)
         table.referee.lose_link(self.cause, table.now)
 
 
@@ -54,8 +54,9 @@ class ButtonHeld(Command, frozen=True):
     length: Count
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.note_hold(hold_button(table.referee, self.length, table.view.sleeps_at, table.now))
-        _touch_by_button(table)
+        view, now = table.view, table.now
+        gestures = table.dome.press(self.length, view.sleeps_at, view.settings.times, now)
+        table.answer(gestures, now - self.length)
 
 
 class ButtonReleased(Command, frozen=True):
@@ -64,18 +65,13 @@ class ButtonReleased(Command, frozen=True):
     length: Count | None = None
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        view, now = table.view, table.now
         if self.length is None:
-            table.referee.drop_press(table.now)
+            table.dome.let_go(now)
+            table.answer([], now)
         else:
-            sleeps_at = table.view.sleeps_at
-            held = release_button(table.referee, self.length, sleeps_at, table.now)
-            table.note_hold(held)
-        _touch_by_button(table)
-
-
-def _touch_by_button(table: Table) -> None:
-    if not table.referee.button_health.is_faulty:
-        table.touch()
+            gestures = table.dome.release(self.length, view.sleeps_at, view.settings.times, now)
+            table.answer(gestures, now - self.length)
 
 
 # From the clock.
@@ -115,7 +111,7 @@ class Undo(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.referee.go_back(events.Undone())
+        table.referee.go_back(events.Undone(), table.now)
 
 
 class Takeback(Command, frozen=True):
@@ -126,12 +122,11 @@ class Takeback(Command, frozen=True):
     def refusal(self, table: Table) -> Refusal | None:
         if _has_moved_on(table, self.seen):
             return Refusal.GAME_HAS_MOVED_ON
-        return None if table.takeback() else Refusal.NOTHING_TO_TAKE_BACK
+        return None if table.can_take_back else Refusal.NOTHING_TO_TAKE_BACK
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        if change := table.takeback():
-            table.referee.go_back(change)
+        table.take_back()
 
 
 class Resume(Command, frozen=True):
@@ -147,7 +142,7 @@ class Resume(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.referee.go_back(events.Reopened(self.history, self.number))
+        table.referee.go_back(events.Reopened(self.history, self.number), table.now)
 
 
 class Pop(Command, frozen=True):
@@ -156,11 +151,11 @@ class Pop(Command, frozen=True):
     def refusal(self, table: Table) -> Refusal | None:
         if table.referee.senses.is_blind:
             return Refusal.BOARD_NOT_ANSWERING
-        return None if table.referee.button_health.is_faulty else Refusal.BUTTON_WORKS
+        return None if table.dome.is_faulty else Refusal.BUTTON_WORKS
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.referee.pop(table.now)
+        table.pop()
 
 
 class PlayOn(Command, frozen=True):
@@ -168,7 +163,7 @@ class PlayOn(Command, frozen=True):
 
     def refusal(self, table: Table) -> Refusal | None:
         games = (table.view.game, table.referee.game)
-        if not all(game and game.can_play_on for game in games) or table.view.new_game:
+        if not all(game and game.can_play_on for game in games) or table.view.verdict.new_game:
             return Refusal.NOBODY_TO_PLAY_ON
         if table.view.celebrating:
             return Refusal.STILL_CELEBRATING
@@ -176,7 +171,7 @@ class PlayOn(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.referee.pop(table.now)
+        table.pop()
 
 
 class Abandon(Command, frozen=True):
@@ -197,7 +192,7 @@ class StartFrom(Command, frozen=True):
         referee = table.referee
         rules = rules_for(parse_position(self.position), referee.settings.rules)
         referee.record(events.Started(self.position, str(rules), rolloff=False))
-        referee.take_up(referee.game)
+        referee.take_up(referee.game, None, table.now)
         table.reseat(Seats())
 
 
@@ -208,7 +203,7 @@ class Trust(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.referee.set_faults(table.referee.health.faults.without(self.name), table.now)
+        table.referee.set_faults(table.referee.faults.without(self.name), table.now)
 
 
 class Ignore(Command, frozen=True):
@@ -218,7 +213,7 @@ class Ignore(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.referee.set_faults(table.referee.health.faults.with_hole(self.hole), table.now)
+        table.referee.set_faults(table.referee.faults.with_hole(self.hole), table.now)
 
 
 class LightsOff(Command, frozen=True):
@@ -299,7 +294,7 @@ class TakeOver(Command, frozen=True):
         table.shown.confirm_saved(self.newly_saved, table.shown.unanswered, table.now)
         table.has_read_store = True
         table.computers.asked_about = table.coaching.asked_about = None
-        table.referee.drop_press(table.now)
+        table.dome.let_go(table.now)
 
 
 # From computer players and the coach.
@@ -353,5 +348,5 @@ class StoreOpened(Command, frozen=True):
         if not table.shown.history and not table.shown.hidden:
             table.shown.resume(self.history)
             table.set_aside = self.memory.set_aside
-            table.referee.take_up(table.shown.game)
+            table.referee.take_up(table.shown.game, self.memory.evidence, table.now)
             table.take_seats(self.memory.configured_seats)

@@ -1,4 +1,4 @@
-"""What outlives a game: faulty sensors, settings chosen at the table, and the game before."""
+"""What is kept beside the games: faults, chosen settings, the game before, and the evidence."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from troubleboard.config.keys import as_words, with_words, without_controls
 from troubleboard.config.settings import SettingError, TableSettings
 from troubleboard.game.events import Event, Seated
+from troubleboard.referee.evidence import Evidence
 from troubleboard.referee.faults import SensorFault, check_faults
 
 
@@ -27,13 +28,15 @@ class Memory(Struct, frozen=True):
     is_button_faulty: bool = False
     # The names and computers that the configuration had when the daemon last started.
     configured_seats: Seated = Seated()
+    evidence: Evidence | None = None
 
     def __post_init__(self) -> None:
         check_faults(self.faults)
 
     def over(self, older: "Memory") -> "Memory":
         preferences = older.preferences | self.preferences
-        return replace(self, faults=self.faults or older.faults, preferences=preferences)
+        faults, evidence = self.faults or older.faults, self.evidence or older.evidence
+        return replace(self, faults=faults, preferences=preferences, evidence=evidence)
 
 
 class Typed(Struct, frozen=True):

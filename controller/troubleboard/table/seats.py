@@ -58,13 +58,13 @@ class Seats(Struct, frozen=True):
 class ComputerTurns(Struct):
     asked_about: int | None = None
 
-    def next_pop(self, referee: Referee, now: int) -> int:
-        """When a computer's pause ends; FOREVER unless it is to pop, on a board at rest."""
+    def next_pop(self, referee: Referee) -> int:
+        """When a computer's pause ends, on a board at rest; FOREVER unless it is to pop."""
         game = referee.game
         is_to_pop = game and game.is_computers_turn and game.phase in ("rolloff", "pop")
-        if not is_to_pop or not referee.is_at_rest(now):
+        if not is_to_pop:
             return FOREVER
-        since = max(referee.steady_since, referee.moments.rolled)
+        since = max(referee.moments.changed, referee.moments.rolled)
         return since + referee.settings.times.computer_pause
 
     def open_choice(self, game: Game | None, revision: int) -> MoveWanted | None:

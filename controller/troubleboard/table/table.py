@@ -17,12 +17,13 @@ from troubleboard.config.keys import Setting, as_words, parse_settings, with_set
 from troubleboard.config.settings import Names, TableSettings
 from troubleboard.config.times import FOREVER
 from troubleboard.game.events import Change, Event, Reopened, Seated, TakenBack
+from troubleboard.referee.evidence import Evidence
 from troubleboard.referee.faults import Faults, SensorFault
-from troubleboard.referee.health import ButtonHealth
-from troubleboard.referee.presses import Held
+from troubleboard.referee.pops import PopRefusal
 from troubleboard.referee.referee import Referee, RollDie
-from troubleboard.table.chooser import Chooser, LastChoice, closes_at, settings_for
+from troubleboard.table.chooser import OFF_WAITS_MS, PATIENCE_MS, Chooser, LastChoice, settings_for
 from troubleboard.table.coaching import Coaching
+from troubleboard.table.dome import Dome, Gesture
 from troubleboard.table.memory import Memory, Preference, Typed, in_force, with_choices
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
 from troubleboard.table.seats import ComputerTurns, Seats
@@ -51,6 +52,7 @@ class Table(Struct, dict=True):
     now: int
     touched_at: int
     referee: Referee = field(default_factory=Referee)
+    dome: Dome = field(default_factory=Dome)
     shown: ShownGame = field(default_factory=ShownGame)
     configured: TableSettings = field(default_factory=TableSettings)
     preferences: dict[str, Preference] = {}
@@ -63,16 +65,22 @@ class Table(Struct, dict=True):
     configured_seats: Seated = Seated()
     chooser: Chooser | None = None
     chosen: LastChoice | None = None
+    # The chooser has been told to switch off, and waits until then for its peg to go back.
+    off_at: int | None = None
     is_off: bool = False
     darkened_at: int | None = None
     typed: Typed = Typed()
+    # The referee's evidence as the store was last given it, and when to see if it knows more.
+    evidence: Evidence | None = None
+    review_at: int = FOREVER
 
     def __post_init__(self) -> None:
-        self.referee.game = self.shown.whole_game
-        self.referee.settings = in_force(self.configured, self.preferences, self.typed)
+        settings = in_force(self.configured, self.preferences, self.typed)
+        self.referee.follow(self.shown.whole_game, settings)
         self.requests: list[Request] = []
         self._events_to_save: tuple[Change, ...] = ()
-        self.view, self.deadline = self._make_view(), self._next_deadline()
+        self.view = self._make_view()
+        self._deadline: int | None = None
         self._last_told = replace(self.view, faults=())
         self._last_saved = self._remembered
 
@@ -87,14 +95,12 @@ class Table(Struct, dict=True):
         typed: Typed | None = None,
     ) -> "Table":
         """A table that has yet to see its board. `memory` is None if the store would not open."""
-        referee, shown, known = Referee(), ShownGame(history), memory or Memory()
-        referee.take_up(shown.game)
-        referee.health.faults, referee.fixes.alarms = Faults(known.faults), alarms
-        referee.button_health = ButtonHealth(known.is_button_faulty, failed_at=now)
+        shown, known = ShownGame(history), memory or Memory()
         return cls(
             now,
             now,
-            referee,
+            Referee.resumed(shown.game, Faults(known.faults), known.evidence, alarms, now),
+            Dome(known.is_button_faulty, failed_at=now),
             shown,
             configured,
             known.preferences,
@@ -102,40 +108,49 @@ class Table(Struct, dict=True):
             set_aside=known.set_aside,
             configured_seats=known.configured_seats,
             typed=typed or Typed(),
+            evidence=known.evidence,
         )
 
     @property
     def memory(self) -> Memory:
-        return Memory(*self._remembered)
+        return Memory(*self._remembered, self.evidence)
 
     @property
     def _remembered(
         self,
     ) -> tuple[tuple[SensorFault, ...], dict[str, Preference], tuple[Event, ...], bool, Seated]:
-        """The memory's fields, which are quicker to compare than a Memory is to make."""
-        faults, button = self.referee.health.faults, self.referee.button_health
-        return faults.all, self.preferences, self.set_aside, button.is_faulty, self.configured_seats
+        """The memory's fields that are saved at once. To make a Memory would be slower."""
+        faults, is_faulty = self.referee.faults.all, self.dome.is_faulty
+        return faults, self.preferences, self.set_aside, is_faulty, self.configured_seats
+
+    @property
+    def deadline(self) -> int:
+        """It is worked out when it is first wanted, so that the lights need not wait for it."""
+        if self._deadline is None:
+            self._deadline = self._next_deadline()
+        return self._deadline
 
     @property
     def is_at_rest(self) -> bool:
-        return not self._is_busy and self.referee.is_at_rest(self.now)
-
-    @property
-    def _is_busy(self) -> bool:
-        return bool(self.shown.hidden or self.chooser or self.is_off)
+        is_pressed = self.dome.held_since is not None or self.referee.waiting_pop
+        is_busy = self.shown.hidden or self.chooser or self.off_at or self.is_off or is_pressed
+        return not is_busy and self.referee.verdict(self.now).is_at_rest
 
     def handle(self, command: Command, now: int, roll_die: RollDie) -> list[Notice | Request]:
         """Afterwards `view` is new, and a Tick is due at `deadline` if nothing else has come."""
         if reason := command.refusal(self):
             return [CommandRefused(reason)]
-        self.now = now
+        self.now, trail, fixing = now, self.referee.trail, self.referee.fixing
         if now >= self._save_deadline():
             self.shown.go_on_unsaved()
         command.carry_out(self, roll_die)
         self.decide(roll_die)
+        if trail is not self.referee.trail or fixing != self.referee.fixing:
+            # Not in this step, so that no light waits for it.
+            self.review_at = min(self.review_at, now + 1)
         self._ask_to_save()
         self._ask_for_advice()
-        self.view, self.deadline = self._make_view(), self._next_deadline()
+        self.view, self._deadline = self._make_view(), None
         requests, self.requests = self.requests, []
         return [*requests, *self._take_notices()]
 
@@ -143,13 +158,18 @@ class Table(Struct, dict=True):
 
     def decide(self, roll_die: RollDie) -> None:
         """Let the referee draw its conclusions. This follows every command anyway."""
-        if self.chooser is None:
-            self.referee.decide(roll_die, self.now)
-        elif choice := self.chooser.decide(self.referee, self.touched_at, roll_die, self.now):
-            self._take(choice, self.chooser)
-        elif not self.chooser.is_open:
-            self.chooser = None
-        for change in self.referee.take_new_events():
+        referee, now = self.referee, self.now
+        if not referee.senses.is_blind:
+            self.dome.check_health(referee.settings.times, now)
+        if self.chooser and (referee.senses.is_blind or now >= self._chooser_closes_at()):
+            self._close_chooser(self.chooser)
+        is_excused = bool(self.chooser and self.chooser.excuses(referee, referee.verdict(now)))
+        referee.decide(roll_die, now, self.dome.holds_from, is_excused)
+        if self.chooser:
+            self._follow_chooser(self.chooser)
+        if self.off_at and (now >= self.off_at or not referee.verdict(now).fix):
+            self.off_at, self.is_off, self.chosen = None, True, LastChoice("off", now)
+        for change in referee.take_new_events():
             self.set_aside = set_aside_after(change, self.set_aside, self.shown)
             self.shown.add(change, self.now)
             self.revision += 1
@@ -160,19 +180,49 @@ class Table(Struct, dict=True):
         """Somebody is there, so the lights wake and stay bright."""
         self.touched_at, self.is_off, self.darkened_at = self.now, False, None
 
-    def note_hold(self, held: Held | None) -> None:
-        if held is Held.BUSY:
-            self.chooser = None
-        elif held is Held.IDLE and not self.chooser:
-            self.referee.fixes.hide()
-            self.chooser = Chooser(self.now, self.referee.senses.full)
+    def answer(self, gestures: Sequence[Gesture], pressed_at: int) -> None:
+        """Pass on what the dome has made of a press, to the chooser or to the referee."""
+        referee, now = self.referee, self.now
+        for gesture in gestures:
+            match gesture:
+                case Gesture.POP:
+                    self.pop()
+                case Gesture.HOLD | Gesture.LONG_HOLD:
+                    was_right = referee.was_right_at(pressed_at, now)
+                    referee.hold(gesture is Gesture.LONG_HOLD, pressed_at, now)
+                    opened = self.chooser or Chooser(now, referee.senses.full)
+                    self.chooser = opened if was_right else None
+                case Gesture.WAKING:
+                    referee.refuse_pop(PopRefusal.ASLEEP, now)
+                case Gesture.UNTRUSTED:
+                    referee.refuse_pop(PopRefusal.BUTTON, now)
+        if not self.dome.is_faulty:
+            self.touch()
 
-    def takeback(self) -> Change | None:
-        """The change that would reverse the last thing that a person did."""
+    def pop(self) -> None:
+        chooser, referee, self.chooser = self.chooser, self.referee, None
+        if chooser and (choice := chooser.menu(referee, referee.verdict(self.now)).selected):
+            self._take(choice)
+            self._close_chooser(chooser)
+        else:
+            referee.pop(self.now)
+
+    @property
+    def can_take_back(self) -> bool:
         game = self.referee.game
-        if game and game.taken_back():
-            return TakenBack()
-        return Reopened(self.set_aside) if self.set_aside else None
+        return bool(
+            self.referee.health.can_unmark or (game and game.taken_back()) or self.set_aside
+        )
+
+    def take_back(self) -> None:
+        """Reverse the last thing that a person did."""
+        game, self.chooser = self.referee.game, None
+        if self.referee.health.can_unmark:
+            self.referee.unmark(self.now)
+        elif game and game.taken_back():
+            self.referee.go_back(TakenBack(), self.now)
+        elif self.set_aside:
+            self.referee.go_back(Reopened(self.set_aside), self.now)
 
     def prefer(self, settings: Sequence[Setting], seats_now: bool = True) -> None:
         words = as_words(with_settings(self.referee.settings, settings))
@@ -190,7 +240,8 @@ class Table(Struct, dict=True):
     ) -> Seats:
         """Gives the seats that have changed. The game under way keeps its own."""
         old, new = self.referee.settings, in_force(configured, preferences, self.typed)
-        self.configured, self.preferences, self.referee.settings = configured, preferences, new
+        self.configured, self.preferences = configured, preferences
+        self.referee.follow(self.referee.game, new)
         if _what_wakes(old) != _what_wakes(new):
             self.touch()
         return Seats.changed(old.seating, new.seating)
@@ -209,25 +260,46 @@ class Table(Struct, dict=True):
         self.reseat(Seats.named_in(parse_settings(self.typed.in_force)))
 
     def next_computer_pop(self) -> int:
-        return FOREVER if self._is_busy else self.computers.next_pop(self.referee, self.now)
+        due = self.computers.next_pop(self.referee)
+        return due if due != FOREVER and self.is_at_rest else FOREVER
 
     # What follows every command.
 
-    def _take(self, choice: str, chooser: Chooser) -> None:
-        change = self.takeback() if choice == "takeback" else None
-        if change:
-            self.referee.go_back(change)
+    def _take(self, choice: str) -> None:
+        if choice == "off":
+            self.off_at = self.now + OFF_WAITS_MS
+            return
+        self.chosen = LastChoice(choice, self.now, choice != "takeback" or self.can_take_back)
+        if choice == "takeback":
+            self.take_back()
         at_start = with_words(self.configured, self.typed.words)
         self.prefer(settings_for(choice, self.referee.settings, at_start))
-        chooser.lead_back(self.referee, self.now)
-        self.chooser, self.is_off = None, choice == "off"
-        self.chosen = LastChoice(
-            choice, self.now, worked=choice != "takeback" or change is not None
-        )
+
+    def _follow_chooser(self, chooser: Chooser) -> None:
+        verdict = self.referee.verdict(self.now)
+        if verdict.fix:
+            self.chooser = None
+        elif verdict.is_right and not chooser.menu(self.referee, verdict).selected:
+            self.chooser = replace(chooser, full_when_right=self.referee.senses.full)
+
+    def _close_chooser(self, chooser: Chooser) -> None:
+        self.chooser = None
+        if chooser.has_borrowed(self.referee):
+            self.referee.show_fix(self.now)
+
+    def _chooser_closes_at(self) -> int:
+        if self.chooser is None or self.dome.held_since is not None:
+            return FOREVER
+        return max(self.touched_at, self.referee.moments.changed) + PATIENCE_MS
 
     def _ask_to_save(self) -> None:
         remembered = self._remembered
-        if self._events_to_save or remembered != self._last_saved:
+        has_news = bool(self._events_to_save) or remembered != self._last_saved
+        if self.now >= self.review_at:
+            self.review_at = FOREVER
+            has_news = has_news or self.referee.knows_more_than(self.evidence)
+        if has_news:
+            self.evidence = self.referee.evidence
             self.requests.append(SaveWanted(self._events_to_save, self.memory, self.has_read_store))
             self._events_to_save, self._last_saved = (), remembered
             self.shown.await_store(self.now)
@@ -240,13 +312,17 @@ class Table(Struct, dict=True):
             self.requests.append(request)
 
     def _make_view(self) -> View:
+        verdict = self.referee.verdict(self.now)
         return make_view(
             self.referee,
+            verdict,
+            self.dome,
             self.shown,
             self.coaching.advice,
             has_set_aside=bool(self.set_aside),
-            menu=self.chooser.menu(self.referee) if self.chooser else None,
+            menu=self.chooser.menu(self.referee, verdict) if self.chooser else None,
             chosen=self.chosen,
+            is_going_off=self.off_at is not None,
             is_off=self.is_off,
             touched_at=self.touched_at,
             darkened_at=self.darkened_at,
@@ -272,7 +348,10 @@ class Table(Struct, dict=True):
             self.referee.deadline(self.now),
             self._save_deadline(),
             self.next_computer_pop(),
-            closes_at(self.referee, self.touched_at) if self.chooser else FOREVER,
+            self.dome.deadline(self.referee.settings.times, self.now),
+            self._chooser_closes_at(),
+            self.off_at or FOREVER,
+            self.review_at,
             self.chosen.stale_at if self.chosen and self.view.has_just_chosen else FOREVER,
         )
 

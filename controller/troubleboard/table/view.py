@@ -11,12 +11,14 @@ from troubleboard.game.game import Game
 from troubleboard.referee.faults import Fault, LinkCause, Outage
 from troubleboard.referee.moments import Moments
 from troubleboard.referee.pictures import Difference
-from troubleboard.referee.pops import PopRefusal
-from troubleboard.referee.referee import REFUSAL_SHOWN_MS, Referee
-from troubleboard.rules import Colour, Move
+from troubleboard.referee.pops import Refusals
+from troubleboard.referee.referee import Referee
+from troubleboard.referee.verdict import Verdict
+from troubleboard.rules import Colour
 from troubleboard.table import notices
 from troubleboard.table.chooser import LastChoice, Menu
 from troubleboard.table.coaching import Advice
+from troubleboard.table.dome import Dome
 from troubleboard.table.notices import Notice
 from troubleboard.table.shown import ShownGame
 
@@ -28,64 +30,60 @@ class View(Struct, frozen=True, eq=False):
     advice: Advice
     is_saving: bool  # events have happened that `game` does not show yet
     awaits_store: bool  # the same, or a setting is on its way to a disk that has not failed
-    is_settling: bool  # the pegs show a move, which will count once they have stood
     full: frozenset[str]
     owners: Mapping[str, Colour]
-    fix: Difference | None
-    unseen_places: Mapping[str, Colour]  # the faulty holes in which the fix wants a peg
-    in_hand: Move | None
-    victim: Colour | None
-    disturbed: frozenset[str]
-    to_check: frozenset[str]
+    verdict: Verdict
     faults: tuple[Fault, ...]
     link_cause: LinkCause | None
     faulty_holes: frozenset[str]
-    new_game: tuple[Colour, ...]
-    lacking: tuple[Colour, ...]  # the partners that a set-up waits for
     alarms: int
-    refusals: int
-    last_refusal: PopRefusal | None
+    refusals: Refusals
     refusing: bool  # the lights are answering a pop that did not roll
+    can_unmark: bool
     has_set_aside: bool
     rolling: bool
     celebrating: bool
     held_since: int | None
+    is_holding: bool  # that press is too long for a quick pop
     moments: Moments
     menu: Menu | None  # the chooser, while it is open
     chosen: LastChoice | None  # the last choice that was taken
     has_just_chosen: bool  # that choice is still news
+    is_going_off: bool  # as soon as the peg that chose that is back
     is_off: bool
     dims_at: int
     sleeps_at: int
 
+    @property
+    def fix(self) -> Difference | None:
+        return self.verdict.fix
+
 
 def make_view(
     referee: Referee,
+    verdict: Verdict,
+    dome: Dome,
     shown: ShownGame,
     advice: Advice,
     *,
     has_set_aside: bool,
     menu: Menu | None,
     chosen: LastChoice | None,
+    is_going_off: bool,
     is_off: bool,
     touched_at: int,
     darkened_at: int | None,
     now: int,
 ) -> View:
-    game, judgement, senses, fixes = shown.game, referee.judgement, referee.senses, referee.fixes
-    faults, times = referee.health.faults, referee.settings.times
-    # The judgement is of the referee's game, so it would give away any hidden event.
-    may_judge = not shown.hidden and not senses.is_blind
-    fix = judgement.fix if may_judge and fixes.shown_since is not None else None
+    game, faults, times = shown.game, referee.faults, referee.settings.times
+    if shown.hidden:  # The verdict is on the referee's game, and would give away a hidden event.
+        verdict = Verdict(to_check=verdict.to_check, new_doubts=verdict.new_doubts)
     owners = game.owners if game else {}
     link = (Outage.LINK,) if referee.health.link_lost_to else ()
     storage = (Outage.STORAGE,) if shown.has_storage_failed else ()
-    button = (Outage.BUTTON,) if referee.button_health.is_faulty else ()
-    touched = senses.disturbed if fixes.is_checking else frozenset()
-    # Doubts are shown once the hands have finished, and not to somebody who is in mid-capture.
-    doubtful = referee.colours.doubtful if judgement.seen and not referee.colours.air else ()
-    is_held = referee.button.held_since is not None
-    idle_since = FOREVER if is_held else max(touched_at, referee.steady_since)
+    button = (Outage.BUTTON,) if dome.is_faulty else ()
+    due, held_since = referee.deadlines, dome.held_since
+    idle_since = FOREVER if held_since is not None else max(touched_at, referee.moments.changed)
     sleeps_at = idle_since + times.sleep if times.sleep else FOREVER
     if darkened_at is not None and darkened_at >= idle_since:
         sleeps_at = min(sleeps_at, darkened_at)
@@ -98,32 +96,26 @@ def make_view(
         advice=advice,
         is_saving=bool(shown.hidden),
         awaits_store=shown.waiting_since is not None,
-        is_settling=bool(may_judge and judgement.seen and judgement.seen.events),
-        full=senses.full,
-        owners={**owners, **fix.picture.owners} if fix else owners,
-        fix=fix,
-        unseen_places=judgement.unseen_places(fix.picture) if fix else {},
-        in_hand=judgement.hands.move if may_judge else None,
-        victim=judgement.hands.victim if may_judge else None,
-        disturbed=senses.disturbed,
-        to_check=(senses.full & touched.union(doubtful)) - faults.ignored,
+        full=referee.senses.full,
+        owners={**owners, **verdict.fix.picture.owners} if verdict.fix else owners,
+        verdict=verdict,
         faults=faults.one_for_each_name + button + link + storage,
         link_cause=referee.health.link_lost_to,
         faulty_holes=faults.suspected,
-        new_game=judgement.new_game if may_judge else (),
-        lacking=judgement.lacking if may_judge else (),
-        alarms=fixes.alarms,
-        refusals=referee.button.refusals,
-        last_refusal=referee.button.last_refusal,
-        refusing=now < referee.moments.refused + REFUSAL_SHOWN_MS,
+        alarms=referee.alarms,
+        refusals=referee.refusals,
+        refusing=now < due.refusal_ends,
+        can_unmark=referee.health.can_unmark,
         has_set_aside=has_set_aside,
-        rolling=shown.hides_a_roll or now < referee.moments.rolled + times.tumble,
-        celebrating=not shown.hidden and referee.is_celebrating(now),
-        held_since=referee.button.held_since,
+        rolling=shown.hides_a_roll or now < due.die_shows,
+        celebrating=not shown.hidden and now < due.celebration_ends,
+        held_since=held_since,
+        is_holding=now >= dome.holds_from,
         moments=referee.moments,
         menu=menu,
         chosen=chosen,
         has_just_chosen=chosen is not None and now < chosen.stale_at,
+        is_going_off=is_going_off,
         is_off=is_off,
         dims_at=idle_since + times.dim if times.dim else FOREVER,
         sleeps_at=chosen.at if is_off and chosen else sleeps_at,
@@ -132,8 +124,8 @@ def make_view(
 
 def notices_between(old: View, new: View) -> list[Notice]:
     found: list[Notice] = []
-    if new.last_refusal:
-        found += [notices.PopRefused(new.last_refusal)] * (new.refusals - old.refusals)
+    if reason := new.refusals.last:
+        found += [notices.PopRefused(reason)] * (new.refusals.count - old.refusals.count)
     if new.chosen and new.chosen != old.chosen:
         found.append(notices.ChoiceTaken(new.chosen.choice))
     if new.fix and (not old.fix or new.alarms != old.alarms):

@@ -178,3 +178,11 @@ def test_a_rhythm_that_asks_for_something_shows_at_the_lowest_brightness(role):
     for colour in COLOURS:
         series = levels(Glow(style, colour), Look(brightness=0.02), style.period_ms)
         assert max(series) >= 2 * min(series)
+
+
+def test_a_fault_blinks_in_the_colour_of_the_peg_that_belongs_there_or_in_amber():
+    marks = "ignore T8\nignore T9\nignore BH1\nignore GH1\nwait 1s"
+    pixels = Replay().play(POSITION + marks)["pixels"]
+    hues = {hole: round(hue_angle(pixels[hole]) / 60) for hole in ("T8", "T9", "BH1", "GH1")}
+    assert hues == {"T8": 4, "BH1": 4, "T9": 0, "GH1": 0}
+    assert pixels["T9"][1] > 0

@@ -140,8 +140,12 @@ def test_a_hold_is_offered_for_one_wrong_hole_and_urged_after_a_pop():
 
 def test_colours_are_to_be_checked_only_if_two_could_have_been_swapped():
     view = view_after(FACING)
-    assert "check" in told(replace(view, to_check=frozenset({"T5", "T8"})))
-    assert "check" not in told(replace(view, to_check=frozenset({"T5", "RH1"})))
+
+    def checking(*holes):
+        return replace(view, verdict=replace(view.verdict, to_check=frozenset(holes)))
+
+    assert "check" in told(checking("T5", "T8"))
+    assert "check" not in told(checking("T5", "RH1"))
 
 
 def test_another_number_of_pegs_is_announced_between_games():

@@ -58,6 +58,10 @@ class Table(RuleBasedStateMachine):
 
     def arrange(self):
         self.play(*arranging_lines(self.pegs, self.board, self.players, self.rules["pegs"]))
+        # Pegs that were in the air together are doubtful, and a fix asks for them.
+        roles = self.play("wait 100ms")["roles"]
+        for hole in [hole for hole, role in roles.items() if role == "lift" and hole in self.pegs]:
+            self.play(f"lift {hole}", f"place {hole} {self.pegs[hole]}")
 
     def touches_the_broken_sensor(self, board):
         return self.broken is not None and board.get(self.broken) != self.board.get(self.broken)
@@ -121,10 +125,13 @@ class Table(RuleBasedStateMachine):
     @precondition(lambda self: not self.is_won)
     @rule(chatters=st.booleans())
     def break_a_sensor(self, chatters):
-        self.broken = hole = self.random.choice([h for h in HOLES if h[1] != "H"])
+        # A dead sensor under a colour's only peg looks like a player who has left.
+        holes = (h for h in HOLES if h[1] != "H" and (h not in self.pegs or self.rules["pegs"] > 1))
+        self.broken = hole = self.random.choice(list(holes))
         if chatters:
             self.play(f"chatter {hole}", "wait 1200ms")
         else:
+            self.play("powercut", "poweron")  # A sensor that was just seen to work is not blamed.
             self.play(f"stick {hole} {'empty' if hole in self.pegs else 'full'}")
             self.play("wait 5.2s", "hold 3.2s")
 

@@ -32,13 +32,28 @@ def test_a_sensor_stuck_in_an_empty_seats_home_is_no_player():
     table.play("expect phase=pop yellow=- faults=YH2")
 
 
-def test_a_game_is_finished_with_the_button_alone_with_two_sensors_stuck(thorough):
+class FamilyWithAGrownUp(Family):
+    """When the dome does not help, the grown-up marks the dead sensors on the page."""
+
+    dead = ()
+
+    def pop(self, die):
+        try:
+            return super().pop(die)
+        except AssertionError:
+            state = self.table.play("wait 16s")
+            assert state["phase"] == "setup" or {"key": "stuck", "values": {}} in state["prompts"]
+            self.table.play("\n".join(f"ignore {hole}" for hole in self.dead))
+            return super().pop(die)
+
+
+def test_a_game_is_finished_with_two_sensors_stuck(thorough):
     """They lie within one pop of each other, and fail at set-up or in mid-game."""
     for seed in range(120) if thorough else range(4):
         random, table = Random(seed), Replay(seed=seed)
-        family = Family(table, random, model.random_players(random))
+        family = FamilyWithAGrownUp(table, random, model.random_players(random))
         first = random.randrange(len(HOLES) - 6)
-        holes = HOLES[first], HOLES[first + random.randint(1, 6)]
+        family.dead = holes = HOLES[first], HOLES[first + random.randint(1, 6)]
         failure = "\n".join(f"stick {hole} {random.choice(['full', 'empty'])}" for hole in holes)
         table.play(f"setup {' '.join(family.players)}\n{failure if seed % 2 else ''}")
         family.roll_off()

@@ -57,7 +57,7 @@ def kinds(told):
 def test_a_roll_is_told_to_the_store_at_once_and_to_everyone_else_when_it_is_saved():
     bare = Bare()
     (request,) = bare.pop(3)
-    assert request == notices.SaveWanted((events.Rolled("red", 3),), Memory(), True)
+    assert request == notices.SaveWanted((events.Rolled("red", 3),), bare.table.memory, True)
     assert (bare.wait(1000), bare.table.view.game.die, bare.table.view.rolling) == ([], None, True)
     (notice,) = bare.send(commands.Saved(1))
     assert (notice.event, notice.game.die) == (events.Rolled("red", 3), 3)
@@ -75,8 +75,9 @@ def test_a_refused_pop_and_its_fix_are_told_once():
     bare = Bare()
     bare.move("T5", "T6")
     bare.pop(3)
-    assert kinds(bare.wait(5000)) == [notices.PopRefused, notices.FixShown]
-    assert bare.told[1].fix.to_place == {"T5": "red"}
+    told = [each for each in bare.wait(2000) if isinstance(each, notices.Notice)]
+    assert kinds(told) == [notices.PopRefused, notices.FixShown]
+    assert told[1].fix.to_place == {"T5": "red"}
     assert kinds(bare.prefer({"names.red": "Ana"})) == [notices.SaveWanted]
     assert kinds(bare.send(commands.Saved(1))) == [notices.Happened]
     bare.move("T6", "T5")
@@ -87,7 +88,7 @@ def test_faults_are_told_as_types():
     bare, fault = Bare(), SensorFault(("T1",))
     assert bare.send(commands.LinkLost()) == [notices.FaultAppeared(Outage.LINK)]
     assert bare.send(commands.Ignore("T1")) == [
-        notices.SaveWanted((), Memory((fault,)), True),
+        notices.SaveWanted((), Memory((fault,), evidence=bare.table.evidence), True),
         notices.FaultAppeared(fault),
     ]
     assert bare.send(commands.Reading()) == [notices.FaultCleared(Outage.LINK)]
@@ -147,3 +148,11 @@ def test_a_change_of_level_leaves_a_dark_board_dark_and_silent(words):
     assert room.table.stage.state()["pixels"] == {}
     prefer(room.table, {"palette": "colour-blind"})
     assert room.table.play("wait 100ms")["pixels"]
+
+
+def test_evidence_that_the_store_has_yet_to_confirm_holds_up_no_light():
+    bare = Bare()
+    bare.move("T8", "T9")
+    assert notices.SaveWanted in kinds(bare.wait(1600))
+    assert bare.table.view.awaits_store
+    assert bare.table.view.fix.to_lift == ["T9"]

@@ -88,7 +88,7 @@ class Rig:
             self.daemon.show(draws)
         elif self.is_powered:
             self.daemon.step(now + self._daemon_ahead_by, draws)
-            self.dice.follow(self.daemon.table.referee.button.waiting_pop is not None)
+            self.dice.follow(self.daemon.table.referee.waiting_pop is not None)
 
     def show(self) -> None:
         if self.is_powered:

@@ -50,7 +50,7 @@ def finish_the_move(stage: Stage) -> Iterator[int]:
         stage.board.set_peg(carry.target, carry.target in pegs.on_board)
         yield FIRST_PACE_MS
         table = stage.daemon.table
-        if not pegs.computers_move and carry.target in table.referee.health.faults.ignored:
+        if not pegs.computers_move and carry.target in table.referee.faults.ignored:
             yield from stage.do_hold(table.view.settings.times.hold)
 
 
