@@ -1,4 +1,4 @@
-"""Whole games on the virtual clock, with slips, faults and cuts. See docs/testing.md."""
+"""Scenes and whole games on the virtual clock, with slips, faults and cuts. See docs/testing.md."""
 
 import argparse
 import logging
@@ -7,14 +7,17 @@ import tempfile
 import time
 import traceback
 from collections import Counter
+from itertools import product
+from math import ceil
 from pathlib import Path
 from random import Random
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from support import model
+from support import household, model
 from support.flicker import FlickeringTable
 from support.hands import arranging_lines, move_lines
+from support.scenes import SCENES, act_out
 from support.slips import (
     BLAMED,
     FALSE_ALARM,
@@ -203,7 +206,32 @@ def play_a_game(table, random, seen):
         raise MishapError(BLAMED, state["faults"])
 
 
-def main(games, seed):
+def act_out_scenes(trials, seed):
+    """Each scene in each variant, equally often. Gives whether any ended badly."""
+    each = ceil(trials / len(SCENES) / len(household.VARIANTS))
+    mishaps, apart, most_steps = Counter(dict.fromkeys(household.MISHAPS, 0)), Counter(), 0
+    for name in SCENES:
+        bad = Counter(dict.fromkeys(household.VARIANTS, 0))
+        for variant, number in product(household.VARIANTS, range(seed * each, (seed + 1) * each)):
+            try:
+                home = act_out(name, variant, number)
+            except MishapError as mishap:
+                bad[variant] += 1
+                mishaps[mishap.kind] += 1
+                print(f"{name}, {variant}, {number}: {str(mishap)[:300]}", file=sys.stderr)
+            else:
+                apart, most_steps = apart + home.apart, max(most_steps, home.steps)
+        print(f"{name}: bad endings, of {each} each: {in_words(bad)}", flush=True)
+    print(f"{each * len(SCENES) * len(household.VARIANTS):,} trials: {in_words(mishaps)}")
+    print(f"counted apart: {in_words(apart)}; most steps by the lights: {most_steps}")
+    return bool(mishaps.total())
+
+
+def in_words(counts):
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+def play_games(games, seed):
     log, seen, mishaps = LineCounter(), Counter(), Counter(dict.fromkeys(MISHAPS, 0))
     logging.getLogger("troubleboard").addHandler(log)
     logging.getLogger("troubleboard").setLevel(logging.INFO)
@@ -230,7 +258,7 @@ def main(games, seed):
         written = own_figure("io", "wchar") - written
     print(f"{games} games, {table.stage.now / 3.6e6:.0f} hours of play")
     for counts in (seen, mishaps):
-        print(", ".join(f"{count:,} {name}" for name, count in counts.items()))
+        print(in_words(counts))
     print(f"resident after a tenth: {memory[games // 10]:.1f} MiB; at the end: {memory[-1]:.1f}")
     print(f"most commands recorded: {recorded}; log lines a game: {lines / games:.0f}")
     print(f"20 idle minutes, one sensor chattering: {written} bytes, {log.lines - lines} log lines")
@@ -239,6 +267,10 @@ def main(games, seed):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--trials", type=int, default=5000, help="of the scenes; 0 for none")
+    parser.add_argument("--games", type=int, default=1000, help="0 for none")
     parser.add_argument("--seed", type=int, default=0)
-    sys.exit(main(**vars(parser.parse_args())))
+    options = parser.parse_args()
+    logging.getLogger("troubleboard").addHandler(logging.NullHandler())
+    parts = ((act_out_scenes, options.trials), (play_games, options.games))
+    sys.exit(max([part(count, options.seed) for part, count in parts if count], default=False))
