@@ -231,7 +231,7 @@ def in_words(counts):
     return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
 
-def play_games(games, seed):
+def play_games(games, seed, first):
     log, seen, mishaps = LineCounter(), Counter(), Counter(dict.fromkeys(MISHAPS, 0))
     logging.getLogger("troubleboard").addHandler(log)
     logging.getLogger("troubleboard").setLevel(logging.INFO)
@@ -240,7 +240,7 @@ def play_games(games, seed):
             sensor_period=REAL_SENSOR_PERIODS_MS, open_store=lambda: Store(Path(folder))
         )
         memory, recorded = [], 0
-        for game in range(1, games + 1):
+        for game in range(first, first + games):
             try:
                 play_a_game(table, Random(f"{seed} {game}"), seen)
             except AssertionError as error:  # A game is given up at its first mishap.
@@ -269,8 +269,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=5000, help="of the scenes; 0 for none")
     parser.add_argument("--games", type=int, default=1000, help="0 for none")
+    parser.add_argument("--first", type=int, default=1, help="the number of the first game")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     logging.getLogger("troubleboard").addHandler(logging.NullHandler())
-    parts = ((act_out_scenes, options.trials), (play_games, options.games))
-    sys.exit(max([part(count, options.seed) for part, count in parts if count], default=False))
+    has_failed = bool(options.trials) and act_out_scenes(options.trials, options.seed)
+    has_failed |= bool(options.games) and play_games(options.games, options.seed, options.first)
+    sys.exit(has_failed)

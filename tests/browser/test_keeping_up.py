@@ -56,7 +56,7 @@ def test_a_peg_on_a_dead_sensor_is_talked_through(table, board):
     board.expect_sentence("move a lit peg")
     after_a_while(board, 9, "#sentence", "a sensor missed it: hold the dome")
     table.act("hold 3.2s")
-    board.expect_text("#notices", "If the pegs are right already, hold the dome")
+    board.expect_text("#notices", "Holding the dome would count a move for the red peg")
     table.act("hold 3.2s", "expect turn=blue faults=T8")
 
     table.act(FACING, "ignore T9", "pop 4", "lift T5", "place T9", "wait 9s")

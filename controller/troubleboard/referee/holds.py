@@ -48,10 +48,16 @@ def meaning_of_hold(
 
 
 def _nearest(fix: Difference, judgement: Judgement) -> Difference:
-    """A sensor may fail in the middle of a move, which the fix then leads back from."""
+    """A fix may lead back from a move in which a sensor failed.
+
+    If all that is missing is the peg of one move, it has landed on a dead sensor.
+    """
     others = map(judgement.sensed.difference, () if judgement.is_spilt else judgement.pictures)
-    made = (each for each in others if each.picture.move and not each.miscoloured)
-    return min([fix, *made], key=lambda each: each.wrong)
+    made = [each for each in others if each.picture.move and not each.miscoloured]
+    landed = (
+        each for each in made if each.wrong == 1 and each.picture.move == judgement.hands.move
+    )
+    return min([*landed, fix, *made], key=lambda each: each.wrong)
 
 
 def _insisting(wrong: Difference, judgement: Judgement, is_long: bool) -> Insist | None:
