@@ -88,7 +88,7 @@ class Household(People):
         self.die = self.random.randint(1, 6)
         pop = "wait 3s" if self.turn == self.computer else f"pop {self.die}"
         self.do(f"die {self.die}", pop, "wait 700ms")
-        self.moves = [tuple(move.values()) for move in self.seen["moves"]]
+        self.moves = _moves_of(self.seen)
         return self.moves
 
     @property

@@ -1,6 +1,6 @@
 """Which role each hole has. Roles are laid on from the weakest to the strongest."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -40,7 +40,9 @@ def assign_roles(view: View) -> Lights:
         return {}
     if game and view.celebrating:
         return _celebration(game)
-    pegs = _peg_lights(view.owners) if view.fix else _peg_lights_of(game)
+    pegs = _peg_lights(game)
+    if view.fix:
+        pegs = pegs | {hole: _light("peg", c) for hole, c in view.fix.picture.owners.items()}
     lights = {hole: pegs[hole] for hole in view.full}
     if popper := next_to_pop(view):
         lights |= _in_order("turn", popper, HOME_HOLES[popper])
@@ -65,14 +67,11 @@ def assign_roles(view: View) -> Lights:
     return lights | _unseen(view, lights) if view.faulty_holes else lights
 
 
-def _peg_lights(owners: Mapping[str, Colour]) -> Lights:
-    """The light of a peg in each hole."""
-    return {hole: _light("peg", owners.get(hole) or HOME_COLOUR.get(hole)) for hole in HOLES}
-
-
 @lru_cache(maxsize=1)
-def _peg_lights_of(game: Game | None) -> Lights:
-    return _peg_lights(game.owners if game else {})
+def _peg_lights(game: Game | None) -> Lights:
+    """The light of a peg in each hole."""
+    owners = game.owners if game else {}
+    return {hole: _light("peg", owners.get(hole) or HOME_COLOUR.get(hole)) for hole in HOLES}
 
 
 def next_to_pop(view: View) -> Colour | None:

@@ -18,9 +18,8 @@ _REFUSED_FOR_A_FIX: Final = (PopRefusal.WRONG_BOARD, PopRefusal.MOVE_UNFINISHED)
 
 def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
     mover = view.game.roller if view.game and view.verdict.hold_counts_a_move else None
-    if (
-        mover and view.is_holding
-    ):  # Nothing else is told, so that this comes before the move counts.
+    if mover and view.is_holding:
+        # Nothing else is told, so that this comes before the move counts.
         yield Prompt("countingMove", {"colour": mover}, occasion=view.held_since)
         return
     if view.is_going_off:

@@ -73,8 +73,12 @@ def cues_for(judgement: Judgement, fixing: Fixing, was_dark: bool) -> Cues:
     if game := judgement.game:
         for move in game.moves:
             for place, colour in (move.source, game.turn), (move.target, move.captures):
-                is_there = colour and (place in HOME_COLOUR or sensed.may_hold(place, colour))
-                if colour and is_there and sensed.faults.hides(place):
+                is_hidden = sensed.faults.hides(place)
+                if (
+                    colour
+                    and is_hidden
+                    and (place in HOME_COLOUR or sensed.may_hold(place, colour))
+                ):
                     hidden[place] = colour
     for hole in judgement.unseen_lifts(fix.picture) if fix else ():
         hidden[hole] = min(sensed.belief.pegs[hole].colours)

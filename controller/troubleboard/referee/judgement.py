@@ -77,6 +77,11 @@ class Judgement:
         return min((fit.picture for fit in self._matches), key=doubt)
 
     @property
+    def likeliest(self) -> Picture | None:
+        """The allowed picture that the sensors show, or else the one that a pop would mean."""
+        return self.seen.picture if self.seen else self.vouched_for
+
+    @property
     def is_right_but_for_doubts(self) -> bool:
         ends = self._goal or self.pictures
         return any(not fit.miscoloured and fit.picture in ends for fit in self._fitting)

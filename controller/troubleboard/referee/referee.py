@@ -238,9 +238,8 @@ class Referee(Struct, dict=True):
             case ChangePlayers(changes):
                 self.record(*changes)
                 self._insist_on(self._judgement.fix)
-                self._note(
-                    alarmed=now
-                )  # What is left is another fix, which this press did not mean.
+                # What is left is another fix, which this press did not mean.
+                self._note(alarmed=now)
             case Insist(wrong, holes):
                 self.health.blame(wrong, holes, self._judgement)
                 self._believe(self._belief.after_blaming())
@@ -248,8 +247,7 @@ class Referee(Struct, dict=True):
             case None if not self._judgement.is_packed_away:
                 self.show_fix(now)
         judgement = self._judgement
-        picture = judgement.seen.picture if judgement.seen else judgement.vouched_for
-        if picture and not judgement.needs_fix:
+        if (picture := judgement.likeliest) and not judgement.needs_fix:
             self._adopt(picture, now, is_by_hold=True)
             self._follow_pegs(now)
         self.fixing = self.fixing.vouched_for()

@@ -30,9 +30,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     unseen_places: Mapping[str, Colour] = {}
     hold_helps: bool = False
     hold_counts_a_move: bool = False
-    touched: frozenset[str] = (
-        frozenset()
-    )  # in a fix, the holes that have been filled since the roll
+    touched: frozenset[str] = frozenset()  # in a fix, the holes filled since the roll
 
     to_check: frozenset[str] = frozenset()
     new_doubts: frozenset[str] = frozenset()  # those of `to_check` that outrank any hint
@@ -51,7 +49,7 @@ def verdict_on(
     belief, ignored = judgement.sensed.belief, judgement.sensed.faults.ignored
     seen, set_up, lacking = judgement.seen, judgement.set_up, judgement.lacking
     fix = judgement.fix if fixing.is_shown else None
-    picture = seen.picture if seen else judgement.vouched_for
+    picture = judgement.likeliest
     is_news = bool(picture and picture.events)
     is_settled = bool(seen and not is_news) if judgement.game else fix is None
     in_hand = judgement.hands.move

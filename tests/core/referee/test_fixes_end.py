@@ -73,7 +73,7 @@ def test_obeying_the_lights_ends_any_fix(step, thorough):
         for _ in range(STEPS_FOR_A_PEG * pegs):
             if not (home.seen["lift"] or home.seen["place"]):
                 break
-            lit = [(hole, role) for hole, role in home.seen["roles"].items()]
+            lit = home.seen["roles"].items()
             lifts = [hole for hole, role in lit if role == "lift" and hole in home.pegs]
             places = [hole for hole, role in lit if role == "place" and hole not in home.pegs]
             assert lifts or places, f"seed {seed}: the lights ask for what cannot be done"
