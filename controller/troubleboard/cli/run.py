@@ -52,7 +52,7 @@ def run(
         if config.board.kind == "gpio":
             machine.require_pi()
         store = stack.enter_context(closing(Store(folder)))
-        board = open_board(config.board, config.wiring)
+        board = open_board(config.for_play.board, config.for_play.wiring)
         # The lights go off first, since the page and the store may take a while to stop.
         stopped_later = stack.enter_context(ExitStack())
         stack.callback(board.close)

@@ -1,11 +1,12 @@
 """Every setting, with its default."""
 
+import dataclasses
 import re
 from functools import cached_property
 from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from troubleboard.config.times import Times
 from troubleboard.errors import InputError
@@ -20,7 +21,7 @@ from troubleboard.layout.wiring import (
     REFERENCE,
     Wiring,
 )
-from troubleboard.rules import COLOURS, DEFAULT, Colour, HouseRules, parse_rules
+from troubleboard.rules import COLOURS, DEFAULT, HOLES, Colour, HouseRules, parse_rules
 from troubleboard.rules.holes import SEAT
 
 Hints = Literal["none", "legal", "coach"]
@@ -31,6 +32,8 @@ PixelOrder = Literal["GRB", "RGB", "GRBW", "RGBW"]
 Name = Annotated[str, Meta(max_length=24)]
 Player = Annotated[str, Meta(pattern=rf"^human\Z|{LEVEL_OR_OWN_PLAYER}")]
 OwnHints = Literal[Hints, ""]
+
+NO_SENSORS: Final = "none"
 
 _SPI_PINS: Final = range(7, 12)
 _I2C_PINS: Final = (2, 3)
@@ -153,8 +156,9 @@ class BoardSettings(Struct, frozen=True):
         """Raise SettingError for settings that cannot go together."""
         if self.kind == "gpio":
             self.check_pins()
-        elif not self.is_chain:
-            raise SettingError("a Pico reads only 74HC165s", "remove board.sensor_kind")
+        elif not self.is_chain and self.sensor_kind != NO_SENSORS:
+            remedy = f'remove board.sensor_kind, or set it to "{NO_SENSORS}"'
+            raise SettingError("a Pico reads only 74HC165s", remedy)
 
     def check_pins(self) -> None:
         """Raise SettingError if two jobs are given the same pin."""
@@ -238,6 +242,25 @@ class Config(TableSettings, frozen=True):
         alike = (w for w in NAMED_WIRINGS.values() if w.sensors == self.wiring.sensors)
         limits = [self.wiring.most_ma, *(w.most_ma for w in alike if self.board.is_chain)]
         return next(filter(None, limits), None)
+
+    @property
+    def sensed_holes(self) -> tuple[str, ...]:
+        return () if self.board.sensor_kind == NO_SENSORS else self.wiring.sensed_holes
+
+    @property
+    def has_sensors(self) -> bool:
+        """Whether real pegs can be followed, which takes a sensor under every hole."""
+        return len(self.sensed_holes) == len(HOLES)
+
+    @property
+    def without_sensors(self) -> "Config":
+        board = replace(self.board, sensor_kind=NO_SENSORS)
+        return replace(self, board=board, wiring=dataclasses.replace(self.wiring, sensors=()))
+
+    @property
+    def for_play(self) -> "Config":
+        """The board as a game opens it. Unfinished sensors are left alone, so none can stop it."""
+        return self if self.has_sensors else self.without_sensors
 
     @property
     def for_the_table(self) -> TableSettings:

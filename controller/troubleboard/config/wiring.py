@@ -1,7 +1,7 @@
 """Checking a wiring table, whether somebody typed it or `trouble calibrate` saved it."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Final
 
@@ -29,7 +29,7 @@ def with_wiring(wiring: Wiring, table: Mapping[str, object]) -> Wiring:
     are_lights_unstated = wiring is REFERENCE and "lights" not in table
     for key, value in table.items():
         if key == "sensors":
-            wiring = replace(wiring, sensors=_sensors(value))
+            wiring = replace(wiring, sensors=_names(key, value, HOLES, _SPARE, MOST_INPUTS))
         elif key == "lights":
             wiring = replace(wiring, lights=_lights(value))
         elif key == "full_level":
@@ -58,6 +58,11 @@ def doubt_about(lights: Sequence[str]) -> str | None:
     return None
 
 
+def lacking(holes: Collection[str]) -> str:
+    """The holes that are not among these, in a few words."""
+    return _some([hole for hole in HOLES if hole not in holes])
+
+
 def _named(value: object) -> Wiring | None:
     name = str(value).strip().lower()
     if name and name not in NAMED_WIRINGS:
@@ -66,16 +71,6 @@ def _named(value: object) -> Wiring | None:
             f"use {_some(list(NAMED_WIRINGS), 'or')}, or leave it out for rev2",
         )
     return NAMED_WIRINGS.get(name)
-
-
-def _sensors(value: object) -> tuple[str, ...]:
-    names = _names("sensors", value, HOLES, _SPARE, MOST_INPUTS)
-    if missing := [hole for hole in HOLES if hole not in names]:
-        raise SettingError(
-            f"wiring.sensors lacks {_some(missing)}",
-            "name all 60 holes, or run `trouble calibrate`",
-        )
-    return names
 
 
 def _lights(value: object) -> tuple[str, ...]:

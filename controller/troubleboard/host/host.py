@@ -13,7 +13,7 @@ from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.delivery import Listeners
 from troubleboard.daemon.scanner import Scanner
-from troubleboard.host.log import LogListener, log_bad_scan
+from troubleboard.host.log import LogListener, log_bad_scan, log_missing_sensors
 from troubleboard.lights.listener import LightsListener
 from troubleboard.referee.referee import RollDie
 from troubleboard.sound.listener import SoundListener
@@ -47,6 +47,7 @@ class Host:
         self.config, self.typed, self.real_time = config, Typed(typed or {}), real_time
         self.sound, self.notices = SoundListener(output), NoticeLog()
         self.listeners: list[Listener] = [self.sound, self.notices]
+        log_missing_sensors(config)
         self.own_players = OwnPlayers()
         self.own_players.admit(with_words(config, self.typed.words).seating.computers.values())
 
@@ -63,7 +64,7 @@ class Host:
         """A daemon for this table. With no store it can only play a recording."""
         config, listeners = self.config, Listeners(self.real_time)
         explain = partial(log_bad_scan, config)
-        scanner = Scanner(board, config.wiring, table.view.full, table.now, explain)
+        scanner = Scanner(board, config.for_play.wiring, table.view.full, table.now, explain)
         daemon = Daemon(table, scanner, listeners, dice)
         self.lights = LightsListener(board.show, config.wiring.lights)
         # The lights are the most urgent, and so come first.

@@ -4,7 +4,8 @@ import logging
 from typing import Final
 
 from troubleboard.boards.sensors.kinds import explain_bad_scan
-from troubleboard.config.settings import Config
+from troubleboard.config.settings import NO_SENSORS, Config
+from troubleboard.config.wiring import lacking
 from troubleboard.game.words import in_words
 from troubleboard.referee.pops import PopRefusal
 from troubleboard.table.listener import Listener
@@ -59,3 +60,13 @@ class LogListener(Listener):
 def log_bad_scan(config: Config, scan: bytes) -> None:
     """Say why a scan is not believed. A board that gives none at all logs its own reason."""
     _log.warning("The sensors do not answer, and %s: %s", *explain_bad_scan(scan, config))
+
+
+def log_missing_sensors(config: Config) -> None:
+    """Say why a board that has some sensors plays in light. It may be a slip in its table."""
+    if not config.has_sensors and config.board.sensor_kind != NO_SENSORS:
+        _log.warning(
+            "The game is played in light until all 60 holes have sensors, and the wiring has "
+            "none for %s: add them with `trouble calibrate`, or to wiring.sensors",
+            lacking(config.sensed_holes),
+        )

@@ -56,12 +56,18 @@ class Wiring:
         return TIED_HIGH in self.sensors or TIED_LOW in self.sensors
 
     @cached_property
+    def sensed_holes(self) -> tuple[str, ...]:
+        return tuple(hole for hole in HOLES if hole in self.sensors)
+
+    @cached_property
     def hole_bytes(self) -> int:
         """How much of a scan it takes to read every hole."""
         return max((at // 8 + 1 for at, bit in enumerate(self.sensors) if bit in HOLES), default=0)
 
     def read(self, scan: bytes) -> frozenset[str] | None:
         """The full holes, or None for a scan that lacks the signature."""
+        if not self.sensors:
+            return _NONE
         bits = int.from_bytes(scan, "big")
         mask, signature = self._signature
         if len(scan) != self.scan_bytes or bits & mask != signature:

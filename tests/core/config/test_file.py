@@ -126,7 +126,6 @@ def test_a_wiring_may_be_a_list_or_a_string():
         (f"[wiring]\nsensors = '{SENSORS.replace('T6', 'T5')}'", "T5 twice, as entries 19 and 20"),
         (f"[wiring]\nsensors = '{SENSORS.replace('T6', 'T5')}'", "did you mean T6?"),
         (f"[wiring]\nsensors = '{SENSORS.replace('T6', 'T66')}'", "'T66'"),
-        (f"[wiring]\nsensors = '{SENSORS.replace('T6', '-')}'", "wiring.sensors lacks T6"),
         ("[wiring]\nlights = [[1]]", "must be a list of names"),
         ("[wiring]\nfull_level = 'low'", "must be 0"),
         ("a = " + "[\n" * 5000, "nest too deeply"),

@@ -9,7 +9,7 @@ from troubleboard.boards.board import BoardError, Scan, failure_explained
 from troubleboard.boards.gpio.button import Debouncer
 from troubleboard.boards.gpio.header import GpioHeader
 from troubleboard.boards.sensors.kinds import sensor_kind
-from troubleboard.config.settings import BoardSettings, SettingError
+from troubleboard.config.settings import NO_SENSORS, BoardSettings, SettingError
 from troubleboard.errors import reason
 from troubleboard.layout.wiring import Wiring
 from troubleboard.lights.frame import Pixel, wire_levels
@@ -48,7 +48,8 @@ class GpioBoard:
         except BoardError:
             self.close()
             raise
-        self._wiring, self._scan_bytes = wiring, wiring.scan_bytes
+        self._wiring = wiring
+        self._scan_bytes = 0 if header.settings.sensor_kind == NO_SENSORS else wiring.scan_bytes
         self._pixel_order = header.settings.pixel_order
         self._frame_owed = False
 

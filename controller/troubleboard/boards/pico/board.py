@@ -32,7 +32,8 @@ class PicoBoard:
     def __init__(self, settings: BoardSettings, wiring: Wiring, quiet: bool = False) -> None:
         self.problem: BoardError | None = None
         self.link_cause: LinkCause = "other"
-        self._link = Link(wiring.scan_bytes, len(wiring.lights), settings.pixel_order)
+        # The protocol has no empty chain, so with no sensors one byte is read and ignored.
+        self._link = Link(wiring.scan_bytes or 1, len(wiring.lights), settings.pixel_order)
         self._port = Port(settings.device)
         self._quiet = quiet
         self._tried_at: int | None = None

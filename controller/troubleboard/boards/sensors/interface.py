@@ -109,3 +109,12 @@ class Sensors:
         """With pull-ups a loose cable reads high, so only an input that is tied low shows it."""
         has_tied_high = TIED_HIGH in wiring.sensors and not cls.has_pull_ups
         return cls.notices_loss or TIED_LOW in wiring.sensors or has_tied_high
+
+
+class NoSensors(Sensors):
+    """The kind `none`, for a board that has only a button and lights. It takes no pin or bus."""
+
+    emulated = Chips
+
+    def read(self) -> bytes:
+        return b""

@@ -6,7 +6,7 @@ from typing import Final
 
 from troubleboard.boards.board import BoardError, install_remedy
 from troubleboard.boards.sensors.interface import Sensors
-from troubleboard.config.settings import Config
+from troubleboard.config.settings import NO_SENSORS, Config
 from troubleboard.errors import InputError, reason
 from troubleboard.layout.wiring import signature_name
 
@@ -16,6 +16,7 @@ _BUILT_IN: Final = {
     "74hc165": "troubleboard.boards.sensors.shift_registers:ShiftRegisters",
     "mcp23017": "troubleboard.boards.sensors.mcp23017:Mcp23017s",
     "matrix": "troubleboard.boards.sensors.matrix:ReedMatrix",
+    NO_SENSORS: "troubleboard.boards.sensors.interface:NoSensors",
 }
 
 

@@ -151,7 +151,7 @@ class Rig:
             self.daemon.listeners.close(finish)
 
     def _new_board(self, pegs: Pegs) -> None:
-        config, self.pegs = self.host.config, pegs
+        config, self.pegs = self.host.config.for_play, pegs
         self.board = EmulatedBoard(
             lambda: self.now, config.wiring, config.board, self._seed, self._sensor_period
         )
