@@ -19,7 +19,15 @@ from troubleboard.rules.moves import MoveJson
 from troubleboard.sound.output import Cue
 from troubleboard.table.view import View
 
-_SHOWN_SECTIONS: Final = ("lights.", "rules.", "names.", "computers.", "hints.", "sound.")
+_SHOWN_SECTIONS: Final = (
+    "lights.",
+    "rules.",
+    "names.",
+    "computers.",
+    "people.",
+    "hints.",
+    "sound.",
+)
 
 TakesBack = Literal["move", "players", "game", "marks"]
 
@@ -52,6 +60,10 @@ class State(TypedDict):
     die: int | None
     pegs: dict[Colour, list[str]]
     moves: list[MoveJson]
+    in_light: list[Colour]  # the colours in light, of the game or of one that is `ready`
+    light_pegs: dict[str, Colour]  # where their pegs are, hole by hole during a move
+    offered: MoveJson | None  # the move in light that a pop would take
+    has_sensors: bool
     lift: list[str]
     place: list[str]
     alarms: int
@@ -113,7 +125,7 @@ def _what_a_takeback_reverses(view: View) -> TakesBack | None:
 
 def swapped_holes(pegs: Mapping[str, Colour], view: View) -> list[str]:
     """The holes whose real peg is not of the colour that the game believes."""
-    believed = {**pegs, **HOME_COLOUR, **(view.game.owners if view.game else {})}
+    believed = {**pegs, **HOME_COLOUR, **(view.game.real_owners if view.game else {})}
     return [hole for hole in HOLES if hole in pegs and pegs[hole] != believed[hole]]
 
 
@@ -122,13 +134,17 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
     roles, settings, advice = assign_roles(view), view.settings, view.advice
     game, fix = view.game, view.fix
     wanted = fix.to_place if fix else {}
-    faults = [str(fault) for fault in view.faults]
+    faults, new_game = [str(fault) for fault in view.faults], view.verdict.new_game
     return State(
         phase=game.phase if game else "setup",
         turn=game.turn if game and game.has_turn else None,
         die=game.die if game else None,
         pegs={c: game.position.peg_names(c) for c in game.position.colours} if game else {},
         moves=[move.as_json() for move in game.moves] if game else [],
+        in_light=list(view.in_light),
+        light_pegs=dict(view.light_pegs),
+        offered=view.offered.as_json() if view.offered else None,
+        has_sensors=view.next_game.has_sensors,
         lift=fix.to_lift if fix else [],
         place=list(wanted),
         alarms=view.alarms,
@@ -149,7 +165,7 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         barred=[barred.as_json() for barred in game.barred] if game else [],
         tries_left=game.rules.tries - game.position.misses if game and game.position.misses else 0,
         tied=list(game.tied) if game else [],
-        ready=list(view.verdict.new_game),
+        ready=list(new_game.colours) if new_game else [],
         lacking=list(view.verdict.lacking),
         finished=list(game.position.finished) if game else [],
         winners=list(game.winners) if game else [],

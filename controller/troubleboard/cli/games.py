@@ -76,7 +76,10 @@ def _headline(saved: StoredGame) -> str:
     if saved.damaged_from:
         result += f" (damaged from event {saved.damaged_from})"
     started = _local(saved.entries[0].at, "%Y-%m-%d %H:%M")
-    players = ", ".join(_seat(colour, played_by) for colour in saved.players)
+    players = ", ".join(
+        _seat(colour, played_by) + " in light" * (colour in last.in_light)
+        for colour in saved.players
+    )
     return f"{saved.number:>4}  {started}  {players}: {result}"
 
 

@@ -27,6 +27,7 @@ Section = Literal[
     "rules",
     "names",
     "computers",
+    "people",
     "hints",
     "sound",
     "speaker",

@@ -85,6 +85,15 @@ class Computers(Struct, frozen=True):
     yellow: Player = "human"
 
 
+class People(Struct, frozen=True):
+    """Where people sit at a board with no sensors, which cannot tell by the Homes."""
+
+    red: bool = True
+    green: bool = False
+    blue: bool = True
+    yellow: bool = False
+
+
 class SeatHints(Struct, frozen=True):
     """Each seat's own hints. An empty one follows `lights.hints`."""
 
@@ -104,6 +113,7 @@ class TableSettings(Struct, frozen=True, dict=True):
     computers: Computers = Computers()
     hints: SeatHints = SeatHints()
     sound: SoundSettings = SoundSettings()
+    people: People = People()
 
     def __post_init__(self) -> None:
         parse_rules(str(self.rules))  # Types alone do not check house rules that came as JSON.

@@ -36,13 +36,19 @@ class Seated(_Event, frozen=True):
     computers: dict[Colour, Computer] = {}
 
 
+class InLight(_Event, frozen=True, tag="in_light"):
+    """From now on these colours have no real pegs, and are played in light."""
+
+    colours: tuple[Colour, ...]
+
+
 class Rolled(_Event, frozen=True):
     colour: Colour
     die: Die
 
 
 class Chose(_Event, frozen=True):
-    """A computer player's decision: the only move that a hand may make for it."""
+    """The decision of a computer, or of a person in light. No other move can then be made."""
 
     move: Move
 
@@ -91,6 +97,7 @@ class Resumed(_Event, frozen=True):
 Event = (
     Started
     | Seated
+    | InLight
     | Rolled
     | Chose
     | Moved

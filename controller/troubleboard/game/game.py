@@ -37,6 +37,7 @@ class Game:
     passed_on: Position | None = None  # where the last roll was made, if it had no move
     places: tuple[Colour, ...] = ()
     seating: events.Seated = field(default_factory=events.Seated)
+    in_light: tuple[Colour, ...] = ()
     chosen: Move | None = None
     yet_to_pop: tuple[Colour, ...] = ()
     rolloff_pops: tuple[tuple[Colour, int], ...] = ()
@@ -103,12 +104,45 @@ class Game:
 
     @cached_property
     def moves(self) -> Sequence[Move]:
-        """The moves that a hand may make now."""
+        """The moves that may be made now."""
         if self.phase != "move" or self.die is None:
             return []
-        if self.is_computers_turn:
+        if self.is_computers_turn or (self.chosen and self.light_is_to_move):
             return [self.chosen] if self.chosen else []
         return legal_moves(self.position, self.die, self.rules)
+
+    @property
+    def light_is_to_move(self) -> bool:
+        return self.phase == "move" and self.turn in self.in_light
+
+    @property
+    def is_persons_doing(self) -> bool:
+        """Whether a person has a part in the move that is owed. A forced one in light has none."""
+        is_forced_in_light = self.light_is_to_move and not self.chosen and len(self.moves) == 1
+        return not (self.is_computers_turn or is_forced_in_light)
+
+    # The game as hands and sensors know it, which is without the colours in light.
+
+    @cached_property
+    def real_position(self) -> Position:
+        return self.without_light(self.position)
+
+    @cached_property
+    def real_owners(self) -> Mapping[str, Colour]:
+        return self.real_position.owners() if self.in_light else self.owners
+
+    @cached_property
+    def real_moves(self) -> Sequence[Move]:
+        return [] if self.light_is_to_move else [*map(self.by_hand, self.moves)]
+
+    def without_light(self, position: Position) -> Position:
+        for colour in self.in_light:
+            position = position.with_pegs(colour, ())
+        return position
+
+    def by_hand(self, move: Move) -> Move:
+        """To a hand, capturing a light peg is only landing in an empty hole."""
+        return move._replace(captures=None) if move.captures in self.in_light else move
 
     @cached_property
     def barred(self) -> Sequence[Barred]:
@@ -146,10 +180,13 @@ class Game:
                 elif colour not in position.colours:
                     position = position.joined_by(colour)
         chosen = earlier.chosen if position == earlier.position else None
+        if earlier.turn in self.in_light and earlier.turn not in self.seating.computers:
+            chosen = None  # The person is to choose again.
         return replace(
             earlier,
             position=position,
             seating=self.seating,
+            in_light=self.in_light,
             chosen=chosen,
             before_change_of_players=self.before_change_of_players
             or earlier.before_change_of_players,
@@ -158,9 +195,12 @@ class Game:
     def taken_back(self) -> "Game | None":
         """The game before the last thing that a person did; None if nobody has done anything."""
         if self.before_change_of_players:
-            return replace(self.before_change_of_players, seating=self.seating)
+            before = self.before_change_of_players
+            return replace(before, seating=self.seating, in_light=self.in_light)
+        if self.light_is_to_move and self.chosen and not self.is_computers_turn:
+            return replace(self, chosen=None)
         game = self
-        while game.before_last_move and game.before_last_move.is_computers_turn:
+        while game.before_last_move and not game.before_last_move.is_persons_doing:
             game = game.before_last_move
         earlier = replace(self, before_last_move=game.before_last_move)
         return earlier.undone()
@@ -214,6 +254,8 @@ def _continued(game: Game, event: Event) -> Game:
             return replace(game, chosen=move)
         case events.Seated():
             return replace(game, seating=event)
+        case events.InLight(colours):
+            return replace(game, in_light=colours, sealed=True)
         case events.Retracted():
             return _existing(game.undone())
         case events.Undone():
@@ -286,8 +328,8 @@ def _moved(game: Game, move: Move) -> Game:
         phase="pop",
         last_move=move,
         before_last_move=game,
-        before_change_of_players=game.before_change_of_players if game.is_computers_turn else None,
-        sealed=position.has_finished(game.turn),
+        before_change_of_players=None if game.is_persons_doing else game.before_change_of_players,
+        sealed=position.has_finished(game.turn) or game.light_is_to_move,
         places=game.places + placed,
     )
     if placed and not (game.places and moved.is_contested):
@@ -335,7 +377,8 @@ def _left(game: Game, colour: Colour) -> Game:
 def _joined(game: Game, colour: Colour) -> Game:
     if colour in game.position.colours or not game.is_contested:
         raise IllegalMoveError(f"{colour} cannot join")
-    joined = replace(game, position=game.position.joined_by(colour), sealed=True)
+    in_light = tuple(other for other in game.in_light if other != colour)
+    joined = replace(game, position=game.position.joined_by(colour), in_light=in_light, sealed=True)
     if game.phase == "rolloff":
         return _rolling_off(joined, (*game.yet_to_pop, colour), game.rolloff_pops)
     return joined

@@ -21,13 +21,16 @@ def in_words(event: Event, game: Game | None) -> str:
             seats = [f"{colour} is {name!r}" for colour, name in names.items()]
             seats += [f"{colour} is the computer ({level})" for colour, level in computers.items()]
             return ", ".join(seats) or "no seat has a name or a computer"
+        case events.InLight(colours):
+            return f"in light: {', '.join(colours)}"
         case events.Rolled(colour, die):
             if not game or not game.passed:
                 return f"{colour} pops {die}"
             why = next((_WHY_NOT[rule] for rule, _ in game.barred if rule in _WHY_NOT), "")
             return f"{colour} pops {die} and cannot move{why}"
         case events.Chose(move):
-            return f"the computer chooses {move}"
+            chooser = game.turn if game and not game.is_computers_turn else "the computer"
+            return f"{chooser} chooses {move}"
         case events.Moved(colour, move):
             words = f"{colour} moves {move.source} to {move.target}"
             if game and (place := game.place_of(colour)):

@@ -54,7 +54,9 @@ class Host:
     def start(self, board: Board, store: Store, dice: RollDie, now: int, alarms: int = 0) -> Daemon:
         """A daemon that resumes the store's game. Closing its listeners closes the store."""
         memory, settings = store.memory if store.is_loaded else None, self.config.for_the_table
-        table = Table.resumed(store.history, memory, settings, now, alarms, self.typed)
+        table = Table.resumed(
+            store.history, memory, settings, now, alarms, self.typed, self.config.has_sensors
+        )
         daemon = self.drive(table, board, store, dice)
         daemon.submit(TakeSeats())
         self._warn_of_rules_that_wait(table)

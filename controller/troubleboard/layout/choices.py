@@ -4,7 +4,7 @@ from math import atan2, cos, sin
 from typing import Final, NamedTuple
 
 from troubleboard.layout.geometry import HOLE_PLACES, Point
-from troubleboard.rules.holes import COLOURS, LANE
+from troubleboard.rules.holes import COLOURS, HOME_HOLES, LANE
 
 # By Finish slot, from 1 to 4.
 SEAT_PLAYERS: Final = ("human", "easy", "normal", "strong")
@@ -25,6 +25,8 @@ CHOICE_HOLES: Final = TRACK_CHOICES | {
     for player, slot in zip(SEAT_PLAYERS, LANE[colour], strict=True)
 }
 
+# A board with no sensors has these too, since no Home can be filled or emptied.
+DOME_CHOICES: Final = {"new": "T5"} | {f"{c}=nobody": HOME_HOLES[c][0] for c in COLOURS}
 
 _ROBOT: Final = "M-3 -2.6H3V1.6H-3ZM0 -2.6V-4.2M-1.2 -1v.8M1.2 -1v.8"
 

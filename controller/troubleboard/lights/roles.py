@@ -12,6 +12,7 @@ from troubleboard.rules import COLOURS, HOLES, Colour, Move, side_of
 from troubleboard.rules.holes import HOME_COLOUR, HOME_HOLES, LANE, PLACE, TRACK
 from troubleboard.rules.moves import counted_holes
 from troubleboard.table.chooser import Menu, choices_in_force
+from troubleboard.table.light_pegs import hole_left_by
 from troubleboard.table.view import View
 
 
@@ -44,8 +45,10 @@ def assign_roles(view: View) -> Lights:
     if view.fix:
         pegs = pegs | {hole: _light("peg", c) for hole, c in view.fix.picture.owners.items()}
     lights = {hole: pegs[hole] for hole in view.full}
+    for hole, colour in view.light_pegs.items():
+        lights[hole] = _light("light", colour)
     if popper := next_to_pop(view):
-        lights |= _in_order("turn", popper, HOME_HOLES[popper])
+        lights |= _turn(view, popper)
     for hole in view.faulty_holes:
         lights[hole] = _light("fault", _peg_in_faulty_hole(view, hole))
     for hole in verdict.to_check:
@@ -57,6 +60,9 @@ def assign_roles(view: View) -> Lights:
     elif view.verdict.lacking:
         for colour in view.verdict.lacking:
             lights |= _wanting(view, colour, view.settings.rules.pegs)
+    elif game and game.light_is_to_move:
+        # While a move is being saved, the peg has landed and `game` has yet to say so.
+        lights |= {} if view.is_saving else _move_in_light(view, game)
     elif game and _wants_hints(view, game) and Outage.LINK not in view.faults:
         lights |= _hints(view, game, view.advice.best)
         for hole in verdict.new_doubts:
@@ -70,15 +76,21 @@ def assign_roles(view: View) -> Lights:
 @lru_cache(maxsize=1)
 def _peg_lights(game: Game | None) -> Lights:
     """The light of a peg in each hole."""
-    owners = game.owners if game else {}
+    owners = game.real_owners if game else {}
     return {hole: _light("peg", owners.get(hole) or HOME_COLOUR.get(hole)) for hole in HOLES}
 
 
 def next_to_pop(view: View) -> Colour | None:
     game = view.game
     if view.verdict.new_game and (game is None or game.phase == "over"):
-        return view.verdict.new_game[0]
+        return view.verdict.new_game.colours[0]
     return game.turn if game and game.awaits_pop else None
+
+
+def _turn(view: View, colour: Colour) -> Lights:
+    """A Home in light swirls more dimly where it has no peg, so that its pegs can be counted."""
+    is_in_light, home = colour in view.in_light, enumerate(HOME_HOLES[colour])
+    return {h: _light("turn", colour, n, is_in_light and h not in view.light_pegs) for n, h in home}
 
 
 def _check(view: View, hole: str) -> Light:
@@ -101,7 +113,7 @@ def _wants_hints(view: View, game: Game) -> bool:
 
 
 def _choices(view: View, menu: Menu) -> Lights:
-    bright = {menu.selected} if menu.selected else choices_in_force(view.settings, view.game)
+    bright = {menu.selected} if menu.selected else choices_in_force(view.next_game, view.game)
     return {hole: _light("choice", not_best=c not in bright) for c, hole in menu.holes.items()}
 
 
@@ -136,6 +148,24 @@ def _hints(view: View, game: Game, best: Move | None) -> Lights:
         lights[move.target] = _light(role, colour, not_best=best not in (None, move))
     if view.verdict.victim:
         lights |= _wanting(view, view.verdict.victim, game.rules.pegs)
+    return lights
+
+
+def _move_in_light(view: View, game: Game) -> Lights:
+    """The one move that is offered or about to be made. With no hints, only which peg it is."""
+    move = view.offered or (game.moves[0] if len(game.moves) == 1 else None)
+    if move is None or game.die is None or view.rolling or view.menu:
+        return {}
+    colour, not_best = game.turn, bool(view.offered) and view.advice.best not in (None, move)
+    lights: Lights = {}
+    if _wants_hints(view, game):
+        way = counted_holes(colour, move, game.die) if view.offered else ()
+        lights = _in_order("path", colour, (hole for hole in way if hole not in view.light_pegs))
+        if not view.walk or view.steps < len(view.walk.holes) - 1:
+            role: Role = "capture" if move.captures else "target"
+            lights[move.target] = _light(role, colour, not_best=not_best)
+    if not view.walk:
+        lights[hole_left_by(move, game)] = _light("movable", colour, not_best=not_best)
     return lights
 
 

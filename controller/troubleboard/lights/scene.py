@@ -2,6 +2,8 @@
 
 from typing import Final, NamedTuple
 
+from msgspec.structs import astuple
+
 from troubleboard.config.times import Times
 from troubleboard.game.game import Game
 from troubleboard.layout.geometry import DIE_FACES, PIPS
@@ -11,6 +13,7 @@ from troubleboard.lights.styles import Style
 from troubleboard.referee.faults import Outage
 from troubleboard.rules import Colour
 from troubleboard.rules.holes import HOME_HOLES, ROUTE
+from troubleboard.table.light_pegs import Journey
 from troubleboard.table.view import View
 
 _CLOCKWISE_PIPS: Final = ("P1", "P5", "P6", "P7", "P3", "P2", "P4")
@@ -32,12 +35,16 @@ Scene = dict[str, Glow | Light]
 def compose(view: View, lights: Lights, has_pips: bool, now: int) -> Scene:
     scene: Scene = {**lights}
     game, times = view.game, view.settings.times
+    if game and view.verdict.capture_by_light:
+        scene |= _capture_flash(view, game, now)
     if game and not view.fix and not view.celebrating:
         scene |= _capture_flash(view, game, now)
         if not view.rolling:
             scene |= _no_move(view, game, lights, times, now)
             if not has_pips:
                 scene |= _counted_out(view, game, lights, times, now)
+    for journey in journeys(view, now):
+        _draw_journey(scene, journey, lights, now)
     if view.is_holding and view.held_since is not None:
         return scene | _filling(now - view.held_since, times)
     die = _die(view, times, now)
@@ -48,7 +55,28 @@ def is_final(view: View, now: int) -> bool:
     """Whether the passing effects are over, so that the scene stays until the view changes."""
     die_settles = _shown_at(view, view.settings.times) + max(styles.DIE_FRESH_MS, styles.NO_MOVE_MS)
     flash_ends = view.moments.captured + styles.CAPTURE_FLASH.period_ms
-    return view.held_since is None and now >= max(die_settles, flash_ends)
+    is_still = view.held_since is None and not journeys(view, now)
+    return is_still and now >= max(die_settles, flash_ends)
+
+
+def journeys(view: View, now: int) -> list[Journey]:
+    """Those of the light pegs that are on their way."""
+    return [each for each in (*view.runs, view.walk) if each and now < each.ends_at]
+
+
+def _draw_journey(scene: Scene, journey: Journey, lights: Lights, now: int) -> None:
+    """Draw a light peg over all but the steps of a fix, with a trail in the holes that are dark."""
+    colour, holes, since, step_ms = astuple(journey)
+    steps, goal = journey.steps_by(now), lights.get(holes[-1])
+    if goal and goal.role in ("light", "turn") and goal.colour == colour:
+        scene.pop(holes[-1], None)  # A peg that runs is there already, for the game.
+    for count, hole in enumerate(holes[:steps], start=1):
+        left_at = since + count * step_ms
+        if now < left_at + styles.TRAIL.period_ms and hole not in lights:
+            scene[hole] = Glow(styles.TRAIL, colour, since=left_at)
+    covered = lights.get(holes[steps])
+    if covered is None or (now >= since and covered.role not in ("lift", "place")):
+        scene[holes[steps]] = Glow(styles.TRAVELLING, colour)
 
 
 def _shown_at(view: View, times: Times) -> int:
@@ -79,7 +107,7 @@ def _die(view: View, times: Times, now: int) -> Scene:
 
 def _refusal(view: View, lights: Lights, die: Scene, has_pips: bool) -> Scene:
     """The die keeps its face. With no die lights, the pegs that have nothing else to say answer."""
-    idle = [hole for hole, light in lights.items() if light.role in ("peg", "turn", "win")]
+    idle = [hole for hole, light in lights.items() if light.role in ("peg", "light", "turn", "win")]
     answering = (list(die) or ["P4"]) if has_pips else idle
     return dict.fromkeys(answering, Glow(styles.REFUSED, since=view.moments.refused))
 
@@ -99,7 +127,8 @@ def _no_move(view: View, game: Game, lights: Lights, times: Times, now: int) -> 
     since = _shown_at(view, times)
     if not game.passed or now >= since + styles.NO_MOVE_MS:
         return {}
-    stuck = (hole for hole, light in lights.items() if light[:2] == ("peg", game.roller))
+    pegs = (("peg", game.roller), ("light", game.roller))
+    stuck = (hole for hole, light in lights.items() if light[:2] in pegs)
     return dict.fromkeys(stuck, Glow(styles.CANNOT_MOVE, game.roller, since=since))
 
 
@@ -107,7 +136,8 @@ def _capture_flash(view: View, game: Game, now: int) -> Scene:
     move, since = game.last_move, view.moments.captured
     if not move or not move.captures or now >= since + styles.CAPTURE_FLASH.period_ms:
         return {}
-    flashing = view.full.intersection((move.target, *HOME_HOLES[move.captures]))
+    home = () if view.fix else HOME_HOLES[move.captures]
+    flashing = view.full.intersection((move.target, *home)) | view.light_pegs.keys() & {move.target}
     return dict.fromkeys(flashing, Glow(styles.CAPTURE_FLASH, since=since))
 
 

@@ -20,6 +20,7 @@ Role = Literal[
     "check",
     "fault",
     "turn",
+    "light",
     "peg",
 ]
 
@@ -102,6 +103,8 @@ ROLE_STYLES: Final[Mapping[Role, Style]] = {
     "check": Style(breathe, 600, 0.3, 0.8),
     "fault": Style(blink, 3000, 0.2, 0.45, tint=AMBER, prefers_colour=True),
     "turn": Style(comet, 1000, 0.4, 1, stagger=1 / 4),
+    # The only bright light that holds still, and so is no hint and no fix in any palette.
+    "light": Style(steady, 1000, 0.8, 0.8),
     "peg": Style(steady, 1000, 0.3, 0.3),
 }
 
@@ -123,6 +126,10 @@ NO_MOVE_MS: Final = 1800
 REFUSED: Final = Style(blink, 500, 0.2, 1, tint=MAGENTA)
 
 CAPTURE_FLASH: Final = Style(drain, 800, 0.3, 1, tint=WHITE)
+
+# A light peg on its way, and the glow that it leaves in each hole.
+TRAVELLING: Final = Style(steady, 1000, 1, 1)
+TRAIL: Final = Style(drain, 400, 0.2, 0.7)
 
 HOLD: Final = Style(steady, 1000, 0.8, 0.8, tint=WHITE)
 LONG_HOLD: Final = Style(steady, 1000, 1, 1, tint=AMBER)

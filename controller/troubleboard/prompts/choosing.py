@@ -9,14 +9,17 @@ from troubleboard.table.chooser import LastChoice, Menu, is_quick, settings_for
 from troubleboard.table.view import View
 
 
-def menu_prompt(menu: Menu, settings: TableSettings) -> Prompt:
+def menu_prompt(menu: Menu, settings: TableSettings, has_sensors: bool) -> Prompt:
     if menu.selected is None:
-        return Prompt("chooser.open", occasion=menu.opened_at)
+        return Prompt(
+            "chooser.open" if has_sensors else "chooser.open.dome", occasion=menu.opened_at
+        )
     seat, _, choice = menu.selected.rpartition("=")
     values: Values = {"choice": choice, "outcome": _outcome_of(choice, settings)}
     if seat:
         values["seat"] = parse_colour(seat)
-    return Prompt("chooser.selected", values, occasion=(menu.opened_at, menu.selected))
+    key = "chooser.selected" if has_sensors else "chooser.offered"
+    return Prompt(key, values, occasion=(menu.opened_at, menu.selected))
 
 
 def chosen_prompts(view: View, chosen: LastChoice) -> Iterator[Prompt]:

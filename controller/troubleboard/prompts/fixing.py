@@ -34,9 +34,15 @@ def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
     # A step is news once for its colour, however many pegs it moves. Several colours are one step.
     colours = frozenset(asked.values())
     occasion = (view.alarms, "many" if len(colours) > 1 else colours, key == "fix.lift.spare")
-    if len(colours) > 1:
-        yield Prompt("fix.many", {}, "fix", occasion)
-    yield Prompt(key, values, "fix", occasion)
+    if view.game and (capture := view.verdict.capture_by_light) and capture.captures:
+        # As the news of that move, so that the capture is not told again afterwards.
+        attacker, victim = view.game.owners[capture.target], capture.captures
+        values = {"player": attacker, "victim": victim, "colour": victim, "source": capture.target}
+        yield Prompt("fix.captured", values, "news", len(view.history))
+    else:
+        if len(colours) > 1:
+            yield Prompt("fix.many", {}, "fix", occasion)
+        yield Prompt(key, values, "fix", occasion)
     if (len(lift) > 1 or len(wanted) > 1) and not view.verdict.lacking:
         yield Prompt("moreFixes")
     if mover:
@@ -48,7 +54,11 @@ def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
 
 def refusal_prompts(view: View, game: Game) -> Iterator[Prompt]:
     """Why a pop did not roll. However often a child pops, that is news once for each roll."""
-    if game.phase == "move" and _refusal_since_the_roll(view) is PopRefusal.MOVE_OWED:
+    if (
+        game.phase == "move"
+        and not game.light_is_to_move
+        and _refusal_since_the_roll(view) is PopRefusal.MOVE_OWED
+    ):
         yield Prompt("moveOwed", {"colour": game.turn}, occasion=view.moments.rolled)
 
 

@@ -17,7 +17,7 @@ _Situation = tuple[str, Values]
 def game_prompts(view: View, game: Game) -> Iterator[Prompt]:
     # A computer's choice, or a new name, is no reason to say anything again.
     step = len(view.history)
-    while isinstance(view.history[step - 1], events.Chose | events.Seated):
+    while isinstance(view.history[step - 1], events.Chose | events.Seated | events.InLight):
         step -= 1
     if news := _news(view, game, view.history[step - 1]):
         yield Prompt(*news, "news", step)
@@ -26,7 +26,7 @@ def game_prompts(view: View, game: Game) -> Iterator[Prompt]:
     if game.phase == "move":
         yield from _move_owed(view, game, occasion)
     elif game.phase == "over":
-        yield Prompt(*_game_over(game), "turn", step)
+        yield Prompt(*_game_over(view, game), "turn", step)
     else:
         yield Prompt(*_next_pop(game), "turn", occasion)
 
@@ -91,8 +91,12 @@ def _next_pop(game: Game) -> _Situation:
     return "turn.computer" if is_computer else "turn", values
 
 
-def _game_over(game: Game) -> _Situation:
+def _game_over(view: View, game: Game) -> _Situation:
     values: Values = {"winners": list(game.winners)}
+    if view.verdict.is_rematch or not (view.next_game.has_sensors or game.can_play_on):
+        return "rematch.ready", values
+    if not view.next_game.has_sensors:
+        return "playOn.dome", values
     if game.is_walkover:
         return "walkover", values
     if game.can_play_on:
@@ -109,8 +113,10 @@ def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
     roll: Values = {"player": game.turn, "die": game.die}
     if move := view.verdict.in_hand:
         yield Prompt("inHand.faultyTarget" if move.target in view.faulty_holes else "inHand", roll)
-    if game.is_computers_turn:
-        key, values = _computers_move(game.chosen)
+    if game.light_is_to_move and game.moves:
+        yield from _move_in_light(view, game, roll)
+    elif game.is_computers_turn:
+        key, values = _computers_move(game.chosen and game.by_hand(game.chosen))
         yield Prompt(key, roll | values, "move", occasion)
     elif view.settings.hints_for(game.turn) == "none":
         yield Prompt("move.unaided", roll, "move", occasion)
@@ -119,12 +125,27 @@ def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
             yield Prompt(key, roll | values, "move", occasion)
         if view.verdict.victim:
             yield Prompt("victim", {"colour": view.verdict.victim}, occasion=occasion)
-        if (best := view.advice.best) and len(game.moves) > 1:
-            yield Prompt("coach", {"source": best.source, "target": best.target})
-        yield Prompt("legalMoves", {"moves": [[m.source, m.target] for m in game.moves]})
+        yield from _all_moves(view, game)
     for _, barred in game.barred:
         if barred and barred.captures:
             yield Prompt("safe", {"colour": barred.captures})
+
+
+def _all_moves(view: View, game: Game) -> Iterator[Prompt]:
+    if (best := view.advice.best) and len(game.moves) > 1:
+        yield Prompt("coach", {"source": best.source, "target": best.target})
+    yield Prompt("legalMoves", {"moves": [[m.source, m.target] for m in game.moves]})
+
+
+def _move_in_light(view: View, game: Game, roll: Values) -> Iterator[Prompt]:
+    if len(game.moves) == 1:
+        yield Prompt("lightMoves", roll)
+        return
+    # Each player hears once in a game how to choose, and again after a long wait.
+    yield Prompt("offered", roll, f"offered.{game.turn}")
+    yield Prompt("offered.again", roll, occasion=view.moments.rolled)
+    if view.settings.hints_for(game.turn) != "none":
+        yield from _all_moves(view, game)
 
 
 def _computers_move(move: Move | None) -> _Situation:
@@ -140,13 +161,15 @@ def _persons_moves(view: View, game: Game) -> Iterator[_Situation]:
     """A capture, if there is one, and then the kind of move."""
     is_forced = len(game.moves) == 1
     captures = {move: move.captures for move in game.moves if move.captures}
-    standing = view.full | view.faulty_holes
+    standing = view.full.union(view.faulty_holes, view.light_pegs)
     begun = [
         move for move in captures if move == view.verdict.in_hand or move.target not in standing
     ]
     if captures:
         move = (begun or list(captures))[0]
         key = "capture.begun" if begun else "capture.forced" if is_forced else "capture"
+        if captures[move] in game.in_light and key != "capture":
+            key = "capture.light"
         yield key, {"colour": captures[move], "target": move.target}
     if any(move.source in HOME_COLOUR for move in game.moves):
         yield "enter" if is_forced else "move.orEnter", {}

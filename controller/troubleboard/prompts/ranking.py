@@ -25,7 +25,17 @@ from troubleboard.rules.holes import PEGS_EACH, TRACK
 from troubleboard.table.view import View
 
 # The other lights are explained by the sentence that always comes with them.
-LESSONS: Final = ("turn", "movable", "target", "capture", "not_best", "path", "check", "peg")
+LESSONS: Final = (
+    "turn",
+    "movable",
+    "target",
+    "capture",
+    "not_best",
+    "path",
+    "check",
+    "light",
+    "peg",
+)
 
 _REFUSALS_BEFORE_HELP: Final = 3
 
@@ -43,7 +53,7 @@ def prompts(view: View) -> list[Prompt]:
     elif view.is_off:
         found.append(Prompt("off"))
     elif view.menu:
-        found.append(menu_prompt(view.menu, view.settings))
+        found.append(menu_prompt(view.menu, view.settings, view.next_game.has_sensors))
     else:
         found += _at_the_board(view)
     if Outage.STORAGE in view.faults:
@@ -67,12 +77,13 @@ def _at_the_board(view: View) -> Iterator[Prompt]:
         yield from doubt_prompts(view)
         yield from (
             _setting_up(view)
-            if view.verdict.new_game or view.verdict.lacking
+            if (view.verdict.new_game and not view.verdict.is_rematch) or view.verdict.lacking
             else game_prompts(view, game)
         )
     else:
         yield from _setting_up(view)
-    if game and game.phase != "over" and view.refusals.in_a_row >= _REFUSALS_BEFORE_HELP:
+    is_stuck = view.refusals.in_a_row >= _REFUSALS_BEFORE_HELP and not view.walk
+    if game and game.phase != "over" and is_stuck and view.next_game.has_sensors:
         yield Prompt("stuck", occasion=view.moments.rolled)
     if view.verdict.is_a_peg_short:
         yield Prompt("lostPeg")
@@ -88,12 +99,15 @@ def _at_the_board(view: View) -> Iterator[Prompt]:
 
 def _setting_up(view: View) -> Iterator[Prompt]:
     values: Values
-    if view.verdict.new_game and view.fix:
-        key, values = "newOrOld", {"players": list(view.verdict.new_game)}
-    elif view.verdict.new_game:
-        first = view.verdict.new_game[0]
-        key = "ready.computer" if first in view.settings.seating.computers else "ready"
-        values = {"players": list(view.verdict.new_game), "player": first}
+    new_game = view.verdict.new_game
+    if new_game and view.fix:
+        key, values = "newOrOld", {"players": list(new_game.colours)}
+    elif new_game and new_game.stand_in and view.next_game.has_sensors:
+        key, values = "ready.alone", {"seat": new_game.stand_in, "pegs": view.verdict.new_pegs}
+    elif new_game:
+        first = new_game.colours[0]
+        key = "ready.computer" if first in new_game.seating.computers else "ready"
+        values = {"players": list(new_game.colours), "player": first}
     elif view.verdict.lacking:
         key, values = "partnersLacking.lit", {"colours": list(view.verdict.lacking)}
     else:
@@ -111,9 +125,8 @@ def _may_set_up_wrongly(view: View) -> bool:
     is_over = game is not None and game.phase == "over"
     is_clearing = view.fix is not None and view.full.isdisjoint(TRACK)
     usual = game.rules.pegs if game else PEGS_EACH
-    return (
-        (is_over or is_clearing) and not view.verdict.new_game and view.settings.rules.pegs != usual
-    )
+    is_filling = (is_over or is_clearing) and not view.verdict.new_game
+    return is_filling and view.next_game.has_sensors and view.settings.rules.pegs != usual
 
 
 def _may_be_swapped(view: View) -> bool:
@@ -129,6 +142,8 @@ def _lessons(view: View, game: Game) -> list[Prompt]:
     lit: set[str] = {light.role for light in lights}
     if game.is_computers_turn:
         lit -= _LESSONS_FOR_THE_PLAYER
-    if any(light.not_best for light in lights):
+    if game.light_is_to_move:
+        lit.discard("path")  # Nobody has to count.
+    if any(light.not_best and light.role != "turn" for light in lights):
         lit.add("not_best")
     return [prompt for name, prompt in _LESSON_PROMPTS.items() if name in lit]

@@ -46,8 +46,8 @@ def presumed_belief(game: Game | None, full: frozenset[str]) -> Belief:
     """With no evidence, every peg is taken to have stood where the game has it."""
     if game is None:
         return Belief()
-    owners = dict(game.owners)
-    for colour in game.position.colours:
+    owners = dict(game.real_owners)
+    for colour in game.real_position.colours:
         holes = sorted(HOME_HOLES[colour], key=lambda hole: hole not in full)
         owners |= dict.fromkeys(holes[: game.position.at_home(colour)], colour)
     return Belief().after_accepting(owners)
@@ -55,7 +55,7 @@ def presumed_belief(game: Game | None, full: frozenset[str]) -> Belief:
 
 def owners_of(game: Game | None, full: frozenset[str], faults: Faults) -> dict[str, Colour]:
     """The colour that belongs in each hole that holds a peg, if any does."""
-    unfollowed, owners = unfollowed_holes(game), game.owners if game else {}
+    unfollowed, owners = unfollowed_holes(game), game.real_owners if game else {}
     known = {**owners, **HOME_COLOUR, **unfollowed}
     unseen = faults.ignored.intersection(owners).difference(unfollowed)
     return {hole: known[hole] for hole in sorted(full | unseen) if hole in known}
@@ -71,7 +71,7 @@ def cues_for(judgement: Judgement, fixing: Fixing, was_dark: bool) -> Cues:
         return cues
     hidden: dict[str, Colour] = {}
     if game := judgement.game:
-        for move in game.moves:
+        for move in game.real_moves:
             for place, colour in (move.source, game.turn), (move.target, move.captures):
                 is_hidden = sensed.faults.hides(place)
                 if (
@@ -90,9 +90,9 @@ def _cues_of(game: Game | None, was_dark: bool) -> Cues:
     # Between games, people fill each Home with its own colour.
     homes = {} if game and game.phase != "over" else {HOME[c]: c for c in COLOURS}
     return Cues(
-        playing=frozenset(game.position.colours if game else ()),
+        playing=frozenset(game.real_position.colours if game else ()),
         wanted=homes,
-        captures=tuple(move for move in game.moves if move.captures) if game else (),
+        captures=tuple(move for move in game.real_moves if move.captures) if game else (),
         was_dark=was_dark,
         unfollowed=unfollowed_holes(game),
     )

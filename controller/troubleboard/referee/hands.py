@@ -26,6 +26,12 @@ class Hands:
         self.move = self._move_in_hand()
 
     @property
+    def move_as_played(self) -> Move | None:
+        """That move as the game has it, with any light peg that it captures."""
+        roll = self._roll
+        return next((m for m in roll.moves if roll.by_hand(m) == self.move), None) if roll else None
+
+    @property
     def is_thinking(self) -> bool:
         """Whether all that is missing is one movable peg, in the hand of its player."""
         move = self.move
@@ -68,7 +74,7 @@ class Hands:
         game, in_hand = self._game, self.move
         if game is None:
             return None
-        for move in [in_hand] if in_hand and game.phase == "move" else game.moves:
+        for move in [in_hand] if in_hand and game.phase == "move" else game.real_moves:
             begun = move == in_hand or self._is_lifted(move.target, game)
             colour = move.captures
             if colour and begun and self._sensed.homes[colour][0] <= game.position.at_home(colour):
@@ -80,7 +86,8 @@ class Hands:
         game = self._game
         if game is None or game.phase == "move":
             return bool(game and picture.move and self._have_begun(picture.move, game.turn))
-        return bool(game.last_move and not picture.move and self._are_taking_back(game.last_move))
+        last = game.last_move
+        return bool(last and not picture.move and self._are_taking_back(game.by_hand(last)))
 
     @cached_property
     def _displaced(self) -> list[tuple[str | None, Peg]]:
@@ -157,7 +164,7 @@ class Hands:
         roll = self._roll
         if roll is None:
             return None
-        lifted = [move for move in roll.moves if self._is_lifted(move.source, roll)]
+        lifted = [move for move in roll.real_moves if self._is_lifted(move.source, roll)]
         if len(lifted) != 1:
             return None
         is_made = roll is not self._game and not self._sensed.difference(self._pictures[0]).place

@@ -132,6 +132,6 @@ class SensorHealth(Struct):
 @lru_cache(maxsize=1)
 def movable_holes(game: Game | None) -> frozenset[str]:
     """The holes of the pegs that could make the move that is owed."""
-    sources = [move.source for move in game.moves] if game else []
+    sources = [move.source for move in game.real_moves] if game else []
     homes = (HOME_HOLES[HOME_COLOUR[source]] for source in sources if source in HOME_COLOUR)
     return frozenset(sources).union(*homes)

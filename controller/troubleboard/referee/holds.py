@@ -38,7 +38,8 @@ def meaning_of_hold(
         return _insisting(setup, judgement, is_long)
     if not was_fix_shown:
         return None
-    if game and judgement.in_progress and _missed(game, fix, judgement) == game.position.unfinished:
+    racing = game.real_position.unfinished if game and judgement.in_progress else ()
+    if game and racing and _missed(game, fix, judgement) == racing:
         return None  # Everybody's pegs are off the board: a spill, or the end of the evening.
     if game and (changes := _changes_of_players(game, fix, judgement)):
         return ChangePlayers(changes)
@@ -103,7 +104,7 @@ def _has_come(colour: Colour, game: Game, judgement: Judgement) -> bool:
 def _missed(game: Game, fix: Difference, judgement: Judgement) -> tuple[Colour, ...]:
     """The colours with no peg in its place. One whose pegs all stand on faulty sensors is not."""
     sensed = judgement.sensed
-    on_board = {colour for hole, colour in game.owners.items() if hole in sensed.full}
+    on_board = {colour for hole, colour in game.real_owners.items() if hole in sensed.full}
     missed = set(fix.to_place.values()) - on_board
     return tuple(c for c in game.position.unfinished if c in missed and not sensed.homes[c][0])
 

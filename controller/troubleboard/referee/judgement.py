@@ -11,9 +11,10 @@ from troubleboard.game.game import Game
 from troubleboard.referee.belief import Belief
 from troubleboard.referee.faults import Faults, SensorFault
 from troubleboard.referee.hands import Hands
+from troubleboard.referee.next_game import NextGame
 from troubleboard.referee.pictures import Difference, Picture, SensedPicture, allowed_pictures
 from troubleboard.referee.senses import Senses
-from troubleboard.rules import Colour, HouseRules
+from troubleboard.rules import Colour, Move
 from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, PEGS_EACH
 from troubleboard.rules.sides import lacking_colours
 
@@ -39,9 +40,9 @@ class Judgement:
         is_fixing: bool,
         goal: tuple[Event, ...] | None,
         rolled_at: int,
-        next_rules: HouseRules,
+        next_game: NextGame,
     ) -> None:
-        self.game, self._faults, self._next_rules = game, faults, next_rules
+        self.game, self._faults, self._next_game = game, faults, next_game
         self.sensed = SensedPicture(senses, faults, belief, rolled_at)
         self.pictures = allowed_pictures(game) if game else ()
         if game and game.phase == "over" and not game.can_play_on and self._winner_is_home(game):
@@ -108,29 +109,51 @@ class Judgement:
 
     @property
     def nearest_setup(self) -> Difference | None:
-        game, pegs = self.game, self._next_rules.pegs
-        setup = self.sensed.nearest_setup(pegs)
+        game, sensed, next_game = self.game, self.sensed, self._next_game
+        pegs = next_game.rules.pegs
+        if not next_game.has_sensors:
+            return sensed.setup((), pegs, next_game)
+        if lone := sensed.lone_home(pegs):
+            # In a game of two real colours, the other's pegs have only been knocked off.
+            is_shared = game and self.in_progress and len(game.real_position.colours) > 1
+            alone = sensed.setup((lone,), pegs, next_game)
+            if not is_shared and not self._lacking_in(alone.picture):
+                return alone
+        homes = sensed.homes_to_fill(pegs)
+        setup = sensed.setup(homes, pegs, next_game) if homes else None
         # In a game of more pegs, Homes that are all one short have only had pegs taken from them.
         may_be_lost = not self.in_progress or (game and game.rules.pegs == WITH_A_PEG_LOST)
         if setup and setup.wrong and pegs == PEGS_EACH and may_be_lost:
-            fewer = self.sensed.nearest_setup(WITH_A_PEG_LOST)
-            return fewer if fewer and not fewer.wrong else setup
+            fewer = sensed.setup(sensed.homes_to_fill(WITH_A_PEG_LOST), WITH_A_PEG_LOST, next_game)
+            return setup if fewer.wrong else fewer
         return setup
+
+    def ready_to_start(self, is_celebrating: bool) -> Picture | None:
+        """The set-up, unless it is only what a win in light has left, and that is still news."""
+        return None if is_celebrating and self.seen else self.set_up
 
     def _new_game_on(self, setup: Difference) -> Picture | None:
         if setup.wrong or self._may_be_only_pegs_in_hands:
             return None
-        if self._fitting and self.game:
-            colours = setup.picture.new_game
-            plays_on = self.game.can_play_on and set(colours).isdisjoint(self.game.places)
-            if self.in_progress or plays_on:
-                return None
+        if self._fitting and self.game and (self.in_progress or self._plays_on(self.game, setup)):
+            return None
         return setup.picture
+
+    def _plays_on(self, game: Game, setup: Difference) -> bool:
+        """Whether a pop after a win is for the places, for which computers in light do not care."""
+        left = set(game.position.unfinished)
+        is_wanted = left.difference(game.in_light) or left.difference(game.seating.computers)
+        is_winner_home = any(setup.picture.homes[colour] for colour in game.places)
+        return game.can_play_on and bool(is_wanted) and not is_winner_home
 
     @property
     def lacking(self) -> tuple[Colour, ...]:
         """The colours without which the house rules let no game start on this set-up."""
-        return lacking_colours(self.set_up.new_game, self._next_rules) if self.set_up else ()
+        return self._lacking_in(self.set_up) if self.set_up else ()
+
+    def _lacking_in(self, set_up: Picture) -> tuple[Colour, ...]:
+        assert set_up.new_game is not None
+        return lacking_colours(set_up.new_game.colours, self._next_game.rules)
 
     @property
     def is_a_peg_short(self) -> bool:
@@ -148,7 +171,7 @@ class Judgement:
         return any(self.sensed.difference(picture).only_missing for picture in self.pictures)
 
     def _winner_is_home(self, game: Game) -> bool:
-        all_but_one = max(min(game.rules.pegs, self._next_rules.pegs) - 1, 1)
+        all_but_one = max(min(game.rules.pegs, self._next_game.rules.pegs) - 1, 1)
         return bool(game.places) and self.sensed.homes[game.places[0]][0] >= all_but_one
 
     # Fixing.
@@ -163,6 +186,18 @@ class Judgement:
             choices.append(self._setup)
         nearest = min(choices, key=self._distance)
         return self._with_second_looks(nearest) if self.in_progress else nearest
+
+    @property
+    def capture_by_light(self) -> Move | None:
+        """A light peg's capture, if all that is wrong is that its real victim is not Home yet."""
+        game, fix = self.game, self.fix
+        if not (game and fix and game.last_move and game.before_last_move):
+            return None
+        _, target, victim = game.by_hand(game.last_move)
+        is_by_light = game.before_last_move.light_is_to_move and not game.awaits_restoring
+        is_only_its_peg = fix.lift <= {target} and fix.surplus in ({}, {victim: -1})
+        is_owed = victim and is_only_its_peg and not (fix.place or fix.strays)
+        return game.last_move if is_by_light and is_owed else None
 
     def unseen_lifts(self, picture: Picture) -> frozenset[str]:
         """The faulty holes that are believed to hold a peg which a picture does not have there."""
@@ -201,7 +236,7 @@ class Judgement:
             )
         # Only a board at rest shows that no move has changed a Home's count.
         picture = self.set_up or (self.seen.picture if self.seen else None)
-        may_enter = self.game and any(move.source == fault.place for move in self.game.moves)
+        may_enter = self.game and any(move.source == fault.place for move in self.game.real_moves)
         if picture is None or picture.move or (fault.reads_full and may_enter):
             return False
         return len(full.intersection(HOME_HOLES[colour])) == picture.homes[colour]
@@ -211,7 +246,7 @@ class Judgement:
         """The lights never choose a move: they lead back, unless it is forced or has been begun."""
         if self.is_spilt or not self.game:
             return self.pictures[:1]
-        is_forced = len(self.game.moves) == 1
+        is_forced = len(self.game.real_moves) == 1
         others = (each for each in self.pictures[1:] if is_forced or self.hands.have_begun(each))
         return [*self.pictures[:1], *others]
 

@@ -14,6 +14,7 @@ DOUBT_IS_NEWS_MS: Final = 10_000
 class Moments(Struct, frozen=True):
     changed: int = NEVER  # a sensor that is believed, or which ones are
     rolled: int = NEVER
+    landed: int = NEVER  # a light peg
     captured: int = NEVER
     won: int = NEVER
     refused: int = NEVER  # a pop

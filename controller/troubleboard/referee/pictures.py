@@ -12,6 +12,7 @@ from troubleboard.game.events import Event
 from troubleboard.game.game import Game
 from troubleboard.referee.belief import Belief
 from troubleboard.referee.faults import Faults
+from troubleboard.referee.next_game import LineUp, NextGame
 from troubleboard.referee.senses import Senses
 from troubleboard.rules import COLOURS, Colour, Move, Position, after
 from troubleboard.rules.holes import HOME, HOME_COLOUR, HOME_HOLES, LANE
@@ -20,7 +21,10 @@ _HOME_HOLES: Final = frozenset(hole for holes in HOME_HOLES.values() for hole in
 
 
 class Picture(Struct, frozen=True):
-    """An allowed picture, and the events that adopting it means. `pegs` fill a Home."""
+    """An allowed picture of the real pegs, and the events that adopting it means.
+
+    `pegs` fill a Home. `new_game` is the line-up of a set-up.
+    """
 
     owners: Mapping[str, Colour]
     homes: Mapping[Colour, int]
@@ -29,7 +33,7 @@ class Picture(Struct, frozen=True):
     move: Move | None = None
     move_is_owed: bool = False
     may_clear: tuple[Colour, ...] = ()
-    new_game: tuple[Colour, ...] = ()
+    new_game: LineUp | None = None
 
     def colour_in(self, hole: str) -> Colour | None:
         """The colour that a peg in this hole must have, if the hole may hold one."""
@@ -106,9 +110,10 @@ class Difference(Struct, frozen=True):
 @lru_cache(maxsize=1)
 def allowed_pictures(game: Game) -> Sequence[Picture]:
     """The position as it stands, and then whatever else the open roll allows."""
-    finished = game.position.finished
+    finished = game.real_position.finished
 
     def picture(position: Position, *adopting: Event, move: Move | None = None) -> Picture:
+        position = game.without_light(position)
         owners = {hole: c for hole, c in position.owners().items() if c not in finished}
         homes = {colour: position.at_home(colour) for colour in COLOURS}
         is_owed = move is None and (game.phase == "move" or bool(adopting))
@@ -118,7 +123,7 @@ def allowed_pictures(game: Game) -> Sequence[Picture]:
         return [picture(game.position, events.Restored())]
     pictures = [picture(game.position)]
     roll = game.open_roll
-    if roll is None or roll.die is None:
+    if roll is None or roll.die is None or roll.light_is_to_move:
         return pictures
     retract: tuple[Event, ...] = () if roll is game else (events.Retracted(),)
     if retract:
@@ -126,14 +131,15 @@ def allowed_pictures(game: Game) -> Sequence[Picture]:
     for move in roll.moves:
         if not retract or move != game.last_move:
             result = after(roll.position, roll.die, move, roll.rules)
-            pictures.append(picture(result, *retract, events.Moved(roll.turn, move), move=move))
+            moved = events.Moved(roll.turn, move)
+            pictures.append(picture(result, *retract, moved, move=game.by_hand(move)))
     return pictures
 
 
 @lru_cache(maxsize=1)
 def unfollowed_holes(game: Game | None) -> Mapping[str, Colour]:
     """A colour that has finished may do as it likes with its pegs, so they are not followed."""
-    finished = game.position.finished if game else ()
+    finished = game.real_position.finished if game else ()
     return {hole: colour for colour in finished for hole in HOME_HOLES[colour] + LANE[colour]}
 
 
@@ -220,13 +226,22 @@ class SensedPicture:
         doubtful = doubtful.difference(self.ordinary_capture(picture))
         return replace(difference, miscoloured=miscoloured, doubtful=doubtful)
 
-    def nearest_setup(self, pegs: int) -> Difference | None:
-        """The way to the nearest set-up, or None until two Homes have a peg."""
+    def homes_to_fill(self, pegs: int) -> tuple[Colour, ...]:
+        """Those of the nearest set-up of two colours or more; none until two Homes have a peg."""
         used = [colour for colour in COLOURS if self.homes[colour][1] > 0]
         if len(used) < 2:
-            return None
+            return ()
         used.sort(key=lambda colour: -sum(self.homes[colour]))
         half_full = [c for c in used[2:] if self.homes[c][0] and sum(self.homes[c]) >= pegs]
-        playing = tuple(colour for colour in COLOURS if colour in used[:2] + half_full)
-        homes = {colour: pegs if colour in playing else 0 for colour in COLOURS}
-        return self.difference(Picture({}, homes, pegs, new_game=playing))
+        return tuple(colour for colour in COLOURS if colour in used[:2] + half_full)
+
+    def lone_home(self, pegs: int) -> Colour | None:
+        """The one Home that is full, if no other shows a peg."""
+        used = [c for c, (fewest, most) in self.homes.items() if fewest or most >= pegs]
+        is_alone = len(used) == 1 and self.homes[used[0]][0] and self.homes[used[0]][1] >= pegs
+        return used[0] if is_alone else None
+
+    def setup(self, filled: tuple[Colour, ...], pegs: int, next_game: NextGame) -> Difference:
+        """The way to the set-up in which these Homes are full."""
+        homes = {colour: pegs if colour in filled else 0 for colour in COLOURS}
+        return self.difference(Picture({}, homes, pegs, new_game=next_game.line_up(filled)))

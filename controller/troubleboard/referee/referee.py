@@ -36,11 +36,12 @@ from troubleboard.referee.health import SensorHealth
 from troubleboard.referee.holds import ChangePlayers, Insist, meaning_of_hold
 from troubleboard.referee.judgement import Judgement
 from troubleboard.referee.moments import Deadlines, Moments, deadlines
+from troubleboard.referee.next_game import NextGame
 from troubleboard.referee.pictures import Difference, Picture
 from troubleboard.referee.pops import PopRefusal, Refusals, WaitingPop, refusal_on_a_right_board
 from troubleboard.referee.senses import Hole, Senses
 from troubleboard.referee.verdict import Verdict, verdict_on
-from troubleboard.rules import Colour, Position
+from troubleboard.rules import Colour, Move, Position
 
 RollDie = Callable[[], int]
 
@@ -66,7 +67,7 @@ class Referee(Struct, dict=True):
 
     def __post_init__(self) -> None:
         self.game: Game | None = None
-        self.settings = TableSettings()
+        self.settings, self.next_game = TableSettings(), NextGame()
         self._new_events: list[Change] = []
         self._judged: tuple[object, ...] = ()
         self._last_judgement: Judgement
@@ -124,9 +125,9 @@ class Referee(Struct, dict=True):
 
     # What it is told of the game.
 
-    def follow(self, game: Game | None, settings: TableSettings) -> None:
+    def follow(self, game: Game | None, settings: TableSettings, next_game: NextGame) -> None:
         """Be given what it does not keep among its fields."""
-        self.game, self.settings = game, settings
+        self.game, self.settings, self.next_game = game, settings, next_game
 
     def take_up(self, game: Game | None, evidence: Evidence | None, now: int) -> None:
         """Begin to follow a game that hands have not led to."""
@@ -152,6 +153,18 @@ class Referee(Struct, dict=True):
         self.waiting_pop = None
         self.record(change)
         self._follow_pegs(now)
+
+    def land_light_peg(self, move: Move, now: int) -> None:
+        """Record a move in light. A real peg that it captures is asked for, with no alarm."""
+        before = self.game
+        assert before is not None
+        self.record(events.Moved(before.turn, move))
+        self._note_outcome(before, now)
+        self._note(landed=now)
+        if before.by_hand(move).captures:
+            unseen = self._judgement.sensed.difference(self._judgement.pictures[0])
+            self.fixing = Fixing(True, unseen_places=dict(self._judgement.unseen_places(unseen)))
+            self._note(alarmed=now)
 
     def put_away(self) -> None:
         """The belief stays, in case a game is resumed on these pegs."""
@@ -190,7 +203,7 @@ class Referee(Struct, dict=True):
         if self.game and self.fixing.goal is not None:
             # To lift a peg that pulses is to obey, unless it is what seemed to begin a move.
             roll = self.game.open_roll or self.game
-            checked = belief.touched.difference(*(move[:2] for move in roll.moves))
+            checked = belief.touched.difference(*(move[:2] for move in roll.real_moves))
             lifted, placed = heeded - full - checked, heeded & full
             self.fixing = self.fixing.after_changes(lifted, placed, cues, self.trail.recent)
         if (was_blind and heeded) or self.faults.ignored - before.ignored:
@@ -299,7 +312,7 @@ class Referee(Struct, dict=True):
             self.fixing.is_shown,
             self.fixing.goal,
             self.moments.rolled,
-            self.settings.rules,
+            self.next_game,
         )
         if facts != self._judged:
             self._judged, self._last_judgement = facts, Judgement(*facts)
@@ -373,14 +386,15 @@ class Referee(Struct, dict=True):
         judgement = self._judgement
         # A capture that empties the track looks like a set-up until its attacker is lifted.
         may_start = not judgement.in_progress or (now >= pop.refuse_at and not pop.is_early)
+        set_up = judgement.ready_to_start(now < self.deadlines.celebration_ends)
         if pop.is_early and holds_from != FOREVER:
             if now >= holds_from:
                 self._refuse_waiting_pop(PopRefusal.HOLD_BEGAN, now)
-        elif judgement.set_up and may_start:
+        elif set_up and may_start:
             if judgement.lacking:
                 self._refuse_waiting_pop(PopRefusal.PARTNER_LACKING, now)
             else:
-                self._start_game(judgement.set_up, roll_die(), now)
+                self._start_game(set_up, roll_die(), now)
         elif picture := judgement.vouched_for:
             self._roll_on(picture, pop, roll_die, now)
         else:
@@ -400,7 +414,9 @@ class Referee(Struct, dict=True):
             return False
         since = now - self.settings.times.chatter_window
         is_flicker = self.health.may_be_flicker(judgement.fix, self.senses, since)
-        return is_flicker or judgement.hands.is_moving
+        fix = judgement.fix
+        is_victim_in_hand = bool(fix and fix.only_missing and judgement.capture_by_light)
+        return is_flicker or is_victim_in_hand or judgement.hands.is_moving
 
     def _roll_on(self, picture: Picture, pop: WaitingPop, roll_die: RollDie, now: int) -> None:
         self._adopt(picture, now)
@@ -430,20 +446,30 @@ class Referee(Struct, dict=True):
         self.fixing = self.fixing.aimed_at(picture, unseen_places).ended()
         if move and self.game:
             self.health.note_move(move, self.game, self.senses, self.moments.rolled)
-            if move.captures:
-                self._note(captured=now)
-            if len(self.game.places) > len(before.places):
-                self._note(won=now)
+            self._note_outcome(before, now)
         belief = belief.after_accepting(owners := self._owners, sure)
         self._believe(belief.after_move(owners) if move and not is_by_hold else belief)
         if belief.doubtful - self.pulsing:
             self._note(doubted=now)
         self.pulsing, self.was_dark = belief.doubtful, False
 
+    def _note_outcome(self, before: Game, now: int) -> None:
+        """Note what the move that has just been recorded has brought about."""
+        game = self.game
+        assert game is not None
+        if game.last_move and game.last_move.captures:
+            self._note(captured=now)
+        if len(game.places) > len(before.places):
+            self._note(won=now)
+
     def _start_game(self, set_up: Picture, die: int, now: int) -> None:
-        colours, rules = set_up.new_game, self.settings.rules._replace(pegs=set_up.pegs)
+        assert set_up.new_game is not None
+        colours, in_light, seating, _ = set_up.new_game
+        rules = self.settings.rules._replace(pegs=set_up.pegs)
         self.record(events.Started(str(Position.start(colours, rules.pegs)), str(rules)))
-        if (seating := self.settings.seating) != events.Seated():
+        if in_light:
+            self.record(events.InLight(in_light))
+        if seating != events.Seated():
             self.record(seating)
         self._believe(Belief())
         self._roll(colours[0], die, now)

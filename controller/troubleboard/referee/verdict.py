@@ -8,6 +8,7 @@ from troubleboard.referee.fixes import Fixing
 from troubleboard.referee.holds import Insist, meaning_of_hold
 from troubleboard.referee.judgement import Judgement
 from troubleboard.referee.moments import Deadlines
+from troubleboard.referee.next_game import LineUp
 from troubleboard.referee.pictures import Difference
 from troubleboard.rules import Colour, Move
 
@@ -24,6 +25,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     victim: Colour | None = None  # whose captured peg has yet to reach its Home
 
     fix: Difference | None = None
+    capture_by_light: Move | None = None  # if the fix asks only for its victim, and is no mistake
     # What a fix asks of faulty holes and Homes. It cannot see a peg arrive, so `unseen_places`
     # lasts until the next pop or hold.
     unseen_lifts: frozenset[str] = frozenset()
@@ -36,8 +38,9 @@ class Verdict(Struct, frozen=True, kw_only=True):
     new_doubts: frozenset[str] = frozenset()  # those of `to_check` that outrank any hint
     guesses: frozenset[str] = frozenset()  # those that nothing vouches for
 
-    new_game: tuple[Colour, ...] = ()  # the colours that a pop would start a game with
+    new_game: LineUp | None = None  # who a pop would start a game with
     new_pegs: int = 0  # and the pegs that each would have
+    is_rematch: bool = False  # the pegs show both that set-up and the end of the last game
     lacking: tuple[Colour, ...] = ()  # the partners that a set-up waits for
     is_a_peg_short: bool = False  # some Homes of a set-up are
 
@@ -47,7 +50,8 @@ def verdict_on(
 ) -> Verdict:
     """`pulsing` has the doubtful holes that people have been told of."""
     belief, ignored = judgement.sensed.belief, judgement.sensed.faults.ignored
-    seen, set_up, lacking = judgement.seen, judgement.set_up, judgement.lacking
+    seen, set_up = judgement.seen, judgement.ready_to_start(now < due.celebration_ends)
+    lacking = judgement.lacking if set_up else ()
     fix = judgement.fix if fixing.is_shown else None
     picture = judgement.likeliest
     is_news = bool(picture and picture.events)
@@ -65,9 +69,10 @@ def verdict_on(
         is_settling=bool(seen and is_news),
         is_at_rest=is_settled and now >= max(due.picture_settles, due.may_pop_again),
         follows_the_game=bool(judgement.pictures) and not set_up,
-        in_hand=in_hand,
+        in_hand=in_hand and judgement.hands.move_as_played,
         victim=judgement.hands.victim,
         fix=fix,
+        capture_by_light=judgement.capture_by_light if fix else None,
         unseen_lifts=judgement.unseen_lifts(fix.picture) if fix else frozenset(),
         unseen_places=fixing.unseen_places,
         hold_helps=held is not None,
@@ -76,8 +81,9 @@ def verdict_on(
         to_check=doubts | touched if fixing.is_checking else doubts,
         new_doubts=doubts if now < due.doubt_is_old else frozenset(),
         guesses=doubts and frozenset(hole for hole in doubts if belief.pegs[hole].is_a_guess),
-        new_game=set_up.new_game if set_up and not lacking else (),
+        new_game=set_up.new_game if set_up and not lacking else None,
         new_pegs=set_up.pegs if set_up else 0,
+        is_rematch=bool(set_up and seen),
         lacking=lacking,
         is_a_peg_short=judgement.is_a_peg_short,
     )

@@ -92,7 +92,9 @@ def _in_the_chooser(old: View, new: View) -> Iterator[str]:
 
 
 def _hole_counted(old: View, new: View) -> int | None:
-    """Which hole of its way, from 1, the peg in hand has just touched."""
+    """Which hole of its way, from 1, a light peg or the peg in hand has just touched."""
+    if new.steps > old.steps:
+        return new.steps
     roll, move = new.game and new.game.open_roll, new.verdict.in_hand or old.verdict.in_hand
     if not roll or not roll.die or not move or new.fix or move not in roll.moves:
         return None

@@ -33,11 +33,9 @@ class _Blanks:
     def __init__(self, values: Values, view: View) -> None:
         self._values, self._paint = values, view.settings.lights.paint
         self._catalogue = load_catalogue(view.settings.sound.language)
-        seating = (
-            view.game.seating if view.game and not view.verdict.new_game else view.settings.seating
-        )
-        self._names = seating.names
-        self._playing = view.verdict.new_game or (view.game.position.colours if view.game else ())
+        game, new_game = view.game, None if view.verdict.is_rematch else view.verdict.new_game
+        self._names = (new_game or game or view.settings).seating.names
+        self._playing = new_game.colours if new_game else game.position.colours if game else ()
 
     def filled(self, entry: str) -> str:
         return self._catalogue[entry].format_map(self)

@@ -70,6 +70,7 @@ class StoredGame(NamedTuple):
             "players": self.players,
             "names": last.seating.names,
             "computers": last.seating.computers,
+            "in_light": [colour for colour in self.players if colour in last.in_light],
             "rules": last.rules.as_words(),
             "rolls": self.rolls,
             "places": list(last.places),

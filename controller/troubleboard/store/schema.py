@@ -14,7 +14,9 @@ from troubleboard.table.memory import Memory
 
 FILE_NAME: Final = "games.sqlite3"
 SNAPSHOT_NAME: Final = f"{FILE_NAME}.snapshot"
-FORMAT: Final = 2
+FORMAT: Final = 3
+# Format 3 only adds a kind of event, which an older release would take for damage.
+_SAME_TABLES: Final = (2, FORMAT)
 
 _APPLICATION_ID: Final = int.from_bytes(b"Trbl")
 _ROOM_LEFT_FOR_PLAY: Final = 2**20
@@ -79,7 +81,12 @@ def create_tables(sql: sqlite3.Connection) -> None:
     for table in _TABLES:
         sql.execute(table)
     sql.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-    sql.execute(f"PRAGMA user_version = {FORMAT}")
+    mark_format(sql)
+
+
+def mark_format(sql: sqlite3.Connection) -> None:
+    if _pragma(sql, "user_version") != FORMAT:
+        sql.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 def create_empty(sql: sqlite3.Connection) -> None:
@@ -92,7 +99,7 @@ def create_empty(sql: sqlite3.Connection) -> None:
 def is_format_1(sql: sqlite3.Connection) -> bool:
     """Whether it has format 1's tables, and does not say that it is of today's format."""
     tables = {name for (name,) in readable_rows(sql, "SELECT name FROM sqlite_master")[0]}
-    is_today = b"head" in tables or _pragma(sql, "user_version") == FORMAT
+    is_today = b"head" in tables or _pragma(sql, "user_version") in _SAME_TABLES
     return b"events" in tables and not is_today
 
 
@@ -108,7 +115,7 @@ def check_format(sql: sqlite3.Connection, path: Path) -> str:
     tables, is_all = readable_rows(sql, "SELECT sql FROM sqlite_master")
     if not (is_all and set(tables) >= {(table.encode(),) for table in _TABLES}):
         return "its tables are not a store's"
-    if (owner, version) != (_APPLICATION_ID, FORMAT) or _pragma(sql, "auto_vacuum"):
+    if owner != _APPLICATION_ID or version not in _SAME_TABLES or _pragma(sql, "auto_vacuum"):
         return "its header is wrong"
     return ""
 

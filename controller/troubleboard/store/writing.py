@@ -29,6 +29,7 @@ def transaction(path: Path) -> Iterator[Reader]:
             sql.execute("BEGIN IMMEDIATE")
             if damage := schema.check_format(sql, path):
                 raise DamagedError(damage)
+            schema.mark_format(sql)
             with closing(Reader(sql, path.with_name(schema.SNAPSHOT_NAME))) as reader:
                 yield reader
             sql.execute("COMMIT")

@@ -3,6 +3,8 @@
 The game goes on beneath it, so opening it by accident costs nothing. Every allowed picture is still
 the referee's, and so is every mistake but one: a single peg put into, or lifted from, a choice's
 hole. While the board differs only in that way, the dome's pop goes to the chooser.
+
+With no sensors there is no peg, so the choices are offered in turn, once each.
 """
 
 from collections.abc import Sequence
@@ -13,18 +15,29 @@ from msgspec import Struct
 from troubleboard.config.keys import Setting
 from troubleboard.config.settings import Hints, Language, TableSettings
 from troubleboard.game.game import Game
-from troubleboard.layout.choices import CHOICE_HOLES
+from troubleboard.layout.choices import CHOICE_HOLES, DOME_CHOICES
 from troubleboard.referee.health import movable_holes
+from troubleboard.referee.next_game import NextGame
 from troubleboard.referee.referee import Referee
 from troubleboard.referee.senses import Hole
 from troubleboard.referee.verdict import Verdict
 from troubleboard.rules import COLOURS, DEFAULT, HouseRules
 from troubleboard.rules.house_rules import QUICK
+from troubleboard.table.dome import Offers
 
 PATIENCE_MS: Final = 15_000
 # How long `off` waits for the borrowed peg to go back.
 OFF_WAITS_MS: Final = 20_000
+# With no sensors: time for the voice to say how it works, in which a toddler's pop takes nothing,
+# and then time for it to name each choice.
+FIRST_OFFER_AFTER_MS: Final = 4000
+CHOICE_OFFER_MS: Final = 2500
 
+# The likeliest are offered first, and `off` last.
+_ORDER_OF_OFFERS: Final = (
+    *("takeback", "new", "easy", "human", "nobody"),
+    *("quick", "hints", "volume", "language", "normal", "strong", "off"),
+)
 _VOLUMES: Final = (0.25, 0.5, 0.75, 1.0)
 _QUICK_OPTIONS: Final = [o for o in QUICK._fields if getattr(QUICK, o) != getattr(DEFAULT, o)]
 
@@ -57,11 +70,15 @@ class Chooser(Struct, frozen=True):
 
     opened_at: int
     full_when_right: frozenset[Hole]
+    offers: Offers | None = None  # with no sensors
 
-    def menu(self, referee: Referee, verdict: Verdict) -> Menu:
+    def menu(self, referee: Referee, verdict: Verdict, at: int) -> Menu:
         """A faulty hole cannot be read, and a colour that has finished may clear its lane."""
         game, ignored = referee.game, referee.faults.ignored
         finished = game.position.finished if game and verdict.follows_the_game else ()
+        if self.offers:
+            holes = _dome_choices(referee.next_game, game)
+            return Menu(self.opened_at, holes, self.offers.shown(list(holes), at))
         holes = {
             choice: hole
             for choice, hole in CHOICE_HOLES.items()
@@ -75,10 +92,16 @@ class Chooser(Struct, frozen=True):
         selected = next((choice for choice, hole in holes.items() if hole == touched), None)
         return Menu(self.opened_at, holes, selected)
 
-    def excuses(self, referee: Referee, verdict: Verdict) -> bool:
+    def closes_at(self, referee: Referee, touched_at: int) -> int:
+        if self.offers:
+            count = len(_dome_choices(referee.next_game, referee.game))
+            return self.offers.since + count * self.offers.each_ms
+        return max(touched_at, referee.moments.changed) + PATIENCE_MS
+
+    def excuses(self, referee: Referee, verdict: Verdict, now: int) -> bool:
         """Whether all that is wrong is one peg, in a hand or in a choice's hole."""
         lifted, placed = self._changes(referee)
-        return (len(lifted) <= 1 and not placed) or bool(self.menu(referee, verdict).selected)
+        return (len(lifted) <= 1 and not placed) or bool(self.menu(referee, verdict, now).selected)
 
     def has_borrowed(self, referee: Referee) -> bool:
         """On a bare board the peg came from the box, and need not be led back."""
@@ -89,6 +112,22 @@ class Chooser(Struct, frozen=True):
         return self.full_when_right - full - ignored, full - self.full_when_right - ignored
 
 
+def _dome_choices(next_game: NextGame, game: Game | None) -> dict[str, str]:
+    """The choices that would change something, with their holes, in the order of offering."""
+    in_force, under_way = choices_in_force(next_game, game), game and game.phase != "over"
+    left_out = in_force - {"quick"}
+    if not (game and game.has_turn):
+        left_out.add("new")
+    racing = game.position.unfinished if game and under_way else next_game.line_up().colours
+    if len(racing) <= 2 or next_game.rules.partners:
+        left_out.update(f"{colour}=nobody" for colour in COLOURS)
+    finished = game.position.finished if game and under_way else ()
+    holes = CHOICE_HOLES | DOME_CHOICES
+    choices = (c for c in holes if c not in left_out and c.partition("=")[0] not in finished)
+    in_order = sorted(choices, key=lambda c: _ORDER_OF_OFFERS.index(c.rpartition("=")[2]))
+    return {choice: holes[choice] for choice in in_order}
+
+
 # What each choice does to the settings.
 
 
@@ -96,9 +135,15 @@ def is_quick(rules: HouseRules) -> bool:
     return all(getattr(rules, option) == getattr(QUICK, option) for option in _QUICK_OPTIONS)
 
 
-def settings_for(choice: str, now: TableSettings, configured: TableSettings) -> tuple[Setting, ...]:
+def settings_for(
+    choice: str, now: TableSettings, configured: TableSettings, has_sensors: bool = True
+) -> tuple[Setting, ...]:
     """The settings that a choice changes, if any."""
     match choice.split("="):
+        case [colour, "nobody"]:
+            return Setting("computers", colour, "human"), Setting("people", colour, False)
+        case [colour, "human"] if not has_sensors:
+            return Setting("computers", colour, "human"), Setting("people", colour, True)
         case [colour, player]:
             return (Setting("computers", colour, player),)
         case ["quick"]:
@@ -115,11 +160,19 @@ def settings_for(choice: str, now: TableSettings, configured: TableSettings) -> 
     return ()
 
 
-def choices_in_force(settings: TableSettings, game: Game | None) -> set[str]:
+def choices_in_force(next_game: NextGame, game: Game | None) -> set[str]:
     """Who has each seat, and `quick` if the next game is one."""
-    computers = (game if game and game.phase != "over" else settings).seating.computers
-    seats = {f"{colour}={computers.get(colour, 'human')}" for colour in COLOURS}
-    return seats | {"quick"} if is_quick(settings.rules) else seats
+    if game and game.phase != "over":
+        playing, seating = game.position.colours, game.seating
+    elif next_game.has_sensors:
+        playing, seating = COLOURS, next_game.seating
+    else:
+        playing, _, seating, _ = next_game.line_up()
+    players = {colour: seating.computers.get(colour, "human") for colour in COLOURS}
+    if not next_game.has_sensors:
+        players |= {colour: "nobody" for colour in COLOURS if colour not in playing}
+    seats = {f"{colour}={player}" for colour, player in players.items()}
+    return seats | {"quick"} if is_quick(next_game.rules) else seats
 
 
 def _next(values: Sequence[_T], value: _T) -> _T:

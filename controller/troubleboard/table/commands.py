@@ -12,7 +12,8 @@ from troubleboard.game.game import game_after_each
 from troubleboard.referee.faults import Faults, LinkCause
 from troubleboard.referee.referee import RollDie
 from troubleboard.referee.senses import Hole
-from troubleboard.rules import Move, parse_position
+from troubleboard.rules import Colour, Move, parse_position
+from troubleboard.rules.holes import PLACE
 from troubleboard.rules.notation import rules_for
 from troubleboard.table.coaching import Advice
 from troubleboard.table.memory import Memory
@@ -155,7 +156,29 @@ class Pop(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.pop()
+        table.pop(table.now)
+
+
+class Choose(Command, frozen=True):
+    """Make the move of a person in light, with the peg in this hole or Home."""
+
+    source: str
+
+    def refusal(self, table: Table) -> Refusal | None:
+        return None if self._move(table) else Refusal.NO_SUCH_CHOICE
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.touch()
+        game, move = table.referee.game, self._move(table)
+        if game and move and len(game.moves) > 1:
+            table.referee.record(events.Chose(move))
+
+    def _move(self, table: Table) -> Move | None:
+        """No move is known until its roll has been saved, or a refusal would give that away."""
+        game = None if table.shown.hidden else table.shown.game
+        if not game or not game.light_is_to_move or game.is_computers_turn:
+            return None
+        return next((move for move in game.moves if move.source == PLACE.get(self.source)), None)
 
 
 class PlayOn(Command, frozen=True):
@@ -171,7 +194,7 @@ class PlayOn(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.pop()
+        table.pop(table.now)
 
 
 class Abandon(Command, frozen=True):
@@ -187,11 +210,14 @@ class StartFrom(Command, frozen=True):
     """Begin a game with no roll-off. `position` is in the one-line notation."""
 
     position: str
+    in_light: tuple[Colour, ...] = ()
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         referee = table.referee
         rules = rules_for(parse_position(self.position), referee.settings.rules)
         referee.record(events.Started(self.position, str(rules), rolloff=False))
+        if self.in_light:
+            referee.record(events.InLight(self.in_light))
         referee.take_up(referee.game, None, table.now)
         table.reseat(Seats())
 
@@ -344,9 +370,11 @@ class StoreOpened(Command, frozen=True):
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         memory, table.has_read_store = table.memory.over(self.memory), True
         table.referee.set_faults(Faults(memory.faults), table.now)
+        table.reseated |= self.memory.reseated
         table.reseat(table.change_settings(table.configured, memory.preferences))
         if not table.shown.history and not table.shown.hidden:
             table.shown.resume(self.history)
             table.set_aside = self.memory.set_aside
             table.referee.take_up(table.shown.game, self.memory.evidence, table.now)
+            table.change_settings(table.configured, table.preferences)  # It has a last game now.
             table.take_seats(self.memory.configured_seats)

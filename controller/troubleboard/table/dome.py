@@ -4,8 +4,9 @@ A press is a pop if it ends before the first hold. One that begins on a sleeping
 it. A button that chatters, or stays down, is faulty until it has been calm for a while.
 """
 
+from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Final
+from typing import Final, TypeVar
 
 from msgspec import Struct
 
@@ -14,6 +15,8 @@ from troubleboard.referee.senses import CHATTER_CHANGES
 
 # A press this long is no longer a quick pop, and the pips begin to fill.
 HOLD_BEGINS_MS: Final = 300
+
+_T = TypeVar("_T")
 
 
 class Gesture(Enum):
@@ -30,6 +33,19 @@ HOLDS: Final = (Gesture.HOLD, Gesture.LONG_HOLD)
 def holds_within(length: int, times: Times) -> int:
     """How many of HOLDS a press of this length has reached."""
     return 2 if length >= times.long_hold else int(length >= times.hold)
+
+
+class Offers(Struct, frozen=True):
+    """How the dome alone chooses: things are shown in turn, and a pop takes the one on show."""
+
+    since: int
+    each_ms: int
+
+    def shown(self, things: Sequence[_T], at: int) -> _T | None:
+        return things[(at - self.since) // self.each_ms % len(things)] if at >= self.since else None
+
+    def next_at(self, now: int) -> int:
+        return max(self.since, now + self.each_ms - (now - self.since) % self.each_ms)
 
 
 class Dome(Struct):

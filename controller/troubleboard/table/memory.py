@@ -11,6 +11,7 @@ from troubleboard.config.settings import SettingError, TableSettings
 from troubleboard.game.events import Event, Seated
 from troubleboard.referee.evidence import Evidence
 from troubleboard.referee.faults import SensorFault, check_faults
+from troubleboard.rules import Colour
 
 
 class Preference(Struct, frozen=True):
@@ -28,6 +29,8 @@ class Memory(Struct, frozen=True):
     is_button_faulty: bool = False
     # The names and computers that the configuration had when the daemon last started.
     configured_seats: Seated = Seated()
+    # The seats whose players have been chosen since the last game began.
+    reseated: frozenset[Colour] = frozenset()
     evidence: Evidence | None = None
 
     def __post_init__(self) -> None:

@@ -62,6 +62,7 @@ class Refusal(Enum):
     BUTTON_WORKS = auto()
     SEAT_NOT_PLAYING = auto()
     GAME_HAS_MOVED_ON = auto()
+    NO_SUCH_CHOICE = auto()
 
 
 class CommandRefused(Notice, frozen=True):

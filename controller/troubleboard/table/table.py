@@ -9,6 +9,7 @@ So the table as JSON, with the commands, times and dice since, replays exactly.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -16,14 +17,37 @@ from msgspec.structs import replace
 from troubleboard.config.keys import Setting, as_words, parse_settings, with_settings, with_words
 from troubleboard.config.settings import Names, TableSettings
 from troubleboard.config.times import FOREVER
-from troubleboard.game.events import Change, Event, Reopened, Seated, TakenBack
+from troubleboard.game.events import (
+    Change,
+    Chose,
+    Event,
+    InLight,
+    Joined,
+    Left,
+    Reopened,
+    Seated,
+    Started,
+    TakenBack,
+)
+from troubleboard.game.game import Game
 from troubleboard.referee.evidence import Evidence
-from troubleboard.referee.faults import Faults, SensorFault
+from troubleboard.referee.faults import Faults
+from troubleboard.referee.next_game import NextGame
 from troubleboard.referee.pops import PopRefusal
 from troubleboard.referee.referee import Referee, RollDie
-from troubleboard.table.chooser import OFF_WAITS_MS, PATIENCE_MS, Chooser, LastChoice, settings_for
+from troubleboard.rules import Colour
+from troubleboard.rules.notation import parse_colour
+from troubleboard.table.chooser import (
+    CHOICE_OFFER_MS,
+    FIRST_OFFER_AFTER_MS,
+    OFF_WAITS_MS,
+    Chooser,
+    LastChoice,
+    settings_for,
+)
 from troubleboard.table.coaching import Coaching
-from troubleboard.table.dome import Dome, Gesture
+from troubleboard.table.dome import Dome, Gesture, Offers
+from troubleboard.table.light_pegs import LightPegs
 from troubleboard.table.memory import Memory, Preference, Typed, in_force, with_choices
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
 from troubleboard.table.seats import ComputerTurns, Seats
@@ -57,12 +81,15 @@ class Table(Struct, dict=True):
     configured: TableSettings = field(default_factory=TableSettings)
     preferences: dict[str, Preference] = {}
     has_read_store: bool = True
+    has_sensors: bool = True
+    light_pegs: LightPegs = field(default_factory=LightPegs)
     # It grows with every event, so that an answer about an earlier game can be told and dropped.
     revision: int = 0
     computers: ComputerTurns = field(default_factory=ComputerTurns)
     coaching: Coaching = field(default_factory=Coaching)
     set_aside: tuple[Event, ...] = ()
     configured_seats: Seated = Seated()
+    reseated: frozenset[Colour] = frozenset()
     chooser: Chooser | None = None
     chosen: LastChoice | None = None
     # The chooser has been told to switch off, and waits until then for its peg to go back.
@@ -76,7 +103,7 @@ class Table(Struct, dict=True):
 
     def __post_init__(self) -> None:
         settings = in_force(self.configured, self.preferences, self.typed)
-        self.referee.follow(self.shown.whole_game, settings)
+        self._brief_referee(self.shown.whole_game, settings)
         self.requests: list[Request] = []
         self._events_to_save: tuple[Change, ...] = ()
         self.view = self._make_view()
@@ -93,6 +120,7 @@ class Table(Struct, dict=True):
         now: int,
         alarms: int = 0,
         typed: Typed | None = None,
+        has_sensors: bool = True,
     ) -> "Table":
         """A table that has yet to see its board. `memory` is None if the store would not open."""
         shown, known = ShownGame(history), memory or Memory()
@@ -105,23 +133,30 @@ class Table(Struct, dict=True):
             configured,
             known.preferences,
             has_read_store=memory is not None,
+            has_sensors=has_sensors,
             set_aside=known.set_aside,
             configured_seats=known.configured_seats,
+            reseated=known.reseated,
             typed=typed or Typed(),
             evidence=known.evidence,
         )
 
     @property
     def memory(self) -> Memory:
-        return Memory(*self._remembered, self.evidence)
+        return replace(Memory(*self._remembered), evidence=self.evidence)
 
     @property
-    def _remembered(
-        self,
-    ) -> tuple[tuple[SensorFault, ...], dict[str, Preference], tuple[Event, ...], bool, Seated]:
+    def _remembered(self) -> tuple[Any, ...]:
         """The memory's fields that are saved at once. To make a Memory would be slower."""
         faults, is_faulty = self.referee.faults.all, self.dome.is_faulty
-        return faults, self.preferences, self.set_aside, is_faulty, self.configured_seats
+        return (
+            faults,
+            self.preferences,
+            self.set_aside,
+            is_faulty,
+            self.configured_seats,
+            self.reseated,
+        )
 
     @property
     def deadline(self) -> int:
@@ -135,6 +170,20 @@ class Table(Struct, dict=True):
         is_pressed = self.dome.held_since is not None or self.referee.waiting_pop
         is_busy = self.shown.hidden or self.chooser or self.off_at or self.is_off or is_pressed
         return not is_busy and self.referee.verdict(self.now).is_at_rest
+
+    @property
+    def sleeps_at(self) -> int:
+        if self.is_off and self.chosen:
+            return self.chosen.at
+        since, sleep = self._idle_since, self.referee.settings.times.sleep
+        sleeps_at = since + sleep if sleep else FOREVER
+        is_darkened = self.darkened_at is not None and self.darkened_at >= since
+        return min(sleeps_at, self.darkened_at or 0) if is_darkened else sleeps_at
+
+    @property
+    def _idle_since(self) -> int:
+        is_held = self.dome.held_since is not None
+        return FOREVER if is_held else max(self.touched_at, self.referee.moments.changed)
 
     def handle(self, command: Command, now: int, roll_die: RollDie) -> list[Notice | Request]:
         """Afterwards `view` is new, and a Tick is due at `deadline` if nothing else has come."""
@@ -163,18 +212,20 @@ class Table(Struct, dict=True):
             self.dome.check_health(referee.settings.times, now)
         if self.chooser and (referee.senses.is_blind or now >= self._chooser_closes_at()):
             self._close_chooser(self.chooser)
-        is_excused = bool(self.chooser and self.chooser.excuses(referee, referee.verdict(now)))
+        self._take_new_events()
+        self.light_pegs.land(referee, now)
+        is_excused = self._excuses_the_pegs()
         referee.decide(roll_die, now, self.dome.holds_from, is_excused)
         if self.chooser:
             self._follow_chooser(self.chooser)
         if self.off_at and (now >= self.off_at or not referee.verdict(now).fix):
             self.off_at, self.is_off, self.chosen = None, True, LastChoice("off", now)
-        for change in referee.take_new_events():
-            self.set_aside = set_aside_after(change, self.set_aside, self.shown)
-            self.shown.add(change, self.now)
-            self.revision += 1
-            self._events_to_save += (change,)
-            self.chooser = None
+        self._take_new_events()
+        if referee.game and referee.game.light_is_to_move:
+            is_pressed = self.dome.held_since is not None and not self.dome.is_waking
+            self.light_pegs.go_on(
+                referee, self.is_at_rest and now < self.sleeps_at, is_pressed, now
+            )
 
     def touch(self) -> None:
         """Somebody is there, so the lights wake and stay bright."""
@@ -186,24 +237,33 @@ class Table(Struct, dict=True):
         for gesture in gestures:
             match gesture:
                 case Gesture.POP:
-                    self.pop()
+                    self.pop(pressed_at)
                 case Gesture.HOLD | Gesture.LONG_HOLD:
                     was_right = referee.was_right_at(pressed_at, now)
                     referee.hold(gesture is Gesture.LONG_HOLD, pressed_at, now)
                     opened = self.chooser or Chooser(now, referee.senses.full)
-                    self.chooser = opened if was_right else None
+                    is_closing = opened.offers and opened.opened_at <= pressed_at
+                    self.chooser = opened if was_right and not is_closing else None
                 case Gesture.WAKING:
                     referee.refuse_pop(PopRefusal.ASLEEP, now)
                 case Gesture.UNTRUSTED:
                     referee.refuse_pop(PopRefusal.BUTTON, now)
+        if self.chooser and not self.has_sensors and pressed_at < self.chooser.opened_at:
+            # The offers wait for the end of the hold that opened it.
+            offers = Offers(now + FIRST_OFFER_AFTER_MS, CHOICE_OFFER_MS)
+            self.chooser = replace(self.chooser, offers=offers)
         if not self.dome.is_faulty:
             self.touch()
 
-    def pop(self) -> None:
+    def pop(self, pressed_at: int) -> None:
+        """What is offered in turn is taken as it was when the dome went down."""
         chooser, referee, self.chooser = self.chooser, self.referee, None
-        if chooser and (choice := chooser.menu(referee, referee.verdict(self.now)).selected):
-            self._take(choice)
+        menu = chooser.menu(referee, referee.verdict(self.now), pressed_at) if chooser else None
+        if chooser and menu and menu.selected:
+            self._take(menu.selected)
             self._close_chooser(chooser)
+        elif move := self.light_pegs.offered(referee.game, pressed_at):
+            referee.record(Chose(move))
         else:
             referee.pop(self.now)
 
@@ -228,6 +288,7 @@ class Table(Struct, dict=True):
         words = as_words(with_settings(self.referee.settings, settings))
         chosen = {setting.key: words[setting.key] for setting in settings}
         self.typed = replace(self.typed, changed=self.typed.changed.union(chosen))
+        self.reseated = self.reseated.union(Seats.named_in(settings).computers)
         self.change_settings(
             self.configured, with_choices(self.preferences, chosen, self.configured)
         )
@@ -241,7 +302,7 @@ class Table(Struct, dict=True):
         """Gives the seats that have changed. The game under way keeps its own."""
         old, new = self.referee.settings, in_force(configured, preferences, self.typed)
         self.configured, self.preferences = configured, preferences
-        self.referee.follow(self.referee.game, new)
+        self._brief_referee(self.referee.game, new)
         if _what_wakes(old) != _what_wakes(new):
             self.touch()
         return Seats.changed(old.seating, new.seating)
@@ -272,14 +333,55 @@ class Table(Struct, dict=True):
         self.chosen = LastChoice(choice, self.now, choice != "takeback" or self.can_take_back)
         if choice == "takeback":
             self.take_back()
+        elif choice == "new":
+            self.referee.put_away()
+        seat, _, player = choice.rpartition("=")
         at_start = with_words(self.configured, self.typed.words)
-        self.prefer(settings_for(choice, self.referee.settings, at_start))
+        settings = settings_for(choice, self.referee.settings, at_start, self.has_sensors)
+        self.prefer(settings, seats_now=player != "nobody")
+        game = self.referee.game
+        if seat and not self.has_sensors and game and game.phase != "over":
+            if player == "nobody":
+                self.referee.record(Left(parse_colour(seat)))
+            elif seat not in game.position.colours:
+                self.referee.record(Joined(parse_colour(seat)))
+
+    def _brief_referee(self, game: Game | None, settings: TableSettings) -> None:
+        history = self.shown.whole_history
+        next_game = NextGame.after(history, self.reseated, settings, self.has_sensors)
+        self.referee.follow(game, settings, next_game)
+
+    def _excuses_the_pegs(self) -> bool:
+        """No fix cuts into a light peg's move, whose victim somebody may be taking Home early."""
+        chooser, referee, now = self.chooser, self.referee, self.now
+        is_walking = self.light_pegs.walk is not None and now < self.light_pegs.walk[1].ends_at
+        return is_walking or bool(chooser and chooser.excuses(referee, referee.verdict(now), now))
+
+    def _take_new_events(self) -> None:
+        referee = self.referee
+        if not self.has_sensors and referee.game and referee.game.real_position.colours:
+            referee.record(InLight(referee.game.position.colours))
+        if not (changes := referee.take_new_events()):
+            return
+        if referee.game and referee.game.in_light:
+            self.light_pegs.follow(changes, self.shown.whole_game, referee.game, self.now)
+        else:
+            self.light_pegs = LightPegs()
+        for change in changes:
+            self.set_aside = set_aside_after(change, self.set_aside, self.shown)
+            self.shown.add(change, self.now)
+        self.revision += len(changes)
+        self._events_to_save += changes
+        self.chooser = None
+        if any(isinstance(change, Started | Reopened) for change in changes):
+            self.reseated = frozenset()
+            self._brief_referee(referee.game, referee.settings)
 
     def _follow_chooser(self, chooser: Chooser) -> None:
         verdict = self.referee.verdict(self.now)
         if verdict.fix:
             self.chooser = None
-        elif verdict.is_right and not chooser.menu(self.referee, verdict).selected:
+        elif verdict.is_right and not chooser.menu(self.referee, verdict, self.now).selected:
             self.chooser = replace(chooser, full_when_right=self.referee.senses.full)
 
     def _close_chooser(self, chooser: Chooser) -> None:
@@ -290,7 +392,7 @@ class Table(Struct, dict=True):
     def _chooser_closes_at(self) -> int:
         if self.chooser is None or self.dome.held_since is not None:
             return FOREVER
-        return max(self.touched_at, self.referee.moments.changed) + PATIENCE_MS
+        return self.chooser.closes_at(self.referee, self.touched_at)
 
     def _ask_to_save(self) -> None:
         remembered = self._remembered
@@ -312,20 +414,23 @@ class Table(Struct, dict=True):
             self.requests.append(request)
 
     def _make_view(self) -> View:
-        verdict = self.referee.verdict(self.now)
+        verdict, held_since = self.referee.verdict(self.now), self.dome.held_since
+        offers_at = self.now if held_since is None else held_since
         return make_view(
             self.referee,
             verdict,
             self.dome,
             self.shown,
             self.coaching.advice,
+            self.light_pegs,
+            offered=self.light_pegs.offered(self.referee.game, offers_at),
             has_set_aside=bool(self.set_aside),
-            menu=self.chooser.menu(self.referee, verdict) if self.chooser else None,
+            menu=self.chooser.menu(self.referee, verdict, offers_at) if self.chooser else None,
             chosen=self.chosen,
             is_going_off=self.off_at is not None,
             is_off=self.is_off,
-            touched_at=self.touched_at,
-            darkened_at=self.darkened_at,
+            idle_since=self._idle_since,
+            sleeps_at=self.sleeps_at,
             now=self.now,
         )
 
@@ -350,6 +455,10 @@ class Table(Struct, dict=True):
             self.next_computer_pop(),
             self.dome.deadline(self.referee.settings.times, self.now),
             self._chooser_closes_at(),
+            self.chooser.offers.next_at(self.now)
+            if self.chooser and self.chooser.offers
+            else FOREVER,
+            self.light_pegs.deadline(self.referee, self.now),
             self.off_at or FOREVER,
             self.review_at,
             self.chosen.stale_at if self.chosen and self.view.has_just_chosen else FOREVER,

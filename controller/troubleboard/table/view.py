@@ -10,15 +10,17 @@ from troubleboard.game.events import Event
 from troubleboard.game.game import Game
 from troubleboard.referee.faults import Fault, LinkCause, Outage
 from troubleboard.referee.moments import Moments
+from troubleboard.referee.next_game import NextGame
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.pops import Refusals
 from troubleboard.referee.referee import Referee
 from troubleboard.referee.verdict import Verdict
-from troubleboard.rules import Colour
+from troubleboard.rules import Colour, Move, Position
 from troubleboard.table import notices
 from troubleboard.table.chooser import LastChoice, Menu
 from troubleboard.table.coaching import Advice
 from troubleboard.table.dome import Dome
+from troubleboard.table.light_pegs import Journey, LightPegs, light_pegs_in
 from troubleboard.table.notices import Notice
 from troubleboard.table.shown import ShownGame
 
@@ -33,6 +35,13 @@ class View(Struct, frozen=True, eq=False):
     full: frozenset[str]
     owners: Mapping[str, Colour]
     verdict: Verdict
+    next_game: NextGame
+    in_light: tuple[Colour, ...]  # in the game, or else in one that is about to begin
+    light_pegs: Mapping[str, Colour]
+    offered: Move | None  # the move in light that a pop would take
+    walk: Journey | None  # of the light peg that is making its move
+    steps: int  # those that it has taken
+    runs: tuple[Journey, ...]  # of the light pegs that were last displaced
     faults: tuple[Fault, ...]
     link_cause: LinkCause | None
     faulty_holes: frozenset[str]
@@ -65,28 +74,32 @@ def make_view(
     dome: Dome,
     shown: ShownGame,
     advice: Advice,
+    light: LightPegs,
     *,
+    offered: Move | None,
     has_set_aside: bool,
     menu: Menu | None,
     chosen: LastChoice | None,
     is_going_off: bool,
     is_off: bool,
-    touched_at: int,
-    darkened_at: int | None,
+    idle_since: int,
+    sleeps_at: int,
     now: int,
 ) -> View:
     game, faults, times = shown.game, referee.faults, referee.settings.times
     if shown.hidden:  # The verdict is on the referee's game, and would give away a hidden event.
         verdict = Verdict(to_check=verdict.to_check, new_doubts=verdict.new_doubts)
-    owners = game.owners if game else {}
+    owners, walk = game.real_owners if game else {}, light.walk[1] if light.walk else None
+    if verdict.new_game and not (verdict.is_rematch or verdict.fix):
+        colours, in_light, *_ = verdict.new_game
+        light_pegs = light_pegs_in(Position.start(colours, verdict.new_pegs), in_light)
+    else:  # The referee's game, or a peg that has landed would jump back until that is saved.
+        light_pegs = light.standing(referee.game, now)
+        in_light = tuple(c for c in game.in_light if c in game.position.colours) if game else ()
     link = (Outage.LINK,) if referee.health.link_lost_to else ()
     storage = (Outage.STORAGE,) if shown.has_storage_failed else ()
     button = (Outage.BUTTON,) if dome.is_faulty else ()
     due, held_since = referee.deadlines, dome.held_since
-    idle_since = FOREVER if held_since is not None else max(touched_at, referee.moments.changed)
-    sleeps_at = idle_since + times.sleep if times.sleep else FOREVER
-    if darkened_at is not None and darkened_at >= idle_since:
-        sleeps_at = min(sleeps_at, darkened_at)
     if game and advice.best and referee.settings.hints_for(game.turn) != "coach":
         advice = Advice(None, advice.chances)
     return View(
@@ -99,6 +112,13 @@ def make_view(
         full=referee.senses.full,
         owners={**owners, **verdict.fix.picture.owners} if verdict.fix else owners,
         verdict=verdict,
+        next_game=referee.next_game,
+        in_light=in_light,
+        light_pegs=light_pegs,
+        offered=offered,
+        walk=walk,
+        steps=walk.steps_by(now) if walk else 0,
+        runs=light.runs,
         faults=faults.one_for_each_name + button + link + storage,
         link_cause=referee.health.link_lost_to,
         faulty_holes=faults.suspected,
@@ -118,7 +138,7 @@ def make_view(
         is_going_off=is_going_off,
         is_off=is_off,
         dims_at=idle_since + times.dim if times.dim else FOREVER,
-        sleeps_at=chosen.at if is_off and chosen else sleeps_at,
+        sleeps_at=sleeps_at,
     )
 
 

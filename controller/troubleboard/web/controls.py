@@ -6,7 +6,7 @@ import unicodedata
 from typing import Final
 
 from aiohttp import web
-from msgspec import Struct
+from msgspec import Struct, field
 
 from troubleboard.api.remote import ScriptPlayer
 from troubleboard.config.keys import Setting, parse_settings, refuse_own_players
@@ -27,7 +27,11 @@ SCRIPT_TYPE: Final = "application/x-trouble-script"
 LONGEST_SCRIPT: Final = 256 * 1024
 
 SEAT_SETTINGS: Final = tuple(f"{part}.{c}" for part in ("names", "computers") for c in COLOURS)
-GAME_SETTINGS: Final = (*(f"rules.{option}" for option in DEFAULT.as_words()), *SEAT_SETTINGS)
+GAME_SETTINGS: Final = (
+    *(f"rules.{option}" for option in DEFAULT.as_words()),
+    *SEAT_SETTINGS,
+    *(f"people.{colour}" for colour in COLOURS),
+)
 # The rest describe the hardware, and a wrong one could overload the supply.
 FAMILY_SETTINGS: Final = (
     *("lights.brightness", "lights.hints", "lights.palette"),
@@ -50,6 +54,7 @@ _REFUSALS: Final = {
     Refusal.BUTTON_WORKS: "the button works; pop the dome",
     Refusal.SEAT_NOT_PLAYING: "that colour is not playing; for the next game use /api/next-game",
     Refusal.GAME_HAS_MOVED_ON: "the game has changed since that state; look at it, and ask again",
+    Refusal.NO_SUCH_CHOICE: "no person in light can move from there now; see the state's `moves`",
 }
 
 # An answer waits this long for its change to reach the disk, and is otherwise 202 and not 200.
@@ -69,6 +74,10 @@ class _Seen(Struct, forbid_unknown_fields=True):
 
 class _Sensor(Struct, forbid_unknown_fields=True):
     hole: str
+
+
+class _Choice(Struct, forbid_unknown_fields=True):
+    source: str = field(name="from")
 
 
 class _Shutdown(Struct, forbid_unknown_fields=True):
@@ -101,6 +110,12 @@ async def resume(request: web.Request) -> web.Response:
 async def pop(request: web.Request) -> web.Response:
     await read_json(request, _Nothing)
     return await _send(request, commands.Pop())
+
+
+@routes.post("/api/choose")
+async def choose(request: web.Request) -> web.Response:
+    choice = await read_json(request, _Choice)
+    return await _send(request, commands.Choose(parse_hole_or_home(choice.source)))
 
 
 @routes.post("/api/play-on")

@@ -75,8 +75,8 @@ def _part(word: str) -> str:
 
 def _colours(text: str) -> tuple[object, ...]:
     colours = {parse_colour(word) for word in text.replace(",", " ").split()}
-    if len(colours) < 2:
-        raise ScriptError("a game needs two colours or more, as in: setup red blue")
+    if not colours:
+        raise ScriptError("a colour is missing", "name one or more, as in: red blue")
     return (colours,)
 
 
@@ -104,6 +104,8 @@ VERBS: Final[dict[str, _Parser]] = {
     "rules": _whole(parse_rules),
     "position": _whole(parse_position),
     "setup": _colours,
+    "light": lambda text: (set(),) if text == "-" else _colours(text),
+    "choose": _words("choose T5", parse_hole_or_home),
     "lift": _words("lift T5", parse_hole),
     "place": _words("place T8", parse_hole, parse_colour, optional=1),
     "pop": _words("pop 3", parse_die, optional=1),

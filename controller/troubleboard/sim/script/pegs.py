@@ -1,6 +1,6 @@
 """The real colour of each peg, on the board and in the hand. No sensor can see it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Final
 
 from msgspec import Struct
@@ -27,9 +27,9 @@ class Pegs(Struct):
     computers_move: list[Carry] = []  # what is left of it
 
     @classmethod
-    def standing(cls, position: Position) -> "Pegs":
+    def standing(cls, position: Position, in_light: Collection[Colour] = ()) -> "Pegs":
         homes = {hole: c for c in COLOURS for hole in HOME_HOLES[c][: position.at_home(c)]}
-        return cls(position.owners() | homes)
+        return cls({h: c for h, c in (position.owners() | homes).items() if c not in in_light})
 
     def follow(self, full: frozenset[str], owners: Mapping[str, Colour]) -> None:
         """Lift and place until these holes are full. A new peg has its owner's colour."""

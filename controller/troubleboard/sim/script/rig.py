@@ -116,7 +116,8 @@ class Rig:
         self.power_off(finish=True)
         self._new_board(pegs)
         with closing(self._open_store()) as store:
-            _make_current_game(store, history, Memory(preferences=store.memory.preferences))
+            kept = Memory(preferences=store.memory.preferences, reseated=store.memory.reseated)
+            _make_current_game(store, history, kept)
         self.power_on(alarms=0)
 
     def play_back(self, recording: Recording) -> Iterator[int]:

@@ -6,7 +6,7 @@ runs on a virtual clock and in real time.
 
 import logging
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Final
 
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ from troubleboard.config.settings import SettingError, TableSettings
 from troubleboard.config.times import NEVER
 from troubleboard.daemon.recorder import Recording
 from troubleboard.errors import quoted
-from troubleboard.rules import Colour, HouseRules, Position
+from troubleboard.rules import COLOURS, Colour, HouseRules, Position
 from troubleboard.rules.sides import check_colours
 from troubleboard.sim.emulated import SENSOR_PERIOD_MS
 from troubleboard.sim.emulated.pins import check_board
@@ -29,6 +29,7 @@ from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.rig import Rig
 from troubleboard.table import commands
 from troubleboard.table.memory import in_force
+from troubleboard.table.notices import CommandRefused, Notice, Request
 from troubleboard.table.table import Command
 
 POP_MS: Final = 80
@@ -47,6 +48,7 @@ class Stage(Rig):
     on_show: Callable[[dict[str, object]], None] | None = None
     _pace = FIRST_PACE_MS
     _caption = ""
+    _in_light: Collection[Colour] = ()
     _pressed_at = _released_at = NEVER
 
     def sim_state(self) -> SimState:
@@ -70,12 +72,12 @@ class Stage(Rig):
             _log.warning("line %d does nothing: %s", line.number, error)
             yield self._pace
 
-    def _submit(self, command: Command) -> None:
+    def _submit(self, command: Command) -> list[Notice | Request]:
         if not self.is_powered:
             raise _PointlessError("the power is off")
         if self.is_playing_back:
             raise _PointlessError("a recording is being played")
-        self.daemon.submit(command)
+        return self.daemon.submit(command)
 
     @property
     def settings(self) -> TableSettings:
@@ -107,14 +109,31 @@ class Stage(Rig):
 
     def do_position(self, position: Position) -> _Waits:
         check_colours(position.colours, self.settings.rules)
-        self.start_afresh(Pegs.standing(position))
-        self._submit(commands.StartFrom(str(position)))
+        lit = self._in_light if self.host.config.has_sensors else COLOURS
+        in_light = tuple(colour for colour in position.colours if colour in lit)
+        self.start_afresh(Pegs.standing(position, in_light))
+        self._submit(commands.StartFrom(str(position), in_light))
         self._pace = FIRST_PACE_MS
         yield self.settings.times.settle + SENSOR_PERIOD_MS
 
-    def do_setup(self, colours: Iterable[Colour]) -> _Waits:
-        self.start_afresh(Pegs.standing(Position.start(colours, self.settings.rules.pegs)))
+    def do_light(self, colours: Collection[Colour]) -> None:
+        self._in_light = colours
+
+    def do_setup(self, colours: Collection[Colour]) -> _Waits:
+        """Fill these Homes, or with no sensors seat these colours."""
+        if self.host.config.has_sensors:
+            self.start_afresh(Pegs.standing(Position.start(colours, self.settings.rules.pegs)))
+        else:
+            self.start_afresh(Pegs())
+            self._submit(
+                commands.Prefer(tuple(Setting("people", c, c in colours) for c in COLOURS))
+            )
         yield SENSOR_PERIOD_MS
+
+    def do_choose(self, source: str) -> _Waits:
+        if any(isinstance(told, CommandRefused) for told in self._submit(commands.Choose(source))):
+            raise _PointlessError(f"no person in light can move from {source}")
+        yield self._pace
 
     def do_recording(self, recording: Recording) -> _Waits:
         return self.play_back(recording)

@@ -14,24 +14,29 @@ _TIME_TO_LOOK_MS: Final = 500
 
 
 def is_needed(stage: Stage) -> bool:
-    game = stage.daemon.table.view.game
-    owes_a_move = bool(game and game.is_computers_turn and game.moves)
-    return (
-        owes_a_move and stage.is_powered and not stage.is_playing_back and stage.daemon.is_at_rest
-    )
+    view = stage.daemon.table.view
+    game, capture = view.game, view.verdict.capture_by_light
+    if not game or not stage.is_powered or stage.is_playing_back:
+        return False
+    if capture:
+        return capture.captures in game.seating.computers and capture.target in stage.pegs.on_board
+    return game.is_computers_turn and bool(game.real_moves) and stage.daemon.is_at_rest
 
 
 def make_the_move(stage: Stage) -> Iterator[int]:
-    game, pegs = stage.daemon.table.view.game, stage.pegs
-    if game is None or not game.moves:
+    view, pegs = stage.daemon.table.view, stage.pegs
+    game, capture = view.game, view.verdict.capture_by_light
+    if game is None or not (capture or game.real_moves):
         return
-    source, target, victim = game.moves[0]
+    source, target, victim = capture or game.real_moves[0]
     origin = pegs.home_hole(game.turn, full=True) if source in HOME_COLOUR else source
     refuge = pegs.home_hole(victim, full=False) if victim else None
-    if origin is None or origin not in pegs.on_board or (target in pegs.on_board) != bool(refuge):
+    if not (capture or origin in pegs.on_board) or (target in pegs.on_board) != bool(refuge):
         yield _TIME_TO_LOOK_MS  # Faulty sensors hide pegs that are not where the game has them.
         return
-    pegs.computers_move = [*([Carry(target, refuge)] if refuge else []), Carry(origin, target)]
+    pegs.computers_move = [Carry(target, refuge)] if refuge else []
+    if origin and not capture:
+        pegs.computers_move.append(Carry(origin, target))
     yield from finish_the_move(stage)
 
 
