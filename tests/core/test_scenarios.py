@@ -6,6 +6,7 @@ import pytest
 
 from troubleboard.config.settings import BoardSettings, Config
 from troubleboard.layout.wiring import FIRST_REVISION
+from troubleboard.lights.scene import journeys
 from troubleboard.lights.styles import Role
 from troubleboard.sim.script.replay import Replay
 
@@ -44,7 +45,9 @@ def test_lights_follow_roles_and_jumping_the_clock_changes_nothing(script, monke
     for line in lines:
         jumped.append(state := jumping.play(line))
         if jumping.stage.is_powered and jumping.stage.sim_state()["plugged"]:
-            assert state["pixels"].keys() == state["roles"].keys(), line
+            on_the_way = journeys(jumping.stage.daemon.table.view, jumping.stage.now)
+            passing = {hole for each in on_the_way for hole in each.holes} - state["roles"].keys()
+            assert state["pixels"].keys() - passing == state["roles"].keys(), line
     monkeypatch.setattr("troubleboard.sim.emulated.EmulatedBoard.is_quiet", lambda self: False)
     plodding = Replay()
     assert [plodding.play(line) for line in lines] == jumped

@@ -127,7 +127,7 @@ def test_each_light_is_explained_once_in_each_game():
     room = Room("set hints=coach")
     turn = "pop 6\nwait 12s\nlift {}\nwait 6s\nplace {}\nwait 6s\n"
     game = (
-        "position red=T1,T2,H,H blue=T8,H,H,H turn=red\nwait 9s\n"
+        "light green\nposition red=T1,T2,H,H green=H,H,H,H blue=T8,H,H,H turn=red\nwait 15s\n"
         + turn.format("T1", "T7")
         + "lift T8\nwait 6s\nplace T8\nwait 9s\n"
         + turn.format("T7", "T13")

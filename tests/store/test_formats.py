@@ -51,7 +51,8 @@ def test_the_first_format_opens_whole(tmp_path):
 def test_the_second_format_opens_whole(tmp_path, caplog):
     before = copy_fixture(tmp_path, 2).read_bytes()
     games = histories(tmp_path)
-    assert {type(event) for game in games for event in game} == set(get_args(events.Event))
+    kinds = {type(event) for game in games for event in game}
+    assert kinds == set(get_args(events.Event)) - {events.InLight}
     assert [len(game) for game in games] == [195, 17, 4, 2]
     with open_stored_games(tmp_path) as stored:
         assert [stored.game(n).damaged_from for n in (1, 2, 3, 4)] == [0, 0, 5, 0]
@@ -70,7 +71,7 @@ def test_format_1_is_migrated_by_the_daemon_alone_and_keeps_its_rows_and_mode(tm
     games = histories(tmp_path)
     assert path.read_bytes() == before
     assert resumed(tmp_path) == games[-1]
-    assert sql(tmp_path, "PRAGMA user_version") == [(2,)]
+    assert sql(tmp_path, "PRAGMA user_version") == [(3,)]
     assert sql(tmp_path, "SELECT game, number, at, event FROM events") == rows
     assert caplog.text == ""
     assert {file.name for file in tmp_path.iterdir()} == {"daemon.lock", FILE_NAME, SNAPSHOT_NAME}
@@ -139,7 +140,7 @@ def test_format_1_with_a_damaged_game_migrates_with_the_others_whole(tmp_path, g
         assert stored.game(game).summary()["damaged_from"] == 4
 
 
-@pytest.mark.parametrize("version", [3, 6, 99, 999])
+@pytest.mark.parametrize("version", [4, 6, 99, 999])
 @pytest.mark.parametrize("change", ["SELECT 1", "DROP TABLE head"])
 def test_a_newer_store_is_left_untouched(tmp_path, version, change):
     path = copy_fixture(tmp_path, 2)

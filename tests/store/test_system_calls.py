@@ -118,7 +118,7 @@ def test_the_migration_survives_at_any_call(tmp_path, fault, thorough):
     shutil.copy(HERE / "fixtures/format-1.sqlite3", original / FILE_NAME)
     games, rows = histories(original), sql(original, "SELECT * FROM events")
     folder, trace, _ = traced(original, [])
-    assert sql(folder, "PRAGMA user_version") == [(2,)]
+    assert sql(folder, "PRAGMA user_version") == [(3,)]
     with closing(Store(folder)) as store:
         memory = store.memory
     calls = calls_of_step(trace, step=1)
@@ -129,7 +129,7 @@ def test_the_migration_survives_at_any_call(tmp_path, fault, thorough):
         with closing(Store(folder)) as store:
             assert (list(store.history), store.memory) == (games[-1], memory), (name, place)
         assert sql(folder, "SELECT game, number, at, event FROM events") == rows, (name, place)
-        assert sql(folder, "PRAGMA user_version") == [(2,)]
+        assert sql(folder, "PRAGMA user_version") == [(3,)]
         assert list(folder.glob("*draft")) == [], (name, place)
     print(f"{len(calls)} calls")
 

@@ -33,6 +33,7 @@ CONTROLS = {
     "takeback": {},
     "games/1/resume": {},
     "pop": {},
+    "choose": {"from": "T5"},
     "play-on": {},
     "new-game": {},
     "settings": {"names.red": "Ana"},

@@ -60,10 +60,6 @@ class State(TypedDict):
     die: int | None
     pegs: dict[Colour, list[str]]
     moves: list[MoveJson]
-    in_light: list[Colour]  # the colours in light, of the game or of one that is `ready`
-    light_pegs: dict[str, Colour]  # where their pegs are, hole by hole during a move
-    offered: MoveJson | None  # the move in light that a pop would take
-    has_sensors: bool
     lift: list[str]
     place: list[str]
     alarms: int
@@ -76,6 +72,10 @@ class State(TypedDict):
     full: list[str]  # the holes whose sensors read full
     wanted: dict[str, Colour]  # the colour that each hole or Home with a `place` light wants
     suspects: list[str]  # of each Home in `faults`, the holes that may be the faulty one
+    in_light: list[Colour]  # the colours in light, of the game or of one that is `ready`
+    light_pegs: dict[str, Colour]  # where their pegs are, hole by hole during a move
+    offered: MoveJson | None  # the move in light that a pop would take
+    has_sensors: bool
     link_cause: LinkCause | None
     rolling: bool
     roller: Colour | None  # who popped `die`
@@ -141,10 +141,6 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         die=game.die if game else None,
         pegs={c: game.position.peg_names(c) for c in game.position.colours} if game else {},
         moves=[move.as_json() for move in game.moves] if game else [],
-        in_light=list(view.in_light),
-        light_pegs=dict(view.light_pegs),
-        offered=view.offered.as_json() if view.offered else None,
-        has_sensors=view.next_game.has_sensors,
         lift=fix.to_lift if fix else [],
         place=list(wanted),
         alarms=view.alarms,
@@ -158,6 +154,10 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         wanted=wanted
         | {h: colour for h, (role, colour, *_) in roles.items() if role == "place" and colour},
         suspects=sorted(view.faulty_holes.difference(faults)),
+        in_light=list(view.in_light),
+        light_pegs=dict(view.light_pegs),
+        offered=view.offered.as_json() if view.offered else None,
+        has_sensors=view.next_game.has_sensors,
         link_cause=view.link_cause,
         rolling=view.rolling,
         roller=game.roller if game else None,

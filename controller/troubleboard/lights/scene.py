@@ -35,9 +35,7 @@ Scene = dict[str, Glow | Light]
 def compose(view: View, lights: Lights, has_pips: bool, now: int) -> Scene:
     scene: Scene = {**lights}
     game, times = view.game, view.settings.times
-    if game and view.verdict.capture_by_light:
-        scene |= _capture_flash(view, game, now)
-    if game and not view.fix and not view.celebrating:
+    if game and not view.mistake and not view.celebrating:
         scene |= _capture_flash(view, game, now)
         if not view.rolling:
             scene |= _no_move(view, game, lights, times, now)
@@ -69,7 +67,7 @@ def _draw_journey(scene: Scene, journey: Journey, lights: Lights, now: int) -> N
     colour, holes, since, step_ms = astuple(journey)
     steps, goal = journey.steps_by(now), lights.get(holes[-1])
     if goal and goal.role in ("light", "turn") and goal.colour == colour:
-        scene.pop(holes[-1], None)  # A peg that runs is there already, for the game.
+        scene[holes[-1]] = Light("peg", colour)  # For the game, a peg that runs is there already.
     for count, hole in enumerate(holes[:steps], start=1):
         left_at = since + count * step_ms
         if now < left_at + styles.TRAIL.period_ms and hole not in lights:

@@ -142,6 +142,8 @@ WAITING_FOR_A_GAME: Final = Style(breathe, 4000, 0.2, 0.5, tint=WHITE)
 # The page's legend is drawn from these, under these names.
 EFFECT_STYLES: Final[Mapping[str, Style]] = {
     "captured": CAPTURE_FLASH,
+    "travelling": TRAVELLING,
+    "trail": TRAIL,
     "cannot_move": CANNOT_MOVE,
     "counted_out": DIE_COUNTED_OUT,
 }

@@ -194,7 +194,8 @@ class Judgement:
         if not (game and fix and game.last_move and game.before_last_move):
             return None
         _, target, victim = game.by_hand(game.last_move)
-        is_by_light = game.before_last_move.light_is_to_move and not game.awaits_restoring
+        has_rolled_since = game.phase == "move" or game.passed
+        is_by_light = game.before_last_move.light_is_to_move and not has_rolled_since
         is_only_its_peg = fix.lift <= {target} and fix.surplus in ({}, {victim: -1})
         is_owed = victim and is_only_its_peg and not (fix.place or fix.strays)
         return game.last_move if is_by_light and is_owed else None

@@ -67,6 +67,11 @@ class View(Struct, frozen=True, eq=False):
     def fix(self) -> Difference | None:
         return self.verdict.fix
 
+    @property
+    def mistake(self) -> Difference | None:
+        """The fix, unless it only asks for a peg that a light one has captured."""
+        return None if self.verdict.capture_by_light else self.verdict.fix
+
 
 def make_view(
     referee: Referee,
@@ -148,9 +153,9 @@ def notices_between(old: View, new: View) -> list[Notice]:
         found += [notices.PopRefused(reason)] * (new.refusals.count - old.refusals.count)
     if new.chosen and new.chosen != old.chosen:
         found.append(notices.ChoiceTaken(new.chosen.choice))
-    if new.fix and (not old.fix or new.alarms != old.alarms):
-        found.append(notices.FixShown(new.fix))
-    elif old.fix and not new.fix:
+    if new.mistake and (not old.mistake or new.alarms != old.alarms):
+        found.append(notices.FixShown(new.mistake))
+    elif old.mistake and not new.mistake:
         found.append(notices.FixCleared())
     if new.faults != old.faults:
         # A fault that only gains a detail, such as one good move, keeps its name and is no news.

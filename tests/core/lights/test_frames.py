@@ -43,10 +43,9 @@ def test_nothing_flashes_more_than_three_times_a_second(name):
 
 
 def test_roles_differ_by_rhythm():
-    rhythms = {
-        (style.rhythm, style.period_ms, style.stagger) for style in styles.ROLE_STYLES.values()
-    }
-    assert len(rhythms) == len(styles.ROLE_STYLES)
+    """A light peg and a real one are both still. Only the real one has a peg in its hole."""
+    others = [style for role, style in styles.ROLE_STYLES.items() if role != "light"]
+    assert len({(style.rhythm, style.period_ms, style.stagger) for style in others}) == len(others)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ OUTCOMES = {
     *SEAT_PLAYERS,
     *(TRACK_CHOICES.keys() - {"hints"}),
     *(f"hints.{hints}" for hints in get_args(Hints)),
-    "full",
+    *("full", "new", "nobody"),
 }
 # How each key that is an f-string may end.
 ENDINGS = {"link.": get_args(LinkCause), "lesson.": ranking.LESSONS, "chosen.": OUTCOMES}
