@@ -6,12 +6,12 @@ from neopixel import NeoPixel
 from troublepico import wiring
 
 MOST_PIXELS = 256
-ORDERS = (b"GRB", b"RGB", b"GRBW", b"RGBW")
+_COLOURS = (b"GRB", b"RGB", b"BGR", b"BRG", b"GBR", b"RBG")
+ORDERS = [colours + white for colours in _COLOURS for white in (b"", b"W")]
 
 # Nanoseconds high and low for a 0, and then for a 1. A WS2812B-V5 can take MicroPython's own 0,
 # which is high for 400, for a 1: the strip would then turn white, past the limit on its current.
 _TIMING = (300, 950, 700, 600)
-_CHANNEL_MA = 20
 _IDLE_MA = 1
 _WALK_PIXELS = 7
 _AMBER_RED = 40
@@ -37,7 +37,7 @@ class Lights:
         buffer = self._strip.buf
         if len(levels) != len(buffer):
             raise ValueError
-        allowed = max(wiring.LIGHTS_MA - _IDLE_MA * self._strip.n, 0) * 255 // _CHANNEL_MA
+        allowed = max(wiring.LIGHTS_MA - _IDLE_MA * self._strip.n, 0) * 3 * 255 // wiring.PIXEL_MA
         wanted = sum(levels)
         if wanted <= allowed:
             buffer[:] = levels

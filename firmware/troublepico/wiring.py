@@ -9,3 +9,5 @@ BUTTON_PIN = 6
 LIGHTS_PIN = 7
 
 LIGHTS_MA = 900
+# What one pixel draws at full white.
+PIXEL_MA = 60

@@ -73,7 +73,8 @@ def test_a_hold_grows_evenly_and_measures_three_seconds(bench):
 
 @pytest.mark.parametrize(
     ("wiring", "order"),
-    [(REFERENCE, "GRB"), (REFERENCE, "RGB"), (REFERENCE, "GRBW"), (LONG, "RGBW")],
+    [(REFERENCE, "GRB"), (REFERENCE, "RGB"), (REFERENCE, "GRBW"), (LONG, "RGBW")]
+    + [(REFERENCE, order) for order in ("BGR", "BRG", "GBR", "RBG")],
 )
 def test_a_frame_reaches_the_strip(open_bench, wiring, order):
     bench = open_bench(wiring, order)
@@ -81,6 +82,16 @@ def test_a_frame_reaches_the_strip(open_bench, wiring, order):
     bench.board.show(frame)
     bench.scans(20)
     assert bench.chips.strip() == frame
+
+
+def test_the_strip_can_be_shortened_and_lengthened_while_the_board_is_open(bench):
+    bench.board.show([(1, 2, 3)] * 127)
+    bench.scans(40)
+    for pixels in (5, 127):
+        bench.board.resize_strip(pixels)
+        bench.board.show([(4, 5, 6)] * pixels)
+        assert bench.scans(40)[-1].chain
+        assert bench.chips.strip() == [(4, 5, 6)] * pixels + [(0, 0, 0)] * (127 - pixels)
 
 
 def test_the_last_of_many_frames_is_the_one_left_showing(bench):

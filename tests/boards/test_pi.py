@@ -30,8 +30,9 @@ def refusal(**settings):
     ("pi", "settings"),
     [
         ({}, {}),
-        ({}, RPIGPIO),
+        ({}, RPIGPIO | {"pixel_order": "BGR"}),
         ({"root": True}, PWM),
+        ({"root": True}, PWM | {"pixel_order": "GBR"}),
         ({"root": True}, RPIGPIO | PWM | {"pixel_order": "GRBW", "pwm_pin": 21}),
         ({}, {"spi_bit0": 0xE0, "spi_bit1": 0xF8}),
         (
@@ -48,6 +49,10 @@ def test_the_board_reads_and_lights_then_lets_go(tmp_path, pi, settings):
     with FakePi(**pi, wired_as=settings, clock=lambda: now).installed(tmp_path) as pi:
         board = open_pi_board(settings, REFERENCE)
         pi.emulated.stand(["T24", "T9", "YF4"])
+        board.resize_strip(3)
+        board.show(FRAME[:3])
+        assert pi.emulated.strip() == [*FRAME[:3], *DARK[3:]]
+        board.resize_strip(len(FRAME))
         board.show(FRAME)
         presses = []
         for now in range(0, 200, 10):

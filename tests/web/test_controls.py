@@ -152,6 +152,7 @@ def test_a_new_game_has_the_chosen_names_and_rules_even_after_a_restart(tmp_path
     ("key", "word"),
     [
         ("lights.budget_ma", "5000"),
+        ("lights.pixel_ma", "5"),
         ("lights.gamma", "1"),
         ("lights.colours", "blue,red,green,yellow"),
         ("web.host", "0.0.0.0"),

@@ -46,13 +46,21 @@ class Scan(NamedTuple):
 class Board(Protocol):
     """Once open, a board neither blocks nor raises: trouble shows as a scan with no chain."""
 
-    problem: BoardError | None  # why there is no chain, once that is known
-    link_cause: LinkCause  # the same in a word, for the voice and the page
+    @property
+    def problem(self) -> BoardError | None:
+        """Why there is no chain, once that is known."""
+
+    @property
+    def link_cause(self) -> LinkCause:
+        """The same in a word, for the voice and the page."""
 
     def scan(self, now: int) -> Scan: ...
 
     def show(self, pixels: Sequence[Pixel]) -> None:
         """Light the strip, in wire order, with levels that are already corrected and limited."""
+
+    def resize_strip(self, pixels: int) -> None:
+        """Turn the lights off, and take frames of this length, up to `most_pixels`, from now."""
 
     def close(self) -> None:
         """Turn the lights off, and let go of the hardware."""

@@ -19,6 +19,7 @@ from troubleboard.config.settings import Config
 from troubleboard.config.wiring import WIRING_KEYS, doubt_about, with_wiring
 from troubleboard.errors import InputError, quoted
 from troubleboard.files import as_text, without_marks
+from troubleboard.layout.wiring import WS2812B_MA
 from troubleboard.rules.notation import parse_preset
 
 FILE_NAME: Final = "config.toml"
@@ -112,14 +113,20 @@ def with_owners_words(config: Config, words: Mapping[str, str]) -> Config:
 
 
 def within_the_fuse(config: Config) -> Config:
-    """A budget that is too high is lowered and not refused, so that the board still starts."""
-    most, wanted = config.most_ma, config.lights.budget_ma
-    if most is None or wanted <= most:
+    """Hold the limiter to what a circuit board allows. Nothing is refused, so that it starts."""
+    if (most := config.most_ma) is None:
         return config
-    _log.warning(
-        "lights.budget_ma is held to %d, since this board's fuse does not allow %d", most, wanted
-    )
-    return replace(config, lights=replace(config.lights, budget_ma=most))
+    look = config.lights
+    held = {"budget_ma": min(look.budget_ma, most), "pixel_ma": max(look.pixel_ma, WS2812B_MA)}
+    for key, value in held.items():
+        if value != (wanted := getattr(look, key)):
+            _log.warning(
+                "lights.%s is held to %d, since this board's fuse does not allow %d",
+                key,
+                value,
+                wanted,
+            )
+    return replace(config, lights=replace(look, **held))
 
 
 def _lines(data: bytes) -> list[str]:

@@ -19,6 +19,7 @@ from troubleboard.layout.wiring import (
     NAMED_WIRINGS,
     PWM_LIGHTS_GPIO,
     REFERENCE,
+    WS2812B_MA,
     Wiring,
 )
 from troubleboard.rules import COLOURS, DEFAULT, HOLES, Colour, HouseRules, parse_rules
@@ -28,7 +29,9 @@ Hints = Literal["none", "legal", "coach"]
 Language = Literal["en", "pt-BR"]
 Gpio = Annotated[int, Meta(ge=0, le=27)]
 EightGpios = Annotated[tuple[Gpio, ...], Meta(min_length=8, max_length=8)]
-PixelOrder = Literal["GRB", "RGB", "GRBW", "RGBW"]
+PixelOrder = Literal[
+    "GRB", "RGB", "BGR", "BRG", "GBR", "RBG", "GRBW", "RGBW", "BGRW", "BRGW", "GBRW", "RBGW"
+]
 Name = Annotated[str, Meta(max_length=24)]
 Player = Annotated[str, Meta(pattern=rf"^human\Z|{LEVEL_OR_OWN_PLAYER}")]
 OwnHints = Literal[Hints, ""]
@@ -52,6 +55,7 @@ class Look(Struct, frozen=True):
     brightness: Annotated[float, Meta(ge=0.02, le=1)] = 0.5
     gamma: Annotated[float, Meta(ge=1, le=3)] = 2.2
     budget_ma: Annotated[int, Meta(ge=150, le=5000)] = 900
+    pixel_ma: Annotated[int, Meta(ge=5, le=100)] = WS2812B_MA  # one pixel's, at full white
     palette: Literal["standard", "colour-blind"] = "standard"
     hints: Hints = "legal"
     # The paint at each seat, clockwise from the one whose START is T0.
@@ -150,7 +154,7 @@ class BoardSettings(Struct, frozen=True):
     spi_bit0: Literal[0x80, 0xC0, 0xE0] = 0xC0
     spi_bit1: Literal[0xF0, 0xF8, 0xFC] = 0xF0
     sensor_kind: str = "74hc165"
-    mcp_chips: Annotated[int, Meta(ge=5, le=8)] = 5
+    mcp_chips: Annotated[int, Meta(ge=1, le=8)] = 5
     matrix_rows: EightGpios = MATRIX_ROW_GPIOS
     matrix_columns: EightGpios = MATRIX_COLUMN_GPIOS
     sensor_options: str = ""  # for a kind from another package

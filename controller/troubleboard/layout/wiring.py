@@ -29,6 +29,7 @@ MATRIX_COLUMN_GPIOS: Final = (20, 21, 22, 23, 24, 25, 26, 27)
 
 # Their fuse holds 2,000 mA, and a frame's current is only an estimate.
 CIRCUIT_BOARDS_MA: Final = 1800
+WS2812B_MA: Final = 60
 
 _NONE: Final[frozenset[str]] = frozenset()
 

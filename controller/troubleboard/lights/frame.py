@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Final
 
 from troubleboard.config.settings import Look
-from troubleboard.layout.wiring import UNUSED
+from troubleboard.layout.wiring import UNUSED, WS2812B_MA
 from troubleboard.lights.roles import Light
 from troubleboard.lights.scene import Glow, Scene
 from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE, Tint
@@ -13,9 +13,9 @@ from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE, Tint
 Pixel = tuple[int, int, int]
 
 BLACK: Final[Pixel] = (0, 0, 0)
-CHANNEL_MA: Final = 20
 IDLE_MA: Final = 1
 
+_WHITE_LEVELS: Final = 3 * 255
 # A game uses some dozens of glows again and again, and each passing effect adds a few of its own.
 _MOST_CYCLES: Final = 128
 # A channel that looks at least this bright beside the brightest makes the colour what it is.
@@ -83,7 +83,7 @@ class Painter:
 
     def __init__(self, lights: Sequence[str], look: Look, dimmed: float = 1) -> None:
         self.look, self.dimmed = look, dimmed
-        self._spare = max(look.budget_ma - IDLE_MA * len(lights), 0) * 255 / CHANNEL_MA
+        self._spare = spare_levels(look, len(lights))
         self._cycle_of = lru_cache(_MOST_CYCLES)(partial(_Cycle, look, dimmed))
         self._places: dict[str, list[int]] = {name: [] for name in lights}
         for place, name in enumerate(lights):
@@ -148,8 +148,13 @@ def lit_pixels(lights: Sequence[str], frame: Iterable[Pixel]) -> dict[str, Pixel
     return {name: pixel for name, pixel in named if any(pixel) and name != UNUSED}
 
 
-def current_ma(frame: Sequence[Pixel]) -> float:
-    return IDLE_MA * len(frame) + sum(map(sum, frame)) * CHANNEL_MA / 255
+def spare_levels(look: Look, pixels: int) -> float:
+    """What the levels of a frame may add up to, within the budget."""
+    return max(look.budget_ma - IDLE_MA * pixels, 0) * _WHITE_LEVELS / look.pixel_ma
+
+
+def current_ma(frame: Sequence[Pixel], pixel_ma: int = WS2812B_MA) -> float:
+    return IDLE_MA * len(frame) + sum(map(sum, frame)) * pixel_ma / _WHITE_LEVELS
 
 
 def for_screen(pixel: Sequence[int], look: Look) -> list[int]:

@@ -53,3 +53,17 @@ def test_a_calibration_shows_which_it_is(tmp_path, wiring, budget):
 def test_a_script_is_held_too(table):
     table.set("budget_ma=5000")
     assert table.state["settings"]["lights.budget_ma"] == "1800"
+
+
+@pytest.mark.parametrize(
+    ("options", "pixel_ma"),
+    [
+        (["pixel_ma=10"], 60),
+        (["pixel_ma=80"], 80),
+        (["pixel_ma=10", "sensor_kind=none", "wiring.name=rev1"], 60),
+        (["pixel_ma=10", "sensor_kind=none"], 10),
+    ],
+)
+def test_a_circuit_boards_pixels_cannot_be_said_to_draw_less(caplog, options, pixel_ma):
+    assert _common.configured(options, None).lights.pixel_ma == pixel_ma
+    assert ("lights.pixel_ma is held to 60" in caplog.text) == (pixel_ma == 60)

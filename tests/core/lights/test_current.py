@@ -75,6 +75,14 @@ def test_nor_does_any_light_on_every_pixel_at_once(budget, gamma, palette):
             assert current_ma(painter.draw(scene, 0)) <= budget
 
 
+@pytest.mark.parametrize("pixel_ma", [10, 60, 100])
+def test_the_limiter_goes_by_what_a_pixel_is_said_to_draw(pixel_ma):
+    look = Look(brightness=1, budget_ma=400, pixel_ma=pixel_ma)
+    scene = dict.fromkeys(SECOND_REVISION.lights, Glow(styles.ROLE_STYLES["place"], "yellow"))
+    painter = Painter(SECOND_REVISION.lights, look)
+    assert 300 < max(current_ma(painter.draw(scene, t), pixel_ma) for t in (0, 250, 500)) <= 400
+
+
 @pytest.mark.posix
 def test_the_picos_own_limit_holds(tmp_path):
     with pico_bench(tmp_path, SECOND_REVISION) as bench:

@@ -12,7 +12,7 @@ from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.config.settings import NO_SENSORS, BoardSettings, SettingError
 from troubleboard.errors import reason
 from troubleboard.layout.wiring import Wiring
-from troubleboard.lights.frame import Pixel, wire_levels
+from troubleboard.lights.frame import BLACK, Pixel, wire_levels
 from troubleboard.referee.faults import LinkCause
 
 _log = logging.getLogger(__name__)
@@ -25,6 +25,8 @@ class NeoPixels(Protocol):
     _post_brightness_buffer: bytearray
 
     def show(self) -> None: ...
+
+    def resize(self, count: int) -> None: ...
 
     def deinit(self) -> None: ...
 
@@ -48,7 +50,7 @@ class GpioBoard:
         except BoardError:
             self.close()
             raise
-        self._wiring = wiring
+        self._wiring, self._pixel_count = wiring, len(wiring.lights)
         self._scan_bytes = 0 if header.settings.sensor_kind == NO_SENSORS else wiring.scan_bytes
         self._pixel_order = header.settings.pixel_order
         self._frame_owed = False
@@ -67,14 +69,19 @@ class GpioBoard:
         return Scan(self._read_sensors(), presses, self._debouncer.held(now))
 
     def show(self, pixels: Sequence[Pixel]) -> None:
-        if len(pixels) != len(self._wiring.lights):
-            raise ValueError(f"a frame needs {len(self._wiring.lights)} pixels, not {len(pixels)}")
+        if len(pixels) != self._pixel_count:
+            raise ValueError(f"a frame needs {self._pixel_count} pixels, not {len(pixels)}")
         self._pixels._post_brightness_buffer[:] = wire_levels(pixels, self._pixel_order)
         try:
             self._pixels.show()
         except Exception as error:
             self._note_failure(error)
             self._frame_owed = True
+
+    def resize_strip(self, pixels: int) -> None:
+        self.show([BLACK] * self._pixel_count)
+        self._pixels.resize(pixels)
+        self._pixel_count = pixels
 
     def close(self) -> None:
         with suppress(Exception):
@@ -106,7 +113,7 @@ class GpioBoard:
             self.link_cause = "other"
             raise BoardError(
                 f"the sensors give {8 * len(chain)} inputs, and the wiring has holes beyond those",
-                "check board.sensor_kind, or run `trouble calibrate`",
+                "check board.sensor_kind and board.mcp_chips, or run `trouble calibrate`",
             )
         return chain[: self._scan_bytes].ljust(self._scan_bytes, b"\xff")
 

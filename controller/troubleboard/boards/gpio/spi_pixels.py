@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Final
 
+from adafruit_pixelbuf import PixelBuf
+
 from troubleboard.boards.machine import without_platform_detection
 from troubleboard.config.settings import BoardSettings
 
@@ -34,6 +36,10 @@ class SpiPixels(NeoPixel_SPI):  # type: ignore[misc]
             bit0=settings.spi_bit0,
             bit1=settings.spi_bit1,
         )
+
+    def resize(self, count: int) -> None:
+        PixelBuf.__init__(self, count, byteorder=self.byteorder)
+        self._spibuf = bytearray(8 * count * self.bpp)
 
     def _transmogrify(self, buffer: bytearray) -> None:
         for offset, table in enumerate(self._pulse_tables):

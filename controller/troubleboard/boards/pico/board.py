@@ -71,6 +71,9 @@ class PicoBoard:
         if self._answered_at is not None:
             self._port.write(self._link.due())
 
+    def resize_strip(self, pixels: int) -> None:
+        self._link.resize_strip(pixels)
+
     def close(self) -> None:
         self._port.write(self._link.farewell())
         self._port.close(_CLOSE_SECONDS)

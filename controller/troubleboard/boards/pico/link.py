@@ -15,7 +15,7 @@ from typing import Final, NamedTuple
 
 from troubleboard.boards.board import BoardError, Scan
 from troubleboard.boards.strip_length import MOST_PICO_PIXELS
-from troubleboard.lights.frame import Pixel, wire_levels
+from troubleboard.lights.frame import BLACK, Pixel, wire_levels
 
 VERSION: Final = 1
 MOST_CHAIN_BYTES: Final = 32
@@ -119,6 +119,11 @@ class Link:
 
     def show(self, pixels: Sequence[Pixel]) -> None:
         self._frame, self._owes_frame = tuple(pixels), bool(pixels)
+
+    def resize_strip(self, pixels: int) -> None:
+        """Begin a new session, since only a hello can give the strip's length."""
+        self._pixels, self._frame = pixels, (BLACK,) * pixels
+        self.end_session()
 
     def due(self) -> bytes:
         """What to send now, if anything. Frames go one at a time, so none can queue up."""

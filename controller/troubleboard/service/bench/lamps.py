@@ -5,7 +5,7 @@ from typing import Final
 
 from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import UNUSED
-from troubleboard.lights.frame import CHANNEL_MA, IDLE_MA, Pixel
+from troubleboard.lights.frame import Pixel, spare_levels
 from troubleboard.service.bench.bench import Bench
 from troubleboard.service.bench.instruction import BUTTON, Ask, Finding, Instruction
 
@@ -24,8 +24,7 @@ def point_at(bench: Bench, config: Config, places: Sequence[int]) -> None:
 
 
 def _level_within_budget(bench: Bench, config: Config, channels: int, wanted: int) -> int:
-    spare_ma = config.lights.budget_ma - IDLE_MA * bench.pixels
-    return max(1, min(wanted, int(spare_ma * 255 / CHANNEL_MA / max(channels, 1))))
+    return max(1, min(wanted, int(spare_levels(config.lights, bench.pixels) / max(channels, 1))))
 
 
 def colour_fault(bench: Bench, config: Config, heading: str) -> Finding | None:
