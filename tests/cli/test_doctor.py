@@ -13,6 +13,7 @@ from support.stores import resumed, save, sql
 from troubleboard.config.settings import BoardSettings
 from troubleboard.game import events
 from troubleboard.layout.wiring import REFERENCE
+from troubleboard.rules import HOLES
 from troubleboard.service.rehearsal import shuffled_wiring
 from troubleboard.store.rows import Entry
 from troubleboard.store.schema import FILE_NAME
@@ -234,7 +235,7 @@ def test_a_strip_too_long_for_one_spi_transfer_is_refused(tmp_path, order, most)
 
 def test_the_emulator_takes_any_strip_that_some_pi_would(tmp_path):
     config = tmp_path / "config.toml"
-    config.write_text(f"wiring.lights = '{'- ' * 180}'")
+    config.write_text(f"wiring.lights = '{' '.join(HOLES * 3)}'")
     assert troubles("--sim", "--config", config) == {}
 
 

@@ -10,12 +10,13 @@ from support.family import Family
 from troubleboard.config.calibration import Notebook
 from troubleboard.config.settings import BoardSettings, Config
 from troubleboard.layout.geometry import PIPS
-from troubleboard.layout.wiring import REFERENCE, UNUSED, Wiring
+from troubleboard.layout.wiring import BY_QUADRANT, REFERENCE, UNUSED, UNWIRED, Wiring
 from troubleboard.rules import HOLES
 from troubleboard.service.bench.bench import Bench
-from troubleboard.service.bench.instruction import Ask, Instruction
+from troubleboard.service.bench.instruction import BACK, Ask, Instruction
 from troubleboard.service.bench.terminal import board_lines
-from troubleboard.service.calibration import BACK, Calibration, probe_wiring
+from troubleboard.service.calibration import Calibration, probe_wiring
+from troubleboard.service.progress import lights_to_come
 from troubleboard.service.rehearsal import Builder, VirtualClock, plant, shuffled_wiring
 from troubleboard.service.selftest import Selftest
 from troubleboard.sim.emulated import EmulatedBoard
@@ -38,7 +39,9 @@ class Workbench:
 
     def calibrate(self, builder=Builder):
         bench = self._bench(probe_wiring(150), builder)
-        calibration = Calibration(bench, Config(), self.notebook, lambda notebook: None)
+        calibration = Calibration(
+            bench, Config(wiring=UNWIRED), self.notebook, lambda notebook: None
+        )
         return calibration.run(), named(calibration.findings)
 
     def selftest(self, believed=None, builder=Builder):
@@ -176,13 +179,16 @@ def test_spares_that_may_float_are_no_signature():
 def test_a_hole_with_no_light_is_named():
     lights = tuple(name for name in REFERENCE.lights if name not in ("T2", *PIPS))
     wiring = replace(REFERENCE, lights=lights)
-    assert Workbench(wiring).calibrate() == (wiring, {"unlit T2"})
+    learnt, findings = Workbench(wiring).calibrate()
+    assert learnt == wiring
+    assert findings == set()
+    assert lights_to_come(learnt) == "lights are still to come for T2"
 
 
 @pytest.mark.parametrize("wiring", [REFERENCE, shuffled_wiring(1)], ids=["reference", "shuffled"])
 def test_a_sound_board_passes(wiring):
     bench = Workbench(wiring)
-    assert (bench.selftest(), bench.test.passed) == (set(), list(HOLES))
+    assert (bench.selftest(), bench.test.passed) == (set(), list(BY_QUADRANT))
 
 
 def test_every_planted_fault_is_named(thorough):

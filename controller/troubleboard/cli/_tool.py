@@ -80,22 +80,22 @@ class Workshop(ExitStack[bool | None]):
         return nullcontext() if self.is_emulated else unit.paused()
 
     @contextmanager
-    def board(self, config: Config, wiring: Wiring) -> Iterator[Board]:
+    def board(self, config: Config) -> Iterator[Board]:
         """The service is stopped while a real board is open. Raises BoardError."""
         with self.service_paused(), ExitStack() as stack:
             if self._emulated:
-                board = board_on(self._emulated.cable, config.board, wiring)
+                board = board_on(self._emulated.cable, config.board, config.wiring)
             else:
-                board = open_board(config.board, wiring)
+                board = open_board(config.board, config.wiring)
             yield stack.enter_context(closing(board))
 
     @contextmanager
-    def bench(self, config: Config, wiring: Wiring) -> Iterator[Bench]:
-        with self.board(config, wiring) as board, opened_terminal() as terminal:
+    def bench(self, config: Config) -> Iterator[Bench]:
+        with self.board(config) as board, opened_terminal() as terminal:
             person: Person = terminal
             if self._emulated:
                 person = Builder(self._emulated, self._virtual_clock, terminal)
-            yield Bench(board, len(wiring.lights), person, self.clock)
+            yield Bench(board, len(config.wiring.lights), person, self.clock)
 
 
 @contextmanager

@@ -1,21 +1,24 @@
+import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.boards.strip_length import most_pixels
 from troubleboard.cli import _common, _tool
 from troubleboard.config import calibration as saved
 from troubleboard.config.calibration import NewerFormatError, Notebook
-from troubleboard.config.settings import Config
+from troubleboard.config.settings import NO_SENSORS, Config
 from troubleboard.config.wiring import MOST_PIXELS
 from troubleboard.errors import InputError
 from troubleboard.files import save
-from troubleboard.layout.geometry import PIPS
-from troubleboard.layout.wiring import UNUSED, Wiring
+from troubleboard.layout.wiring import UNWIRED, Wiring
+from troubleboard.rules import HOLES
+from troubleboard.service import progress
 from troubleboard.service.calibration import Calibration, probe_wiring
 from troubleboard.service.rehearsal import shuffled_wiring
 
@@ -31,11 +34,11 @@ from troubleboard.service.rehearsal import shuffled_wiring
 )
 @_tool.tool_options
 def calibrate(afresh: bool, seed: int, pixels_each: int | None, **options: Any) -> None:
-    """Learn a hand-wired board's order of sensors and lights, and save it."""
+    """Learn a hand-wired board's order of lights and any sensors, and save it."""
     is_kept = options["state_dir"] is not None or not options["simulator"]
     with _tool.workshop(options) as shop:
-        config = _unwired_config(shop)
-        shop.emulate(config, shuffled_wiring(seed, config.board.is_chain, pixels_each or 1))
+        config = _known_config(shop)
+        shop.emulate(config, _wiring_to_emulate(config, seed, pixels_each or 1))
         pixels = MOST_PIXELS if shop.is_emulated else most_pixels(config.board)
         path, notes_path = shop.folder / saved.FILE_NAME, shop.folder / saved.NOTEBOOK_FILE_NAME
 
@@ -44,7 +47,7 @@ def calibrate(afresh: bool, seed: int, pixels_each: int | None, **options: Any) 
                 save(notes_path, notes.encoded())
 
         try:
-            with shop.bench(config, probe_wiring(pixels)) as bench:
+            with shop.bench(replace(config, wiring=probe_wiring(pixels))) as bench:
                 notes = Notebook() if afresh else Notebook.kept_in(shop.folder)
                 keep(notes)  # A folder that takes no files must say so before the work is done.
                 calibration = Calibration(bench, config, notes, keep, pixels_each)
@@ -60,30 +63,42 @@ def calibrate(afresh: bool, seed: int, pixels_each: int | None, **options: Any) 
         raise click.ClickException(
             "the calibration is unfinished; mend the above, and run it again"
         )
-    click.echo(_summary(wiring, config))
+    click.echo(_summary(replace(config, wiring=wiring)))
     if is_kept:
         click.echo(f"Saved in {path}. Check it with: trouble selftest")
     else:
         click.echo("Nothing is kept: with --sim, that takes --state-dir.")
 
 
-def _unwired_config(shop: _tool.Workshop) -> Config:
-    """An old calibration, even a damaged one, is no obstacle. One that would be ignored is."""
+def _known_config(shop: _tool.Workshop) -> Config:
+    """The configuration over what is saved. Only a calibration that would be ignored is refused."""
     try:
-        saved.calibrated_wiring(shop.folder)
+        known = saved.calibrated_wiring(shop.folder, otherwise=UNWIRED)
     except NewerFormatError:
         raise
     except InputError:
-        pass
-    unset = Wiring((), (), full_level=-1)
-    config = shop.config(Config(wiring=unset))
-    if config.wiring != unset:
+        known = UNWIRED
+    config = shop.config(Config(wiring=known))
+    stated = config.wiring.stated
+    learns_sensors = config.board.sensor_kind != NO_SENSORS and "sensors" not in stated
+    if ("full_level" if learns_sensors else "lights") in stated:
         in_file = f", and the keys under [wiring] in {shop.config_file}" if shop.config_file else ""
         raise _common.BadInputError(
             "a wiring is configured, which overrides a calibration; "
             f"remove any --set wiring.name{in_file}"
         )
     return config
+
+
+def _wiring_to_emulate(config: Config, seed: int, pixels_each: int) -> Wiring:
+    """A shuffled one, with whatever the configuration states, and no more than its chips hold."""
+    board, known = config.board, config.wiring
+    wiring = shuffled_wiring(seed, board.is_chain, pixels_each)
+    inputs = {NO_SENSORS: 0, "mcp23017": 14 * board.mcp_chips}.get(board.sensor_kind)
+    wiring = dataclasses.replace(wiring, sensors=wiring.sensors[:inputs])
+    if "sensors" in known.stated:
+        wiring = dataclasses.replace(wiring, sensors=known.sensors, full_level=known.full_level)
+    return wiring
 
 
 @contextmanager
@@ -96,16 +111,17 @@ def _saving(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _summary(wiring: Wiring, config: Config) -> str:
-    lit = len(wiring.lights) - wiring.lights.count(UNUSED)
-    lines = [
-        f"60 sensors, which read {'high' if wiring.full_level else 'low'} under a peg.",
-        f"{lit} lights, on a strip of {len(wiring.lights)} pixels.",
-    ]
-    if not sensor_kind(config.board.sensor_kind).can_tell_a_loose_cable(wiring):
-        lines.append("There is no wiring signature, so a loose cable will look like moving pegs.")
-    elif wiring.has_signature:
-        lines.append("The wiring signature is learnt.")
-    if not set(PIPS) <= set(wiring.lights):
-        lines.append("Without all seven die lights, each roll is counted out on the track.")
-    return "\n".join(lines)
+def _summary(config: Config) -> str:
+    wiring, lines = config.wiring, []
+    if sensors := len(config.sensed_holes):
+        level = "high" if wiring.full_level else "low"
+        lines.append(f"{sensors} of {len(HOLES)} sensors, which read {level} under a peg.")
+    lines.append(f"{progress.lights_so_far(wiring)}.")
+    if config.has_sensors:
+        if not sensor_kind(config.board.sensor_kind).can_tell_a_loose_cable(wiring):
+            lines.append(
+                "There is no wiring signature, so a loose cable will look like moving pegs."
+            )
+        elif wiring.has_signature:
+            lines.append("The wiring signature is learnt.")
+    return "\n".join([*lines, *progress.sentences_to_come(config)])

@@ -67,7 +67,7 @@ def _checks(shop: _tool.Workshop) -> Checks:
 
 def _hardware(shop: _tool.Workshop, config: Config) -> Checks:
     if shop.is_emulated:
-        yield from check_board(lambda: shop.board(config, config.wiring), config, shop.clock)
+        yield from check_board(shop.board, config, shop.clock)
         yield from check_sound(config, aloud=False).items()
         return
     verdicts = dict(check_pi(config.board)) if config.board.kind == "gpio" else {}
@@ -94,7 +94,7 @@ def _real_board(shop: _tool.Workshop, config: Config) -> Checks:
             yield "wiring", needing("pico")
             return
         yield "pico", Verdict("ok", "it answers, with matching firmware")
-    yield from check_board(lambda: shop.board(config, config.wiring), config, shop.clock)
+    yield from check_board(shop.board, config, shop.clock)
 
 
 def _echo(name: str, verdict: Verdict) -> None:

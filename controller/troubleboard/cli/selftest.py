@@ -5,22 +5,22 @@ import click
 
 from troubleboard.cli import _tool
 from troubleboard.config.settings import Config
-from troubleboard.rules import HOLES
 from troubleboard.service.doctor.sound_check import check_sound
+from troubleboard.service.progress import sentences_to_come
 from troubleboard.service.selftest import Selftest
 
 
 @click.command()
 @_tool.tool_options
 def selftest(**options: Any) -> None:
-    """Try the button, every light, every sensor and the speaker, with a peg in your hand."""
+    """Try the button, every light, any sensors and the speaker."""
     status = _tool.STOPPED
     with _tool.workshop(options) as shop:
         config = shop.config()
         shop.emulate(config, config.wiring)
         with shop.service_paused():
-            with shop.bench(config, config.wiring) as bench, suppress(KeyboardInterrupt):
-                test = Selftest(bench, config)
+            with shop.bench(config.for_tools) as bench, suppress(KeyboardInterrupt):
+                test = Selftest(bench, config.for_tools)
                 test.run()
                 status = 1 if test.findings else 0
             _tool.echo_findings(test.findings)
@@ -30,7 +30,14 @@ def selftest(**options: Any) -> None:
     ending = {0: "The board is sound.", 1: "Mend the above, and test again."}.get(
         status, "Stopped."
     )
-    click.echo(f"{len(test.passed)} of {len(HOLES)} sensors passed. {ending}")
+    if test.skipped and status == 0:
+        ending = "What was tried is sound."
+    if config.sensed_holes:
+        skipped = f", and {len(test.skipped)} were skipped" if test.skipped else ""
+        ending = (
+            f"{len(test.passed)} of {len(config.sensed_holes)} sensors passed{skipped}. {ending}"
+        )
+    click.echo("\n".join([*sentences_to_come(config), ending]))
     raise SystemExit(status)
 
 

@@ -1,6 +1,7 @@
 """What `trouble calibrate` learnt, kept in the state folder beside the games."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Final, Literal
 
@@ -40,11 +41,11 @@ class _Calibration(_Versioned):
     full_level: int
 
 
-def calibrated_wiring(folder: Path) -> Wiring:
-    """The wiring that is saved in a folder, or else REFERENCE. Raises CalibrationError."""
+def calibrated_wiring(folder: Path, otherwise: Wiring = REFERENCE) -> Wiring:
+    """The wiring that is saved in a folder, if there is one. Raises CalibrationError."""
     path = folder / FILE_NAME
     if not may_exist(path):
-        return REFERENCE
+        return otherwise
     try:
         data = read_limited(path)
     except InputError as error:
@@ -53,7 +54,7 @@ def calibrated_wiring(folder: Path) -> Wiring:
         if (version := msgspec.json.decode(data, type=_Versioned).format) <= FORMAT_VERSION:
             table = msgspec.structs.asdict(msgspec.json.decode(data, type=_Calibration))
             del table["format"]
-            return with_wiring(REFERENCE, table)
+            return replace(with_wiring(REFERENCE, table), stated=frozenset())
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         cause = error.cause if isinstance(error, InputError) else error
         raise CalibrationError(f"{path} is damaged ({cause})", "run `trouble calibrate`") from None

@@ -277,5 +277,10 @@ class Config(TableSettings, frozen=True):
         return self if self.has_sensors else self.without_sensors
 
     @property
+    def for_tools(self) -> "Config":
+        """The board as doctor and selftest open it, with whatever sensors it has."""
+        return self if self.sensed_holes else self.without_sensors
+
+    @property
     def for_the_table(self) -> TableSettings:
         return TableSettings(*(getattr(self, name) for name in TableSettings.__struct_fields__))

@@ -8,7 +8,15 @@ from typing import Final
 from troubleboard.config.settings import SettingError
 from troubleboard.errors import quoted
 from troubleboard.layout.geometry import PIPS
-from troubleboard.layout.wiring import NAMED_WIRINGS, REFERENCE, TIED_HIGH, TIED_LOW, UNUSED, Wiring
+from troubleboard.layout.wiring import (
+    NAMED_WIRINGS,
+    QUADRANTS,
+    REFERENCE,
+    TIED_HIGH,
+    TIED_LOW,
+    UNUSED,
+    Wiring,
+)
 from troubleboard.rules import HOLES
 
 MOST_INPUTS: Final = 128
@@ -25,7 +33,8 @@ def with_wiring(wiring: Wiring, table: Mapping[str, object]) -> Wiring:
 
     Raises SettingError, naming the key and the likely mend.
     """
-    wiring = _named(table.get("name", "")) or wiring
+    if named := _named(table.get("name", "")):
+        wiring = replace(named, stated=frozenset(WIRING_KEYS) - {"name"})
     are_lights_unstated = wiring is REFERENCE and "lights" not in table
     for key, value in table.items():
         if key == "sensors":
@@ -38,11 +47,14 @@ def with_wiring(wiring: Wiring, table: Mapping[str, object]) -> Wiring:
             raise SettingError.unknown(
                 "setting", f"wiring.{key}", (f"wiring.{name}" for name in WIRING_KEYS)
             )
+    if stated := table.keys() - {"name"}:
+        wiring = replace(wiring, stated=wiring.stated | stated)
     # No signature shows that the lights are in the wrong order.
     if are_lights_unstated and wiring.sensors != REFERENCE.sensors:
         _log.warning(
             "wiring.sensors is set without wiring.lights, so each hole is taken to have two "
-            'pixels; set wiring.name = "rev1" if it has one, or "rev2" to confirm it'
+            'pixels; set wiring.name = "rev1" if it has one, or "rev2" to confirm it; '
+            "on a board of your own, run `trouble calibrate`"
         )
     return wiring
 
@@ -59,8 +71,12 @@ def doubt_about(lights: Sequence[str]) -> str | None:
 
 
 def lacking(holes: Collection[str]) -> str:
-    """The holes that are not among these, in a few words."""
-    return _some([hole for hole in HOLES if hole not in holes])
+    """Every hole that is not among these, in words. A whole quarter is named as one."""
+    names: list[str] = []
+    for colour, quadrant in QUADRANTS.items():
+        missing = [hole for hole in quadrant if hole not in holes]
+        names += [f"{colour}'s quarter"] if len(missing) == len(quadrant) else missing
+    return _listed(names, "and") if names else ""
 
 
 def _named(value: object) -> Wiring | None:
@@ -111,5 +127,9 @@ def _names(
 
 
 def _some(names: list[str], joint: str = "and") -> str:
-    *first, last = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"]
+    return _listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"], joint)
+
+
+def _listed(names: list[str], joint: str) -> str:
+    *first, last = names
     return f"{', '.join(first)} {joint} {last}" if first else last

@@ -40,13 +40,15 @@ class Wiring:
 
     A bit is a hole, UNUSED, or part of the signature (TIED_LOW, TIED_HIGH). A pixel is a hole, a
     pip or UNUSED, and several may have one name. `full_level` is what a sensor reads under a peg.
-    `most_ma` is what a named board lets its lights draw.
+    `most_ma` is what a named board lets its lights draw. `stated` has those of the first three
+    fields that the configuration gives, which no calibration can change.
     """
 
     sensors: tuple[str, ...]
     lights: tuple[str, ...]
     full_level: int = 0
     most_ma: int | None = field(default=None, compare=False)
+    stated: frozenset[str] = field(default=_NONE, compare=False)
 
     @property
     def scan_bytes(self) -> int:
@@ -58,7 +60,7 @@ class Wiring:
 
     @cached_property
     def sensed_holes(self) -> tuple[str, ...]:
-        return tuple(hole for hole in HOLES if hole in self.sensors)
+        return tuple(hole for hole in BY_QUADRANT if hole in self.sensors)
 
     @cached_property
     def hole_bytes(self) -> int:
@@ -112,6 +114,10 @@ def quadrant_holes(colour: Colour) -> tuple[str, ...]:
     return (*quadrant_track(colour), *HOME_HOLES[colour], *LANE[colour])
 
 
+QUADRANTS: Final = {colour: quadrant_holes(colour) for colour in COLOURS}
+BY_QUADRANT: Final = tuple(hole for holes in QUADRANTS.values() for hole in holes)
+
+
 def _circuit_boards(signature: tuple[str, ...], pixels_per_hole: int) -> Wiring:
     """`signature` is the spare input of each colour's quadrant."""
     sensors: list[str] = []
@@ -132,6 +138,7 @@ NAMED_WIRINGS: Final = {"rev1": FIRST_REVISION, "rev2": SECOND_REVISION}
 # The wiring where none is configured. It has no `most_ma`, since a hand-wired board's tables are
 # laid over it, and that board has a supply of its own.
 REFERENCE: Final = replace(SECOND_REVISION, most_ma=None)
+UNWIRED: Final = Wiring((), ())
 
 
 def high_inputs(chain: bytes) -> frozenset[int]:

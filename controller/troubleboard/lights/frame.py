@@ -13,6 +13,7 @@ from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE, Tint
 Pixel = tuple[int, int, int]
 
 BLACK: Final[Pixel] = (0, 0, 0)
+POINTER: Final[Pixel] = (90, 90, 90)  # a tool's one lit pixel, which is white in any order
 IDLE_MA: Final = 1
 
 _WHITE_LEVELS: Final = 3 * 255

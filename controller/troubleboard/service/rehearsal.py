@@ -13,8 +13,15 @@ from troubleboard.lights.frame import Pixel
 from troubleboard.rules import HOLES
 from troubleboard.rules.notation import parse_hole
 from troubleboard.service.bench.bench import STEADY_MS
-from troubleboard.service.bench.instruction import BUTTON, Ask, Instruction, Person
-from troubleboard.service.calibration import NO_MORE
+from troubleboard.service.bench.instruction import (
+    BUTTON,
+    ENTER,
+    NO_MORE,
+    SKIP,
+    Ask,
+    Instruction,
+    Person,
+)
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.emulated.chips import Clock
 
@@ -79,7 +86,7 @@ def plant(board: EmulatedBoard, fault: str) -> None:
 
 
 class Builder:
-    """Does at an emulated board what the tools ask, and knows no wiring.
+    """Does at an emulated board what the tools ask, and knows only which holes have sensors.
 
     `audience` is shown every instruction too, and may type.
     """
@@ -116,6 +123,10 @@ class Builder:
             case Ask.PRESS:
                 yield from self._press()
                 yield from (_PATIENCE_MS, "n")
+            case Ask.KEEP:
+                yield "a" if set(HOLES) <= set(instruction.done) else BUTTON
+            case Ask.PLACE if not set(instruction.holes) <= set(self._board.wiring.sensed_holes):
+                yield SKIP
             case Ask.CLEAR:
                 self._hold_only()
                 yield from (_REACH_MS, BUTTON)
@@ -139,14 +150,14 @@ class Builder:
                 yield "y"
 
     def _follow(self, lit: str | None, instruction: Instruction) -> _Steps:
-        if lit in HOLES:
+        if lit in self._board.wiring.sensed_holes:
             if lit in self._board.pegs:
                 self._hold_only()
                 yield 2 * STEADY_MS
             self._hold_only(lit)
-        elif lit in PIPS:
-            yield lit[1:]
-        elif self._pixels_seen <= sum(name != UNUSED for name in instruction.done):
+        elif lit:
+            yield from ("" if lit in instruction.holes else lit.lower()) + ENTER
+        elif self._pixels_seen <= len(instruction.done):
             yield NO_MORE
         else:
             yield from self._press()
@@ -164,6 +175,5 @@ class Builder:
 def _colour_key(pixels: Collection[Pixel]) -> str:
     if not pixels:
         return "n"
-    if not any(green or blue for _, green, blue in pixels):
-        return BUTTON
-    return "m" if any(red or blue for red, _, blue in pixels) else "g"
+    lit = {key for pixel in pixels for key, level in zip("rgb", pixel, strict=True) if level}
+    return lit.pop() if len(lit) == 1 else "m"

@@ -1,14 +1,21 @@
-"""Trying the button, every light and every sensor of a board whose wiring is known."""
+"""Trying the button, every light and each sensor that the wiring names."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Final
 
 from troubleboard.boards.sensors.kinds import sensor_kind
 from troubleboard.config.settings import Config
-from troubleboard.rules import HOLES
 from troubleboard.service.bench import lamps
 from troubleboard.service.bench.bench import Bench
-from troubleboard.service.bench.instruction import BUTTON, Ask, Finding, Instruction, clearing_text
+from troubleboard.service.bench.instruction import (
+    BUTTON,
+    SKIPPING,
+    Ask,
+    Finding,
+    Instruction,
+    clearing_text,
+    skipped_by,
+)
 from troubleboard.service.bench.link import link_fault, sampled, unsteady_link
 
 _MEANINGS: Final = {
@@ -33,8 +40,9 @@ class Selftest:
     def __init__(self, bench: Bench, config: Config) -> None:
         self.findings: list[Finding] = []
         self.passed: list[str] = []
+        self.skipped: list[str] = []
         self._bench, self._config = bench, config
-        self._inputs = {hole: config.wiring.sensors.index(hole) for hole in HOLES}
+        self._inputs = {hole: config.wiring.sensors.index(hole) for hole in config.sensed_holes}
         self._ignored: set[str] = set()
 
     def run(self) -> None:
@@ -45,12 +53,14 @@ class Selftest:
         wiring = self._config.wiring
         bench.believable = lambda chain: wiring.read(chain) is not None
         self._try_button()
-        if not self._found(lamps.colour_fault(bench, self._config, "Lights")):
+        self._found(fault := lamps.colour_fault(bench, self._config, "Lights"))
+        if not fault or fault.kind == lamps.SWAPPED_COLOURS:
             self._found(lamps.walk_fault(bench, self._config, "Lights"))
-        if self._try_empty_board():
-            for hole in HOLES:
-                if hole not in self._bad:
-                    self._visit(hole)
+        if self._inputs and self._try_empty_board():
+            holes = list(self._inputs)
+            for at, hole in enumerate(holes):
+                if hole not in self._bad.union(self.skipped) and (key := self._visit(hole)):
+                    self.skipped += (h for h in skipped_by(key, holes[at:]) if h not in self._bad)
             bench.light({})
             self._find_bridges_among_the_dead()
         if bench.bad_scans:
@@ -81,13 +91,11 @@ class Selftest:
         self._found(Finding(kind, names, f"{cause} ({inputs})", remedy))
 
     def _instruction(
-        self, ask: Ask, text: str, holes: Collection[str] = (), press: str = ""
+        self, ask: Ask, text: str, holes: Collection[str] = (), keys: Mapping[str, str] = {}
     ) -> Instruction:
         bad = self._bad
-        heading = f"Sensors, {len(bad.union(self.passed))} of {len(HOLES)} done"
-        return Instruction(
-            ask, heading, text, {BUTTON: press} if press else {}, holes, self.passed, bad
-        )
+        heading = f"Sensors, {len(bad.union(self.passed))} of {len(self._inputs)} done"
+        return Instruction(ask, heading, text, keys, holes, self.passed, bad)
 
     def _try_button(self) -> None:
         text = "Press the board's button."
@@ -100,10 +108,10 @@ class Selftest:
 
     def _try_empty_board(self) -> bool:
         text = clearing_text(self._config.lights)
-        self._bench.answer(self._instruction(Ask.CLEAR, text, press="done"))
+        self._bench.answer(self._instruction(Ask.CLEAR, text, keys={BUTTON: "done"}))
         noisy = self._bench.listen(self._instruction(Ask.WATCH, "Hands off, for a second."))
         full = self._full()
-        if len(full) > len(HOLES) // 2:
+        if len(full) > len(self._inputs) // 2:
             return not self._found(_POLARITY)
         for hole, index in self._inputs.items():
             if index in noisy or hole in full:
@@ -111,20 +119,30 @@ class Selftest:
                 self._ignored.add(hole)
         return True
 
-    def _visit(self, hole: str) -> None:
-        bench, lights = self._bench, self._config.wiring.lights
-        lamps.point_at(bench, self._config, [at for at, name in enumerate(lights) if name == hole])
-        instruction = self._instruction(
-            Ask.PLACE, f"Put a peg in {hole}.", [hole], "it is in, but unseen"
-        )
-        for key in bench.watch(instruction):
-            full = self._full()
+    def _watch_pegs(self, instruction: Instruction) -> Iterator[tuple[str | None, list[str]]]:
+        """Yield each key with the full holes. Those are lit green, and an awaited hole white."""
+        lights, shown = self._config.wiring.lights, None
+        awaited = instruction.holes if instruction.ask is Ask.PLACE else ()
+        for key in self._bench.watch(instruction):
+            if (full := self._full()) != shown:
+                shown = full
+                white = [at for at, name in enumerate(lights) if name in awaited]
+                green = [at for at, name in enumerate(lights) if name in full]
+                lamps.point_at(self._bench, self._config, white, green)
+            yield key, full
+
+    def _visit(self, hole: str) -> str | None:
+        """Try one sensor, or else return the key that skips it."""
+        text = f"Put a peg in {hole}. A hole turns green while it sees a magnet."
+        keys = {BUTTON: "it is in, but unseen", **SKIPPING}
+        for key, full in self._watch_pegs(self._instruction(Ask.PLACE, text, [hole], keys)):
+            if key in SKIPPING:
+                return key
             if hole in full or key:
                 break
-            bench.remark(f"A peg is seen in {', '.join(full)}." if full else "")
+            self._bench.remark(f"A peg is seen in {', '.join(full)}." if full else "")
         if hole not in full:
             self._blame("crossed" if full else "dead", [hole, *full[:1]])
-        bench.light({})
         still_full = self._lift(hole) if full else []
         for other in still_full:
             self._blame("sticky", [other])
@@ -135,6 +153,7 @@ class Selftest:
                 self._blame("bridged", together)
             else:
                 self.passed.append(hole)
+        return None
 
     def _moves_with(self, hole: str, other: str) -> bool:
         """A second peg, lifted by a hand, would not leave in the very same scan."""
@@ -142,11 +161,10 @@ class Selftest:
         return changed_at[self._inputs[hole]] == changed_at[self._inputs[other]]
 
     def _lift(self, hole: str) -> list[str]:
-        instruction = self._instruction(
-            Ask.LIFT, "Take it out.", [hole], "it is out, but still seen"
-        )
-        for key in self._bench.watch(instruction):
-            full = self._full()
+        keys = {BUTTON: "it is out, but still seen"}
+        for key, full in self._watch_pegs(
+            self._instruction(Ask.LIFT, "Take it out.", [hole], keys)
+        ):
             if key or not full:
                 break
             if hole not in full:
@@ -159,7 +177,7 @@ class Selftest:
         if self._config.wiring.full_level == 0 or not 2 <= len(dead) <= 16:
             return
         text = "Put a peg in each marked hole at once."
-        self._bench.answer(self._instruction(Ask.PLACE, text, dead, "done"))
+        self._bench.answer(self._instruction(Ask.PLACE, text, dead, {BUTTON: "done"}))
         self._bench.listen(self._instruction(Ask.WATCH, "Hands off, for a second."))
         alive = [hole for hole in self._full() if hole in dead]
         for hole in alive:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Final, Protocol
 
 from troubleboard.boards.board import Board
@@ -10,7 +10,8 @@ from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.layout.wiring import high_inputs
 from troubleboard.lights.frame import BLACK, Pixel
-from troubleboard.service.bench.instruction import BUTTON, QUIT, Instruction, Person
+from troubleboard.rules import HOLES
+from troubleboard.service.bench.instruction import BUTTON, QUIT, Ask, Instruction, Person
 
 # A peg that only passes over a hole, or a sensor that chatters, never lasts this long.
 STEADY_MS: Final = 250
@@ -77,6 +78,12 @@ class Bench:
 
     def answer(self, instruction: Instruction) -> str:
         return next(key for key in self.watch(instruction) if key)
+
+    def keeps(self, heading: str, saved: Collection[str]) -> bool:
+        """Ask whether to add to the sensors or lights that were saved for these holes and pips."""
+        text = f"{heading} are saved for {len(set(saved) & set(HOLES))} holes. Keep them?"
+        keys = {BUTTON: "keep them, and add any more", "a": "learn all again"}
+        return self.answer(Instruction(Ask.KEEP, heading, text, keys, done=saved)) == BUTTON
 
     def wait(self, instruction: Instruction, duration: int) -> None:
         steps = self.watch(instruction)

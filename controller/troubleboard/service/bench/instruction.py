@@ -1,19 +1,27 @@
 """What a tool asks of whoever is at the board, and how they answer."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import Final, NamedTuple, Protocol
 
 from troubleboard.config.settings import Look
+from troubleboard.layout.wiring import QUADRANTS
 
 # The space bar and the board's own button are one answer, so that the keyboard can be out of reach.
 BUTTON: Final = " "
 QUIT: Final = "q"
+ENTER: Final = "\n"
+BACK: Final = "\x7f"
+NO_MORE: Final = "d"
+SKIP: Final = "s"
+SKIP_QUARTER: Final = "n"
+SKIPPING: Final = {SKIP: "skip", SKIP_QUARTER: "next quarter", NO_MORE: "no more"}
 
 
 class Ask(Enum):
     WATCH = auto()
     PRESS = auto()
+    KEEP = auto()
     CLEAR = auto()
     PLACE = auto()
     LIFT = auto()
@@ -57,3 +65,11 @@ class Finding(NamedTuple):
 
 def clearing_text(look: Look) -> str:
     return f"Take every peg off, and turn the board so that {look.colours[0]} is at the top left."
+
+
+def skipped_by(key: str, waiting: Sequence[str]) -> Sequence[str]:
+    """Those of the waiting holes that a key of SKIPPING passes over. The first was asked for."""
+    if key == SKIP_QUARTER:
+        quadrant = next(holes for holes in QUADRANTS.values() if waiting[0] in holes)
+        return [hole for hole in waiting if hole in quadrant]
+    return waiting if key == NO_MORE else waiting[:1]

@@ -1,7 +1,9 @@
 """The builder's terminal, local or over ssh: a live drawing, and single keys."""
 
 import os
+import re
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Final
@@ -9,13 +11,19 @@ from typing import Final
 import click
 
 from troubleboard.layout.geometry import HOLE_PLACES, PIP_PLACES
-from troubleboard.service.bench.instruction import BUTTON, QUIT, Instruction
+from troubleboard.service.bench.instruction import BACK, BUTTON, ENTER, QUIT, Instruction
 
 _ENTER_SCREEN: Final = "\x1b[?1049h\x1b[?25l\x1b[?7l"
 _LEAVE_SCREEN: Final = "\x1b[?7h\x1b[?25h\x1b[?1049l"
 _TOP_LEFT: Final = "\x1b[H"
 _END_LINE: Final = "\x1b[K"
 _END_SCREEN: Final = "\x1b[J"
+
+_KEY_NAMES: Final = {BUTTON: "button or space", ENTER: "Enter", BACK: "Backspace"}
+_SAME_KEYS: Final = str.maketrans({"\r": ENTER, "\b": BACK})
+# An arrow key's sequence ends in a letter, which is no answer.
+_ESCAPE_SEQUENCE: Final = re.compile(r"\x1b(?:[\[O][0-9;]*)?.?", re.DOTALL)
+_COLUMNS: Final = 80
 
 _MM_A_ROW: Final = 14.4
 _MM_A_COLUMN: Final = 3.7
@@ -42,16 +50,14 @@ class Terminal:
     def __init__(self) -> None:
         self._is_live = is_live()
         self._printed: list[str] = []
+        self._keys: deque[str] = deque()
 
     def tell(self, instruction: Instruction) -> None:
-        meanings = {**instruction.keys, QUIT: "stop"}
-        keys = "  ".join(
-            f"{_key_name(key)}: {meaning}" for key, meaning in meanings.items() if meaning
-        )
+        keys = _key_lines({**instruction.keys, QUIT: "stop"})
         if self._is_live:
             text = click.style(instruction.text, bold=True)
             note = click.style(instruction.note, fg="yellow")
-            lines = [instruction.heading, *board_lines(instruction), text, note, keys]
+            lines = [instruction.heading, *board_lines(instruction), text, note, *keys]
             page = f"{_END_LINE}\n".join(lines)
             click.echo(f"{_TOP_LEFT}{page}{_END_SCREEN}", nl=False)
             return
@@ -60,7 +66,7 @@ class Terminal:
         lines = [
             f"{instruction.heading}: {instruction.text}",
             f"  {instruction.note}",
-            f"  ({keys})",
+            f"  ({'  '.join(keys)})",
         ]
         for line in lines:
             if line.strip() and line not in self._printed:
@@ -68,7 +74,8 @@ class Terminal:
         self._printed = lines
 
     def key(self) -> str | None:
-        return _typed().lower() or None
+        self._keys += _ESCAPE_SEQUENCE.sub("", _typed()).lower().translate(_SAME_KEYS)
+        return self._keys.popleft() if self._keys else None
 
 
 @contextmanager
@@ -94,8 +101,11 @@ def _leave_screen() -> None:
         click.echo(_LEAVE_SCREEN, nl=False)
 
 
-def _key_name(key: str) -> str:
-    return "button or space" if key == BUTTON else key
+def _key_lines(meanings: dict[str, str]) -> list[str]:
+    """What each key does, on one line or two. A key with no meaning needs no explaining."""
+    keys = [f"{_KEY_NAMES.get(key, key)}: {does}" for key, does in meanings.items() if does]
+    halves = [keys] if len("  ".join(keys)) < _COLUMNS else [keys[:2], keys[2:]]
+    return ["  ".join(half) for half in halves]
 
 
 def _typed() -> str:
@@ -107,9 +117,7 @@ def _typed() -> str:
 
     with suppress(OSError, ValueError):
         if select.select([sys.stdin], [], [], 0)[0]:
-            typed = os.read(sys.stdin.fileno(), 16 if sys.stdin.isatty() else 1)
-            # An arrow key's sequence ends in a letter, which is no answer.
-            return "" if typed.startswith(b"\x1b") else typed[:1].decode("latin-1")
+            return os.read(sys.stdin.fileno(), 1024 if sys.stdin.isatty() else 1).decode("latin-1")
     return ""
 
 

@@ -7,11 +7,11 @@ from typing import Final
 
 from troubleboard.boards.board import Board, BoardError
 from troubleboard.boards.sensors.kinds import sensor_kind
-from troubleboard.config.settings import BoardSettings, Config, MqttSettings
-from troubleboard.layout.wiring import signature_name
+from troubleboard.config.settings import NO_SENSORS, BoardSettings, Config, MqttSettings
+from troubleboard.layout.wiring import REFERENCE, Wiring, signature_name
 from troubleboard.mqtt.connection import BrokerError, Connection, new_client_id
 from troubleboard.rules import HOLES
-from troubleboard.service import unit
+from troubleboard.service import progress, unit
 from troubleboard.service.bench.bench import Clock
 from troubleboard.service.bench.link import link_fault, sampled
 from troubleboard.service.doctor import Verdict, needing, pi_checks, refused
@@ -47,31 +47,57 @@ def check_service() -> Verdict:
 
 
 def check_board(
-    opened: Callable[[], AbstractContextManager[Board]], config: Config, clock: Clock
+    opened: Callable[[Config], AbstractContextManager[Board]], config: Config, clock: Clock
 ) -> Checks:
     try:
-        with opened() as board:
+        with opened(config.for_tools) as board:
             scans = sampled(board, clock)
     except BoardError as error:
         yield "wiring", refused(error)
         return
-    if fault := link_fault(board, scans, config):
+    if fault := link_fault(board, scans, config.for_tools):
         yield "wiring", Verdict("fail", fault.cause, fault.remedy)
         return
+    yield "wiring", _link(scans, config.for_tools)
+    yield "sensors", _sensors(scans, config)
+    yield "lights", _lights(config)
+
+
+def _link(scans: list[bytes | None], config: Config) -> Verdict:
     wiring, kind = config.wiring, sensor_kind(config.board.sensor_kind)
-    if kind.can_tell_a_loose_cable(wiring):
-        good = "carry the signature" if wiring.has_signature else "are answered"
-        if name := signature_name(scans[-1]):
-            good += f" of a {name} board; {len(wiring.lights)} pixels are driven"
-        yield "wiring", Verdict("ok", f"{len(scans)} scans {good}")
-    else:
+    if not wiring.sensors:
+        return Verdict("ok", "the button and the lights open")
+    if config.has_sensors and not kind.can_tell_a_loose_cable(wiring):
         tie = "a spare input low" if kind.has_pull_ups else "the spare inputs to ground or 3.3 V"
         remedy = f"tie {tie}, and run `trouble calibrate`"
-        yield "wiring", Verdict("warn", "with no signature, a loose cable looks like pegs", remedy)
-    yield "sensors", _sensors([wiring.read(scan) or frozenset() for scan in scans if scan])
+        return Verdict("warn", "with no signature, a loose cable looks like pegs", remedy)
+    good = "carry the signature" if wiring.has_signature else "are answered"
+    if name := signature_name(scans[-1]):
+        good += f" of a {name} board; {len(wiring.lights)} pixels are driven"
+    return Verdict("ok", f"{len(scans)} scans {good}")
 
 
-def _sensors(readings: list[frozenset[str]]) -> Verdict:
+def _lights(config: Config) -> Verdict:
+    wiring = config.wiring
+    if to_come := progress.lights_to_come(wiring):
+        return Verdict("warn", to_come, _how_to_add("lights", wiring))
+    if wiring is REFERENCE and not config.has_sensors:
+        cause = "their order is not calibrated, so it is taken to be that of the circuit boards"
+        return Verdict("warn", cause, "run `trouble calibrate`, or use the page's Service view")
+    return Verdict("ok", progress.lights_so_far(wiring))
+
+
+def _how_to_add(part: str, wiring: Wiring) -> str:
+    how = f"add them to wiring.{part}" if part in wiring.stated else "run `trouble calibrate`"
+    return f"once they are fitted, {how}"
+
+
+def _sensors(scans: list[bytes | None], config: Config) -> Verdict:
+    to_come = progress.sensors_to_come(config)
+    if config.board.sensor_kind == NO_SENSORS:
+        return Verdict("skip", to_come)
+    wiring = config.for_tools.wiring
+    readings = [wiring.read(scan) or frozenset() for scan in scans if scan is not None]
     changes = [hole for before, after in pairwise(readings) for hole in before ^ after]
     if restless := [hole for hole in HOLES if changes.count(hole) > 2]:
         remedy = "check the joints and the pull-up there, then run `trouble selftest`"
@@ -80,7 +106,10 @@ def _sensors(readings: list[frozenset[str]]) -> Verdict:
     if len(full) > _PEGS_IN_A_BOX:
         remedy = "run `trouble calibrate` for the polarity, or `trouble selftest` for shorts"
         return Verdict("fail", f"{len(full)} holes read full, and there are 16 pegs", remedy)
-    return Verdict("ok", f"pegs seen: {', '.join(full) or 'none'}")
+    seen = f"pegs seen: {', '.join(full) or 'none'}"
+    if to_come:
+        return Verdict("warn", f"{seen}; {to_come}", _how_to_add("sensors", wiring))
+    return Verdict("ok", seen)
 
 
 def check_broker(settings: MqttSettings) -> Verdict:

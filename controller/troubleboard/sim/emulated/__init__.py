@@ -40,7 +40,7 @@ class EmulatedBoard:
         sensor_period: SensorPeriod = SENSOR_PERIOD_MS,
     ) -> None:
         random = Random(seed)
-        self._wiring = wiring
+        self.wiring = wiring
         self._settings = settings
         shortest, longest = [sensor_period] * 2 if isinstance(sensor_period, int) else sensor_period
         self._sensors = HallSensors(clock, wiring, random, shortest, longest)
@@ -56,7 +56,7 @@ class EmulatedBoard:
 
     def open(self) -> Board:
         """The Pi's own board class, over mock pins. Its lights always use the `spi` driver."""
-        return board_on(self._cable, self._settings, self._wiring)
+        return board_on(self._cable, self._settings, self.wiring)
 
     def power_off(self) -> None:
         """Cut the opened board off for good, with no shutdown. The strip goes dark."""
@@ -129,11 +129,11 @@ class EmulatedBoard:
 
     def lights(self) -> dict[str, Pixel]:
         """The holes and pips that are not black."""
-        return lit_pixels(self._wiring.lights, self.strip())
+        return lit_pixels(self.wiring.lights, self.strip())
 
     def visible_pixels(self) -> int:
         """How many of the pixels under holes and pips are lit."""
-        named = zip(self._wiring.lights, self.strip(), strict=True)
+        named = zip(self.wiring.lights, self.strip(), strict=True)
         return sum(any(pixel) for name, pixel in named if name != UNUSED)
 
     def is_quiet(self) -> bool:
