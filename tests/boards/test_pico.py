@@ -222,9 +222,9 @@ def test_a_slow_pico_is_reported_once(tmp_path, caplog):
     assert warnings(caplog) == ["The Pico scans only 125 times a second"]
 
 
-@pytest.mark.parametrize(("sensors", "lights"), [(257, 67), (72, 257), (0, 67)])
+@pytest.mark.parametrize(("sensors", "lights"), [(257, 67), (72, 257)])
 def test_a_wiring_beyond_the_bounds_is_refused(sensors, lights):
-    with pytest.raises(BoardError, match="1 to 256 sensor bits and drives up to 256 lights"):
+    with pytest.raises(BoardError, match="up to 256 sensor bits and drives up to 256 lights"):
         open_board(ANY_PICO, Wiring((UNUSED,) * sensors, (UNUSED,) * lights))
 
 

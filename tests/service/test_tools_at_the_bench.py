@@ -11,9 +11,11 @@ from troubleboard.config.calibration import Notebook
 from troubleboard.config.settings import BoardSettings, Config
 from troubleboard.layout.geometry import PIPS
 from troubleboard.layout.wiring import BY_QUADRANT, REFERENCE, UNUSED, UNWIRED, Wiring
+from troubleboard.lights.frame import POINTER
 from troubleboard.rules import HOLES
 from troubleboard.service.bench.bench import Bench
 from troubleboard.service.bench.instruction import BACK, Ask, Instruction
+from troubleboard.service.bench.lamps import colour_fault
 from troubleboard.service.bench.terminal import board_lines
 from troubleboard.service.calibration import Calibration, probe_wiring
 from troubleboard.service.progress import lights_to_come
@@ -225,6 +227,31 @@ def test_the_pixel_order_is_named(order, mend):
     bench = Workbench(order=order)
     bench.selftest()
     assert [mend in finding.remedy for finding in bench.test.findings] == [True]
+
+
+@pytest.mark.parametrize("believed", ["GRB", "BRG"])
+@pytest.mark.parametrize("order", ["GRB", "RGB", "BGR", "BRG", "GBR", "RBG"])
+def test_every_order_of_colours_is_worked_out_from_what_is_seen(order, believed):
+    clock, config = VirtualClock(), Config(board=BoardSettings(pixel_order=believed))
+    chips = EmulatedBoard(clock, settings=BoardSettings(pixel_order=order))
+    board = board_on(chips.cable, config.board, REFERENCE)
+    fault = colour_fault(Bench(board, 127, Builder(chips, clock), clock), config, "")
+    mend = None if order == believed else f'set pixel_order = "{order}" under [board]'
+    assert (fault and fault.remedy) == mend
+
+
+def test_a_magnet_lights_its_own_hole_whichever_is_asked_for():
+    seen = []
+
+    def wander(board):
+        for present in (True, False):
+            board.set_peg("T26", present)
+            yield 600
+            seen.append(board.lights())
+
+    bench = Workbench(Wiring(BY_QUADRANT[:3], BY_QUADRANT[:3]))
+    assert bench.selftest(builder=meddling(Ask.PLACE, "T24", wander)) == set()
+    assert seen == [{"T24": POINTER, "T26": (0, 90, 0)}, {"T24": POINTER}]
 
 
 def _glitch(board):

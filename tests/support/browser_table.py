@@ -58,14 +58,16 @@ def deaf_watcher(port):
     return connection
 
 
-class _Served:
+class Served:
+    calibration = None
+
     def __init__(self, folder, simulator, port=0, needs_pairing=False):
         listener = listen("127.0.0.1", port)
         self.folder = folder
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
         player = self if simulator else None
-        self._site = Site(self, player, folder, "trouble pair", needs_pairing)
+        self._site = Site(self, player, folder, "trouble pair", needs_pairing, self.calibration)
         self.server = WebServer(listener, self._site)
 
     def serve_again(self):
@@ -103,7 +105,7 @@ class _Served:
         return asyncio.run(run())
 
 
-class ServedTable(_Served):
+class ServedTable(Served):
     """Both Remote and ScriptPlayer. `refusals` holds an error for each bad script."""
 
     def __init__(self, *, simulator, port=0, folder=Path("no-such-folder")):
@@ -140,7 +142,7 @@ class ServedTable(_Served):
         return future
 
 
-class VirtualTable(_Served):
+class VirtualTable(Served):
     """The real daemon and store on the emulated board. Time passes only in scripts and tumbles."""
 
     def __init__(self, folder, *, simulator=False, needs_pairing=False, config=None):

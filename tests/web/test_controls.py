@@ -42,6 +42,8 @@ CONTROLS = {
     "trust": {"hole": "T2"},
     "ignore": {"hole": "T1"},
     "shutdown": {"confirm": True},
+    "calibration/name": {"name": "T1"},
+    **{f"calibration/{action}": {} for action in ("start", "back", "wait", "stop", "save")},
 }
 
 

@@ -15,6 +15,7 @@ from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.cli._common import pair_command
 from troubleboard.config.settings import MqttSettings, WebSettings
 from troubleboard.daemon.loop import Loop, Mailbox, monotonic_ms
+from troubleboard.host.light_calibration import LightCalibration
 from troubleboard.web.addresses import address_left_in, reached_at
 from troubleboard.web.tls import import_aiohttp_without_tls
 
@@ -36,6 +37,7 @@ def served(
     folder: Path,
     mqtt: MqttSettings,
     player: ScriptPlayer | None = None,
+    calibration: LightCalibration | None = None,
 ) -> Iterator[None]:
     """Serve the page, if it has a socket, and tell any broker.
 
@@ -52,7 +54,8 @@ def served(
             from troubleboard.web.server import WebServer
             from troubleboard.web.site import Site
 
-            server = WebServer(port_socket, Site(game, player, folder, pair_command(folder)))
+            site = Site(game, player, folder, pair_command(folder), calibration=calibration)
+            server = WebServer(port_socket, site)
             server.start()
             started.callback(server.stop)
         if mqtt.broker:

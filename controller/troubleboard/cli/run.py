@@ -71,5 +71,9 @@ def run(
             _log.warning("Playing without the page: %s", error)
         else:
             click.echo(f"The page is at {_serve.page_address(port_socket)}")
-        stopped_later.enter_context(_serve.served(runner.page, port_socket, folder, config.mqtt))
+        stopped_later.enter_context(
+            _serve.served(
+                runner.page, port_socket, folder, config.mqtt, calibration=runner.calibration
+            )
+        )
         loop.run()

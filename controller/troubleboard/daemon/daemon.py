@@ -18,6 +18,7 @@ class Daemon:
         self.table, self.listeners, self.now = table, listeners, table.now
         self.inbox: deque[Command] = deque()
         self.recorder = Recorder(table)
+        self.is_paused = False  # No deadline of the table is met.
         self._scanner, self._dice = scanner, dice
 
     @property
@@ -44,7 +45,7 @@ class Daemon:
             self.show()
         if self.inbox:
             self._empty_inbox()
-        if now >= table.deadline:
+        if now >= table.deadline and not self.is_paused:
             self.submit(Tick())
         self.show(draws)
 

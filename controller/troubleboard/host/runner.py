@@ -12,6 +12,8 @@ from troubleboard.config.settings import Config
 from troubleboard.daemon.loop import Mailbox
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
 from troubleboard.host.host import Host
+from troubleboard.host.lending import Lender
+from troubleboard.host.light_calibration import LightCalibration
 from troubleboard.host.power import PowerListener
 from troubleboard.sound.output import Output
 from troubleboard.store.store import Store
@@ -35,7 +37,9 @@ class Runner:
         host.listeners.append(self.page)
         if machine.is_pi():
             host.listeners.append(PowerListener())
-        self.daemon = host.start(board, store, partial(SystemRandom().randint, 1, 6), clock())
+        lender = Lender(board, host, lambda: self.daemon)
+        self.calibration = LightCalibration(lender, host, self.mailbox)
+        self.daemon = host.start(lender, store, partial(SystemRandom().randint, 1, 6), clock())
 
     def step(self, now: int) -> int:
         self.daemon.step(now)

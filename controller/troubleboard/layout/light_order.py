@@ -1,5 +1,6 @@
 """Learning which hole each pixel is under, from somebody who sees them lit one at a time."""
 
+from collections import Counter
 from math import dist
 from typing import Final
 
@@ -44,7 +45,8 @@ class LightOrder:
 
     def waiting(self, pixels_each: int) -> list[str]:
         """The holes and pips that have fewer pixels than this."""
-        return [name for name in PLACES if self.names.count(name) < pixels_each]
+        counts = Counter(self.names)
+        return [name for name in PLACES if counts[name] < pixels_each]
 
     def guess(self, pixels_each: int) -> str | None:
         """The likeliest place for the lit pixel: a string goes on to a near hole, and straight."""

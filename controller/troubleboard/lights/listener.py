@@ -27,6 +27,10 @@ class LightsListener(Listener):
 
     def __init__(self, show: Callable[[Sequence[Pixel]], None], lights: tuple[str, ...]) -> None:
         self._show = show
+        self.rewire(lights)
+
+    def rewire(self, lights: tuple[str, ...]) -> None:
+        """Start afresh, on a strip with these names."""
         self.frame: list[Pixel] = [BLACK] * len(lights)
         self._names = lights
         self._has_pips = set(PIPS) <= set(lights)

@@ -64,7 +64,7 @@ routes = web.RouteTableDef()
 pi_routes = web.RouteTableDef()
 
 
-class _Nothing(Struct, forbid_unknown_fields=True):
+class Nothing(Struct, forbid_unknown_fields=True):
     pass
 
 
@@ -96,7 +96,7 @@ async def takeback(request: web.Request) -> web.Response:
 
 @routes.post("/api/games/{number}/resume")
 async def resume(request: web.Request) -> web.Response:
-    await read_json(request, _Nothing)
+    await read_json(request, Nothing)
     game = request.app[SITE].game
     await until_saved(game, _SAVING_SECONDS)
     saved = await named_game(request)
@@ -108,7 +108,7 @@ async def resume(request: web.Request) -> web.Response:
 
 @routes.post("/api/pop")
 async def pop(request: web.Request) -> web.Response:
-    await read_json(request, _Nothing)
+    await read_json(request, Nothing)
     return await _send(request, commands.Pop())
 
 
@@ -120,13 +120,13 @@ async def choose(request: web.Request) -> web.Response:
 
 @routes.post("/api/play-on")
 async def play_on(request: web.Request) -> web.Response:
-    await read_json(request, _Nothing)
+    await read_json(request, Nothing)
     return await _send(request, commands.PlayOn())
 
 
 @routes.post("/api/new-game")
 async def new_game(request: web.Request) -> web.Response:
-    await read_json(request, _Nothing)
+    await read_json(request, Nothing)
     return await _send(request, commands.Abandon())
 
 

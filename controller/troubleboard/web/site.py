@@ -20,6 +20,7 @@ from troubleboard.api.remote import PATIENCE_SECONDS, Remote, ScriptPlayer, Unav
 from troubleboard.boards import machine
 from troubleboard.daemon.scanner import SCAN_MS
 from troubleboard.errors import InputError
+from troubleboard.host.light_calibration import LightCalibration
 
 JSON_TYPE: Final = "application/json"
 LONGEST_JSON: Final = 4096
@@ -34,6 +35,7 @@ class Site(Struct, frozen=True):
     folder: Path  # the state folder
     pair_command: str
     needs_pairing: bool = False  # even on loopback
+    calibration: LightCalibration | None = None  # only a real board has one
 
     @property
     def can_shut_down(self) -> bool:

@@ -79,9 +79,9 @@ class Link:
     """
 
     def __init__(self, chain_bytes: int, pixels: int, order: str) -> None:
-        if not 0 < chain_bytes <= MOST_CHAIN_BYTES or pixels > MOST_PICO_PIXELS:
+        if chain_bytes > MOST_CHAIN_BYTES or pixels > MOST_PICO_PIXELS:
             raise BoardError(
-                f"a Pico reads 1 to {MOST_CHAIN_BYTES * 8} sensor bits and drives up to "
+                f"a Pico reads up to {MOST_CHAIN_BYTES * 8} sensor bits and drives up to "
                 f"{MOST_PICO_PIXELS} lights",
                 "shorten the wiring, or set board.kind=gpio",
             )

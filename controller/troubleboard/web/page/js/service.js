@@ -1,6 +1,7 @@
 // The view of every sensor and light, for whoever looks after the board.
 
 import { ask, command, toast } from "./api.js";
+import { Calibration } from "./calibration.js";
 import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
 import { shownGlow } from "./light.js";
 import { holeName, seatName } from "./names.js";
@@ -18,6 +19,7 @@ export class ServiceView {
   #lamps = new Map();
   /** @type {string[]} */
   #distrusted = [];
+  #calibration;
 
   /** @param {Board} board */
   constructor(board) {
@@ -34,6 +36,15 @@ export class ServiceView {
     );
     this.#addGroup(say("service.die"), pips);
     byId("report").addEventListener("click", downloadReport);
+    this.#calibration = new Calibration(board);
+  }
+
+  open() {
+    this.#calibration.open();
+  }
+
+  close() {
+    this.#calibration.close();
   }
 
   /** @param {State | null} state */
