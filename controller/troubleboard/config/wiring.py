@@ -24,6 +24,8 @@ MOST_PIXELS: Final = 512
 WIRING_KEYS: Final = ("name", "sensors", "lights", "full_level")
 
 _SPARE: Final = (UNUSED, TIED_LOW, TIED_HIGH)
+_HOW_TO_NAME: Final = f"name a hole such as T5 or RH1, or write {UNUSED} for a spare"
+_FEW: Final = 4
 
 _log = logging.getLogger(__name__)
 
@@ -114,10 +116,11 @@ def _names(
         raise SettingError(f"wiring.{key} has {len(words)} entries", f"the limit is {most}")
     names = tuple(str(word).strip().upper() for word in words)
     missing = [part for part in parts if part not in names]
+    is_nearly_whole = 0 < len(missing) <= _FEW
+    mend = f"did you mean {_some(missing, 'or')}?" if is_nearly_whole else _HOW_TO_NAME
     for index, name in enumerate(names):
         if name in spares:
             continue
-        mend = f"did you mean {_some(missing, 'or')}?" if missing else f"write {UNUSED} for a spare"
         if name not in parts:
             raise SettingError(f"wiring.{key} has {quoted(name)}, which names no hole", mend)
         if key == "sensors" and name in names[:index]:
@@ -127,7 +130,7 @@ def _names(
 
 
 def _some(names: list[str], joint: str = "and") -> str:
-    return _listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"], joint)
+    return _listed(names if len(names) <= _FEW else [*names[:3], f"{len(names) - 3} more"], joint)
 
 
 def _listed(names: list[str], joint: str) -> str:

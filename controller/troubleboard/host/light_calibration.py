@@ -12,13 +12,11 @@ from msgspec.structs import replace
 from troubleboard.boards.board import Scan
 from troubleboard.boards.strip_length import most_pixels
 from troubleboard.config.calibration import FILE_NAME, calibrated_wiring, encoded
-from troubleboard.config.settings import NO_SENSORS
 from troubleboard.daemon.loop import Mailbox
 from troubleboard.files import save
 from troubleboard.host.host import Host
 from troubleboard.host.lending import Lender
 from troubleboard.layout.light_order import LightOrder
-from troubleboard.layout.wiring import REFERENCE, UNWIRED
 from troubleboard.lights.frame import BLACK, POINTER, Pixel
 
 PATIENCE_MS: Final = 20_000
@@ -88,8 +86,7 @@ class LightCalibration:
 
     def save_file(self, folder: Path, lights: tuple[str, ...]) -> None:
         """Put these lights in the saved calibration. Raises OSError and CalibrationError."""
-        has_none = self._host.config.board.sensor_kind == NO_SENSORS
-        saved = calibrated_wiring(folder, otherwise=UNWIRED if has_none else REFERENCE)
+        saved = calibrated_wiring(folder, otherwise=self._host.config.for_tools.wiring)
         save(folder / FILE_NAME, encoded(dataclasses.replace(saved, lights=lights)))
 
     def adopt(self, lights: tuple[str, ...]) -> None:
