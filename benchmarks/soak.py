@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support import household, model
 from support.flicker import FlickeringTable
 from support.hands import arranging_lines, move_lines
-from support.scenes import SCENES, act_out
+from support.scenes import SCENES, act_out, variants_of
 from support.slips import (
     BLAMED,
     FALSE_ALARM,
@@ -86,7 +86,9 @@ class UntidyFamily(People):
                 self.fair_alarms += 1
             self.act(
                 [
-                    *arranging_lines(self.pegs, self.board, self.players, self.rules["pegs"]),
+                    *arranging_lines(
+                        self.pegs, self.real_board, self.real_players, self.rules["pegs"]
+                    ),
                     "wait 400ms",
                 ]
             )
@@ -110,7 +112,7 @@ class UntidyFamily(People):
         if not victim and source[1] != "H":
             way = model.walk(self.turn, source, self.die)[0][:-1]
             if self.sometimes("counts by tapping", 0.3):
-                free = [hole for hole in way if hole[0] == "T" and hole not in self.board]
+                free = [hole for hole in way if hole[0] == "T" and hole not in self.pegs]
                 lines[1:1] = [line for hole in free for line in (f"place {hole}", f"lift {hole}")]
             elif not self.broken and self.sometimes("long thinks", 0.1):
                 lines.insert(1, "wait 20s")
@@ -119,12 +121,24 @@ class UntidyFamily(People):
         if neighbours and self.sometimes("bumps", 0.15):
             hole, at = self.random.choice(neighbours), self.random.choice([0, 1, len(lines)])
             lines[at:at] = [f"lift {hole}", f"place {hole} {self.board[hole]}"]
+        self.act(self.perhaps_in_the_dark(lines))
+
+    def watch(self, moves):
+        self.seen["moves in light"] += 1
+        if cut := self.perhaps_in_the_dark([]):
+            self.act([f"wait {self.random.randrange(3000)}ms", *cut, "wait 500ms"])
+        return super().watch(moves)
+
+    def send_home(self, move):
+        self.seen["real pegs captured by light ones"] += 1
+        self.act(self.perhaps_in_the_dark(self.way_home(move)))
+
+    def perhaps_in_the_dark(self, lines):
         for name, mishap in (("cuts", ("powercut", "poweron")), ("cables", ("unplug", "replug"))):
             if self.sometimes(name, 0.01):
                 begins, ends = sorted(self.random.choices(range(len(lines) + 1), k=2))
-                lines = [*lines[:begins], mishap[0], *lines[begins:ends], mishap[1], *lines[ends:]]
-                break
-        self.act(lines)
+                return [*lines[:begins], mishap[0], *lines[begins:ends], mishap[1], *lines[ends:]]
+        return lines
 
 
 class FamilyWithAFlicker(UntidyFamily):
@@ -134,6 +148,13 @@ class FamilyWithAFlicker(UntidyFamily):
         super().__init__(*arguments, broken=True)
         self.hole, self.begins_at_move = hole, self.random.randrange(40)
         self.began_at = None
+
+    def watch(self, moves):
+        """A light peg waits for a right board, and so perhaps until the flicker has been named."""
+        while self.table.play("wait 1s")["phase"] == "move":
+            if self.began_at and self.table.stage.now > self.began_at + FLICKER_NAMED_WITHIN_MS:
+                break
+        return super().watch(moves)
 
     def pop(self, die):
         table = self.table
@@ -185,7 +206,13 @@ def play_a_game(table, random, seen):
     players, rules = model.random_table(random)
     seen.update(f"games with {word}" for word in str(HouseRules(**rules)).split()[4:])
     table.flickering = None
-    table.play(f"pace 150ms\nrules {HouseRules(**rules)}\nsetup {' '.join(players)}")
+    in_light = random.sample(players, random.choice([0, random.randrange(1, len(players))]))
+    seen["games with colours in light"] += bool(in_light)
+    # The family pops for a computer, so that none plays on while a slip is being looked into.
+    seats = " ".join(f"computers.{c}={'easy' if c in in_light else 'human'}" for c in model.ORDER)
+    homes = " ".join(colour for colour in players if colour not in in_light)
+    table.play(f"pace 150ms\nset {seats} computer_pause=24h\nrules {HouseRules(**rules)}")
+    table.play(f"setup {homes}")
     hole = random.choice(HOLES)
     failures = [f"stick {hole} full", f"stick {hole} empty", f"chatter {hole}\nwait 2s"]
     (failure,) = random.choices(["", "flicker", *failures], weights=[72, 6, 10, 10, 2])
@@ -198,6 +225,7 @@ def play_a_game(table, random, seen):
         if failure and rules["pegs"] <= 2:
             right_the_players(table, hole, players, seen)
         family = UntidyFamily(table, random, players, rules, seen, broken=bool(failure))
+    family.in_light = in_light
     family.roll_off()
     state = family.play_to_a_win()  # Asserts the position, the roller and the die at every pop.
     seen["moves"] += family.moves_made
@@ -208,11 +236,12 @@ def play_a_game(table, random, seen):
 
 def act_out_scenes(trials, seed):
     """Each scene in each variant, equally often. Gives whether any ended badly."""
-    each = ceil(trials / len(SCENES) / len(household.VARIANTS))
+    pairs = sum(len(variants_of(name)) for name in SCENES)
+    each = ceil(trials / pairs)
     mishaps, apart, most_steps = Counter(dict.fromkeys(household.MISHAPS, 0)), Counter(), 0
     for name in SCENES:
-        bad = Counter(dict.fromkeys(household.VARIANTS, 0))
-        for variant, number in product(household.VARIANTS, range(seed * each, (seed + 1) * each)):
+        bad = Counter(dict.fromkeys(variants_of(name), 0))
+        for variant, number in product(variants_of(name), range(seed * each, (seed + 1) * each)):
             try:
                 home = act_out(name, variant, number)
             except MishapError as mishap:
@@ -222,7 +251,7 @@ def act_out_scenes(trials, seed):
             else:
                 apart, most_steps = apart + home.apart, max(most_steps, home.steps)
         print(f"{name}: bad endings, of {each} each: {in_words(bad)}", flush=True)
-    print(f"{each * len(SCENES) * len(household.VARIANTS):,} trials: {in_words(mishaps)}")
+    print(f"{each * pairs:,} trials: {in_words(mishaps)}")
     print(f"counted apart: {in_words(apart)}; most steps by the lights: {most_steps}")
     return bool(mishaps.total())
 

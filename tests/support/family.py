@@ -1,13 +1,15 @@
 """Players with no screen: they move by the model's rules, and hold the button when stuck."""
 
 from support import model
-from support.hands import board_of, move_lines
+from support.hands import board_of, home_holes, move_lines
 
 # What they try, one after the other, while the board will not go on.
 HOLDS = ["3.2s", "3.2s", "10.5s", "10.5s", "10.5s", "10.5s"]
 
 
 class Family:
+    in_light = ()
+
     def __init__(self, table, random, players, rules=model.DEFAULT):
         self.table, self.random, self.players, self.rules = table, random, players, rules
         self.board, self.turn, self.die, self.earlier = {}, None, None, ()
@@ -16,6 +18,14 @@ class Family:
     @property
     def pegs(self):
         return self.table.stage.pegs.on_board
+
+    @property
+    def real_players(self):
+        return [colour for colour in self.players if colour not in self.in_light]
+
+    @property
+    def real_board(self):
+        return {hole: colour for hole, colour in self.board.items() if colour not in self.in_light}
 
     def pop(self, die):
         """Pop, and if the die does not tumble, say that the pegs are right and pop again."""
@@ -49,11 +59,35 @@ class Family:
     def make(self, move):
         self.table.play("\n".join(move_lines(self.random, self.pegs, self.turn, move)))
 
+    def watch(self, moves):
+        """Wait for a light peg's move, which must be legal, and take any real victim Home."""
+        state = self.table.play("wait 3.3s")
+        move = self.move_shown(state, moves)
+        if move[1] in self.pegs:
+            self.send_home(move)
+        return move
+
+    def move_shown(self, state, moves):
+        for move in moves:
+            if board_of(state) == model.moved(self.board, self.turn, move):
+                return move
+        raise AssertionError(f"no legal move leads to {state['pegs']}")
+
+    def way_home(self, move):
+        _, target, victim = move
+        free = self.random.choice([hole for hole in home_holes(victim) if hole not in self.pegs])
+        return [f"lift {target}", f"place {free} {victim}"]
+
+    def send_home(self, move):
+        self.table.play("\n".join(self.way_home(move)))
+
     def take_turn(self):
         move = None
         if moves := self.roll():
-            move = self.choose(moves)
-            self.make(move)
+            if self.turn in self.in_light:
+                move = self.watch(moves)
+            else:
+                self.make(move := self.choose(moves))
             self.board = model.moved(self.board, self.turn, move)
             self.moves_made += 1
         mover = self.turn

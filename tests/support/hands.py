@@ -13,7 +13,7 @@ def move_lines(random, pegs, colour, move):
     if source[1:] == "H":
         source = random.choice([hole for hole in home_holes(colour) if hole in pegs])
     lift, land = f"lift {source}", f"place {target} {colour}"
-    if not victim:
+    if not victim or target not in pegs:  # A light peg goes Home by itself.
         return [lift, land]
     free = random.choice([hole for hole in home_holes(victim) if hole not in pegs])
     take, send = f"lift {target}", f"place {free} {victim}"

@@ -11,6 +11,7 @@ from support import model
 from support.hands import board_of, home_holes, move_lines
 from support.slips import (
     BLAMED,
+    FALSE_ALARM,
     LOST_GAME,
     MOVED_BY_THE_LIGHTS,
     SWAPPED_PEG,
@@ -30,6 +31,7 @@ MISHAPS = (
     MOVED_BY_THE_LIGHTS,
     SWAPPED_PEG,
     BLAMED,
+    FALSE_ALARM,
     CHANGED_GOAL,
     CHOSEN_BY_ACCIDENT,
 )
@@ -47,6 +49,7 @@ VARIANTS = {
     "quick": QUICK,
     "partners": model.DEFAULT | {"partners": True},
     "computer": model.DEFAULT,
+    "light": model.DEFAULT,
 }
 
 # Each peg is lifted and placed once, and may be asked for once more.
@@ -81,11 +84,27 @@ class Household(People):
         self.pulsed_earlier, self.is_dark = set(), False
         if self.computer:
             table.play(f"set computers.{self.computer}=easy")
+        if variant == "light":
+            self._play_some_in_light()
         position = model.notation(self.board, players, self.turn, rules)
         self.seen = table.play(f"rules {HouseRules(**rules)}\nposition {position}")
 
+    def _play_some_in_light(self):
+        """They are computers that wait for a pop, so the game goes on only when somebody does."""
+        others = [colour for colour in self.players if colour != self.turn]
+        self.in_light = self.random.sample(others, self.random.randint(1, len(others)))
+        while not self._dice_with_moves():
+            self.board = model.random_board(self.random, self.players, self.rules)
+        seats = " ".join(f"computers.{colour}=easy" for colour in self.in_light)
+        self.table.play(f"set {seats} computer_pause=24h\nlight {' '.join(self.in_light)}")
+
+    def _dice_with_moves(self):
+        return [die for die in range(1, 7) if model.moves(self.board, self.turn, die, self.rules)]
+
     def roll(self):
-        self.die = self.random.randint(1, 6)
+        """After a pass, a toddler's pop would rightly set a light peg going, past any takeback."""
+        dice = self._dice_with_moves() if self.in_light else ()
+        self.die = self.random.choice(dice) if dice else self.random.randint(1, 6)
         pop = "wait 3s" if self.turn == self.computer else f"pop {self.die}"
         self.do(f"die {self.die}", pop, "wait 700ms")
         self.moves = _moves_of(self.seen)
@@ -119,7 +138,7 @@ class Household(People):
             self.blind_spots.append(IN_THE_DARK)
         elif hole in self.marked:
             self.blind_spots.append(AT_A_MARKED_HOLE)
-        elif colour not in state["pegs"] or hole[0] in lanes:
+        elif colour not in state["pegs"] or colour in state["in_light"] or hole[0] in lanes:
             self.blind_spots.append(WITH_THE_BOX)
 
     def _is_begun(self, move, state):
@@ -128,6 +147,7 @@ class Household(People):
         should = Counter(board_of(state).items())
         for colour, pegs in state["pegs"].items():
             should[f"{model.initial(colour)}H", colour] = pegs.count("H")
+        should = Counter({peg: n for peg, n in should.items() if peg[1] not in state["in_light"]})
         stand = Counter((h[:2] if h[1] == "H" else h, c) for h, c in self.pegs.items())
         left, arrived = list((should - stand).elements()), list((stand - should).elements())
         near = [h for h, c in arrived if c == turn and distance(turn, h, target) <= 2]
@@ -268,9 +288,12 @@ class Household(People):
     def _play_on(self):
         """Every peg is where the game has it, and the next move or pop counts."""
         before, board = self.seen, board_of(self.seen)
-        counts = {colour: len(pegs) for colour, pegs in before["pegs"].items()}
-        if Counter(self.pegs.values()) != counts or not board.items() <= self.pegs.items():
+        counts = {c: len(pegs) for c, pegs in before["pegs"].items() if c not in self.in_light}
+        real = {hole: colour for hole, colour in board.items() if colour in counts}
+        if Counter(self.pegs.values()) != counts or not real.items() <= self.pegs.items():
             raise MishapError(LOST_GAME, f"the pegs are not the game's: {self._summary()}")
+        if before["in_light"] != [colour for colour in self.players if colour in self.in_light]:
+            raise MishapError(LOST_GAME, f"{before['in_light']} are in light")
         if moves := _moves_of(before):
             move = self.random.choice(moves)
             self.do(*move_lines(self.random, self.pegs, before["turn"], move), "wait 400ms")

@@ -7,8 +7,8 @@ from random import Random
 
 from support import model
 from support.hands import arranging_lines, home_holes, move_lines
-from support.household import CHOSEN_BY_ACCIDENT, Household
-from support.slips import MishapError
+from support.household import CHOSEN_BY_ACCIDENT, VARIANTS, Household
+from support.slips import FALSE_ALARM, MishapError
 from troubleboard.layout.choices import TRACK_CHOICES
 from troubleboard.rules import HOLES
 
@@ -22,6 +22,10 @@ def act_out(name, variant, seed):
     while SCENES[name](home := Household(random, variant)) is False:
         pass
     return home
+
+
+def variants_of(name):
+    return ["light"] if "light" in name.split() else list(VARIANTS)
 
 
 def beside(hole, offsets=(-2, -1, 1, 2)):
@@ -116,7 +120,53 @@ def play_another_game(home, players, pegs):
     return home.settle()
 
 
+def roll_for_a_light(home, captures=False):
+    """A computer in light gets the turn, and a roll with one move. Gives that, if there is one."""
+    home.turn = home.random.choice(home.in_light)
+    rolls = [(die, model.moves(home.board, home.turn, die, home.rules)) for die in range(1, 7)]
+    forced = [(die, min(moves)) for die, moves in rolls if len(moves) == 1]
+    if not (forced := [each for each in forced if each[1][1] in home.pegs or not captures]):
+        return None
+    die, move = home.random.choice(forced)
+    position = model.notation(home.board, home.players, home.turn, home.rules)
+    home.do(f"position {position}", f"pop {die}")
+    home.board = model.moved(home.board, home.turn, move)
+    is_last = model.has_finished(home.board, home.turn, home.rules)
+    return None if is_last else move
+
+
 # The scenes.
+
+
+def toddler_while_a_light_moves(home):
+    """The light's move is made whatever happens, and only once the pegs are right."""
+    if not roll_for_a_light(home, captures=home.random.random() < 0.5):
+        return False
+    home.do(f"wait {home.random.randrange(3000)}ms")
+    toddle(home, touch_a_peg)
+    if home.random.random() < 0.3:
+        interrupt(home)
+    home.obey()
+    return home.settle()
+
+
+def captured_by_a_light(home):
+    """The victim is taken Home early, late or in the dark, or is put somewhere else."""
+    random = home.random
+    if not (move := roll_for_a_light(home, captures=True)):
+        return False
+    lines, is_right = home.way_home(move), random.random() < 0.6
+    if not is_right:
+        lines[1] = f"place {random.choice(free(home, HOLES))} {move[2]}"
+    if random.random() < 0.4:
+        begins, ends = sorted(random.choices(range(3), k=2))
+        cut, mend = random.choice(CUTS)
+        lines = [*lines[:begins], cut, *lines[begins:ends], mend, *lines[ends:]]
+    home.do(f"wait {random.choice([1300, 2000, 3300, 9000])}ms", *lines)
+    home.obey()
+    if is_right and home.seen["alarms"]:
+        raise MishapError(FALSE_ALARM, lines)
+    return home.settle()
 
 
 def toddler_with_the_dome(home):
@@ -199,6 +249,8 @@ def move_out_of_turn(home):
     if not home.roll():
         return False
     other = home.random.choice([colour for colour in home.players if colour != home.turn])
+    if other in home.in_light:
+        return False
     dice = (model.moves(home.board, other, die, home.rules) for die in range(1, 7))
     if not (moves := sorted((move for moves in dice for move in moves), key=str)):
         return False
@@ -254,7 +306,7 @@ def boxed_and_set_up_later(home):
     evening = [*(f"lift {hole}" for hole in random.sample(sorted(stood), len(stood)))]
     evening.insert(random.choice([0, len(evening)]), "powercut")
     homes = [hole for hole in stood if hole[1] == "H"]
-    on_track = random.sample(sorted(home.board), random.randint(0, len(home.board)))
+    on_track = random.sample(sorted(home.real_board), random.randint(0, len(home.real_board)))
     remembered = random.choice([[], homes, homes + on_track, on_track + homes])
     colours = [stood[hole] for hole in remembered]
     if len(remembered) >= 2 and random.random() < 0.5:
@@ -300,7 +352,7 @@ def back_out_of_a_capture(home):
 def resume_after_other_colours(home):
     home.roll()
     players = model.random_players(home.random)
-    return players != home.players and play_another_game(home, players, home.rules["pegs"])
+    return players != home.real_players and play_another_game(home, players, home.rules["pegs"])
 
 
 def resume_after_another_number_of_pegs(home):
@@ -348,5 +400,7 @@ SCENES = {
         resume_after_other_colours,
         resume_after_another_number_of_pegs,
         miscount_under_the_chooser,
+        toddler_while_a_light_moves,
+        captured_by_a_light,
     )
 }

@@ -127,7 +127,7 @@ class People(Family):
 
     def wrong_pegs(self, moves):
         """An opponent's peg on the track, with a move whose target it could be carried to."""
-        theirs = [h for h, colour in self.board.items() if colour != self.turn and h[0] == "T"]
+        theirs = [h for h, colour in self.real_board.items() if colour != self.turn and h[0] == "T"]
         return [(hole, move) for hole in theirs for move in moves if hole != move[1]]
 
     def long_ways(self, moves):
@@ -146,17 +146,18 @@ class People(Family):
 
     def started_boards(self, moves):
         """A board with every peg at Home cannot be tidied into another game."""
-        return self.handfuls(moves) if len(self.board) > 1 else []
+        return self.handfuls(moves) if len(self.real_board) > 1 else []
 
     def third_players(self, moves):
         """To take the mover's only peg is to begin its move."""
-        others = [c for c in self.racing if c != self.turn or self.rules["pegs"] > 1]
-        return others if len(self.players) > 2 else []
+        real = [colour for colour in self.racing if colour not in self.in_light]
+        others = [c for c in real if c != self.turn or self.rules["pegs"] > 1]
+        return others if len(self.players) > 2 and len(real) > 1 else []
 
     def free_way(self, move):
         source, target, _ = move
         way = [] if source[1] == "H" else model.walk(self.turn, source, self.die)[0]
-        return [hole for hole in way[: way.index(target)] if hole not in self.board] if way else []
+        return [hole for hole in way[: way.index(target)] if hole not in self.pegs] if way else []
 
     # The slips.
 
@@ -175,7 +176,7 @@ class People(Family):
             (f"place {hole} {self.turn}", f"wait {self.random.randint(0, 2050)}ms", f"lift {hole}")
             for hole in self.free_way(move)
         )
-        if move[2]:  # The victim is dealt with before the counting, or after it.
+        if move[1] in self.pegs:  # The victim is dealt with before the counting, or after it.
             take, send = f"lift {move[1]}", next(x for x in lines if x.endswith(move[2]))
             before, after = self.random.choice([([take, send], []), ([], [take, send])])
         else:
@@ -192,7 +193,8 @@ class People(Family):
         state = self.table.play(
             f"pace 0ms\npop {die}\nwait {early_by}ms\npace 150ms\n{landing}\nwait 400ms"
         )
-        if (state["events"], state["die"]) != (events + 2, die):
+        has_chosen = bool(state["moves"]) and state["turn"] in state["computers"]
+        if (state["events"], state["die"]) != (events + 2 + has_chosen, die):
             raise MishapError(LOST_POP, f"{early_by} ms before {landing}")
         if state["alarms"] != alarms:
             raise MishapError(FALSE_ALARM, f"a pop {early_by} ms before {landing}")
@@ -224,7 +226,7 @@ class People(Family):
         self.expect_the_move_still_owed(self.obey_the_lights(), moves)
 
     def tidy_and_pop(self, holes, moves):
-        self.knock_off(sorted({*holes, *self.board}))
+        self.knock_off(sorted({*holes, *self.real_board}))
         for colour, _ in list(self.table.stage.pegs.hand):
             free = [hole for hole in home_holes(colour) if hole not in self.pegs]
             self.act([f"place {self.random.choice(free)} {colour}"])

@@ -116,10 +116,14 @@ class Game:
         return self.phase == "move" and self.turn in self.in_light
 
     @property
+    def plays_itself(self) -> bool:
+        """Whether the move that is owed needs nobody: it is in light, and no person's choice."""
+        is_forced = not self.chosen and len(self.moves) == 1
+        return self.light_is_to_move and (self.is_computers_turn or is_forced)
+
+    @property
     def is_persons_doing(self) -> bool:
-        """Whether a person has a part in the move that is owed. A forced one in light has none."""
-        is_forced_in_light = self.light_is_to_move and not self.chosen and len(self.moves) == 1
-        return not (self.is_computers_turn or is_forced_in_light)
+        return not (self.is_computers_turn or self.plays_itself)
 
     # The game as hands and sensors know it, which is without the colours in light.
 

@@ -66,7 +66,18 @@ class Hands:
 
     @property
     def is_capturing(self) -> bool:
-        return any(map(self._is_capturing, self._pictures))
+        return any(map(self._is_capturing, self._pictures)) or self.is_clearing_the_way
+
+    @property
+    def is_clearing_the_way(self) -> bool:
+        """Whether all that is wrong is that the real victim of a light peg has left early."""
+        game = self._game
+        if not (game and game.light_is_to_move and len(game.moves) == 1):
+            return False
+        _, target, victim = game.by_hand(game.moves[0])
+        wrong = self._sensed.difference(self._pictures[0])
+        is_only_its_peg = wrong.place == {target} and wrong.surplus in ({}, {victim: 1})
+        return bool(victim) and is_only_its_peg and not (wrong.lift or wrong.miscoloured)
 
     @property
     def victim(self) -> Colour | None:

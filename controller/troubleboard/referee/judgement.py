@@ -109,24 +109,34 @@ class Judgement:
 
     @property
     def nearest_setup(self) -> Difference | None:
+        if not self._next_game.has_sensors:
+            return self.sensed.setup((), self._next_game.rules.pegs, self._next_game)
+        setups = filter(None, (self._setup_of_several, self._setup_of_one))
+        return min(setups, key=lambda setup: setup.wrong, default=None)
+
+    @property
+    def _setup_of_several(self) -> Difference | None:
         game, sensed, next_game = self.game, self.sensed, self._next_game
         pegs = next_game.rules.pegs
-        if not next_game.has_sensors:
-            return sensed.setup((), pegs, next_game)
-        if lone := sensed.lone_home(pegs):
-            # In a game of two real colours, the other's pegs have only been knocked off.
-            is_shared = game and self.in_progress and len(game.real_position.colours) > 1
-            alone = sensed.setup((lone,), pegs, next_game)
-            if not is_shared and not self._lacking_in(alone.picture):
-                return alone
-        homes = sensed.homes_to_fill(pegs)
-        setup = sensed.setup(homes, pegs, next_game) if homes else None
+        if not (homes := sensed.homes_to_fill(pegs)):
+            return None
+        setup = sensed.setup(homes, pegs, next_game)
         # In a game of more pegs, Homes that are all one short have only had pegs taken from them.
         may_be_lost = not self.in_progress or (game and game.rules.pegs == WITH_A_PEG_LOST)
-        if setup and setup.wrong and pegs == PEGS_EACH and may_be_lost:
+        if setup.wrong and pegs == PEGS_EACH and may_be_lost:
             fewer = sensed.setup(sensed.homes_to_fill(WITH_A_PEG_LOST), WITH_A_PEG_LOST, next_game)
             return setup if fewer.wrong else fewer
         return setup
+
+    @property
+    def _setup_of_one(self) -> Difference | None:
+        """In a game of two real colours there is none: the other's pegs have been knocked off."""
+        game, homes, pegs = self.game, self.sensed.homes, self._next_game.rules.pegs
+        full = [colour for colour, (fewest, most) in homes.items() if fewest and most >= pegs]
+        if len(full) != 1 or (game and self.in_progress and game.real_position.colours[1:]):
+            return None
+        setup = self.sensed.setup((full[0],), pegs, self._next_game)
+        return None if self._lacking_in(setup.picture) else setup
 
     def ready_to_start(self, is_celebrating: bool) -> Picture | None:
         """The set-up, unless it is only what a win in light has left, and that is still news."""

@@ -235,12 +235,6 @@ class SensedPicture:
         half_full = [c for c in used[2:] if self.homes[c][0] and sum(self.homes[c]) >= pegs]
         return tuple(colour for colour in COLOURS if colour in used[:2] + half_full)
 
-    def lone_home(self, pegs: int) -> Colour | None:
-        """The one Home that is full, if no other shows a peg."""
-        used = [c for c, (fewest, most) in self.homes.items() if fewest or most >= pegs]
-        is_alone = len(used) == 1 and self.homes[used[0]][0] and self.homes[used[0]][1] >= pegs
-        return used[0] if is_alone else None
-
     def setup(self, filled: tuple[Colour, ...], pegs: int, next_game: NextGame) -> Difference:
         """The way to the set-up in which these Homes are full."""
         homes = {colour: pegs if colour in filled else 0 for colour in COLOURS}

@@ -162,8 +162,11 @@ class Referee(Struct, dict=True):
         self._note_outcome(before, now)
         self._note(landed=now)
         if before.by_hand(move).captures:
-            unseen = self._judgement.sensed.difference(self._judgement.pictures[0])
-            self.fixing = Fixing(True, unseen_places=dict(self._judgement.unseen_places(unseen)))
+            judgement = self._judgement
+            wrong = judgement.sensed.difference(judgement.pictures[0])
+            fixing = self.fixing.aimed_at(wrong.picture, judgement.unseen_places(wrong))
+            self.fixing = replace(fixing, is_shown=True)
+            self._forgive_doubts()
             self._note(alarmed=now)
 
     def put_away(self) -> None:
@@ -267,9 +270,12 @@ class Referee(Struct, dict=True):
 
     def show_fix(self, now: int) -> None:
         """Show the fix at once, if the board needs one."""
-        if not self.fixing.is_shown and not self.senses.is_blind and self._judgement.needs_fix:
-            is_checking = self._judgement.in_progress
-            self.fixing = replace(self.fixing, is_shown=True, is_checking=is_checking)
+        if self.senses.is_blind or not (judgement := self._judgement).needs_fix:
+            return
+        # One that a light peg's capture began is no alarm, until something else is wrong too.
+        is_quiet = judgement.in_progress and not self.fixing.is_checking
+        if not self.fixing.is_shown or (is_quiet and not judgement.capture_by_light):
+            self.fixing = replace(self.fixing, is_shown=True, is_checking=judgement.in_progress)
             self.alarms += 1
             self._note(alarmed=now)
 

@@ -56,6 +56,7 @@ def verdict_on(
     picture = judgement.likeliest
     is_news = bool(picture and picture.events)
     is_settled = bool(seen and not is_news) if judgement.game else fix is None
+    is_settled = is_settled or judgement.hands.is_clearing_the_way
     in_hand = judgement.hands.move
     # A doubt is told once the other pegs are down, and not to somebody who is in mid-capture.
     is_thinking = in_hand and not in_hand.captures and belief.air and belief.air[0].is_doubtful

@@ -80,8 +80,10 @@ class ShownGame(Struct, dict=True):
 def set_aside_after(
     change: Change, set_aside: tuple[Event, ...], before: ShownGame
 ) -> tuple[Event, ...]:
-    """The unfinished game to which a takeback returns, until the game after it has had a move."""
+    """The unfinished game to which a takeback returns, until hands have played in the next."""
     match change:
+        case events.Moved() if set_aside and (game := before.whole_game) and game.plays_itself:
+            return set_aside
         case events.Moved() | events.Reopened() | events.Started(rolloff=False):
             return ()
         case events.Started() | events.Abandoned():

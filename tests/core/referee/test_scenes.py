@@ -2,12 +2,11 @@
 
 import pytest
 
-from support.household import VARIANTS
-from support.scenes import SCENES, act_out
+from support.scenes import SCENES, act_out, variants_of
 
 
 @pytest.mark.parametrize("name", SCENES)
 def test_no_scene_ends_badly(name, thorough):
-    for variant in VARIANTS:
+    for variant in variants_of(name):
         for seed in range(70 if thorough else 2):
             assert act_out(name, variant, seed).seen["lift"] == [], (variant, seed)
