@@ -15,6 +15,7 @@ from random import Random
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support import household, model
+from support.dome_players import DomePlayers
 from support.flicker import FlickeringTable
 from support.hands import arranging_lines, move_lines
 from support.scenes import SCENES, act_out, variants_of
@@ -32,6 +33,7 @@ from support.slips import (
 from troubleboard.rules import HOLES, HouseRules
 from troubleboard.rules.holes import HOME_COLOUR
 from troubleboard.sim.emulated import REAL_SENSOR_PERIODS_MS
+from troubleboard.sim.script.replay import Replay
 from troubleboard.store.store import Store
 
 # The chance of each slip, at a move that allows it.
@@ -294,14 +296,29 @@ def play_games(games, seed, first):
     return bool(mishaps.total() or written)
 
 
+def play_by_the_dome(games, seed):
+    """Whole games on a board with no sensors. Gives whether any went wrong."""
+    seen = Counter({"games that went wrong": 0})
+    for game in range(games):
+        try:
+            DomePlayers(Replay(), Random(f"{seed} {game}"), seen).play_a_game()
+        except AssertionError:
+            seen["games that went wrong"] += 1
+            print(f"game {game}: {traceback.format_exc(limit=-2)[:800]}", file=sys.stderr)
+    print(f"{games} games with no sensors: {in_words(seen)}")
+    return bool(seen["games that went wrong"])
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=5000, help="of the scenes; 0 for none")
     parser.add_argument("--games", type=int, default=1000, help="0 for none")
+    parser.add_argument("--dome-games", type=int, default=200, help="with no sensors; 0 for none")
     parser.add_argument("--first", type=int, default=1, help="the number of the first game")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     logging.getLogger("troubleboard").addHandler(logging.NullHandler())
     has_failed = bool(options.trials) and act_out_scenes(options.trials, options.seed)
     has_failed |= bool(options.games) and play_games(options.games, options.seed, options.first)
+    has_failed |= bool(options.dome_games) and play_by_the_dome(options.dome_games, options.seed)
     sys.exit(has_failed)

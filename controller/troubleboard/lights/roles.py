@@ -47,7 +47,7 @@ def assign_roles(view: View) -> Lights:
     lights = {hole: pegs[hole] for hole in view.full}
     for hole, colour in view.light_pegs.items():
         lights[hole] = _light("light", colour)
-    if popper := next_to_pop(view):
+    if (popper := next_to_pop(view)) and not verdict.capture_by_light:
         lights |= _turn(view, popper)
     for hole in view.faulty_holes:
         lights[hole] = _light("fault", _peg_in_faulty_hole(view, hole))
