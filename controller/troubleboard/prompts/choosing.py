@@ -19,6 +19,8 @@ def menu_prompt(menu: Menu, settings: TableSettings, has_sensors: bool) -> Promp
     if seat:
         values["seat"] = parse_colour(seat)
     key = "chooser.selected" if has_sensors else "chooser.offered"
+    if seat and not has_sensors:  # In few words, since the next offer will not wait.
+        key, values["colour"] = f"chooser.offered.{choice}", values["seat"]
     return Prompt(key, values, occasion=(menu.opened_at, menu.selected))
 
 

@@ -29,14 +29,14 @@ PATIENCE_MS: Final = 15_000
 # How long `off` waits for the borrowed peg to go back.
 OFF_WAITS_MS: Final = 20_000
 # With no sensors: time for the voice to say how it works, in which a toddler's pop takes nothing,
-# and then time for it to name each choice.
+# and then time for it to name each choice and for a hand to answer.
 FIRST_OFFER_AFTER_MS: Final = 4000
-CHOICE_OFFER_MS: Final = 2500
+CHOICE_OFFER_MS: Final = 3000
 
-# The likeliest are offered first, and `off` last.
+# The likeliest are offered first, since a whole round takes a minute.
 _ORDER_OF_OFFERS: Final = (
     *("takeback", "new", "easy", "human", "nobody"),
-    *("quick", "hints", "volume", "language", "normal", "strong", "off"),
+    *("quick", "hints", "volume", "language", "off", "normal", "strong"),
 )
 _VOLUMES: Final = (0.25, 0.5, 0.75, 1.0)
 _QUICK_OPTIONS: Final = [o for o in QUICK._fields if getattr(QUICK, o) != getattr(DEFAULT, o)]

@@ -19,10 +19,15 @@ OUTCOMES = {
     *SEAT_PLAYERS,
     *(TRACK_CHOICES.keys() - {"hints"}),
     *(f"hints.{hints}" for hints in get_args(Hints)),
-    *("full", "new", "nobody"),
+    *("full", "new"),
 }
 # How each key that is an f-string may end.
-ENDINGS = {"link.": get_args(LinkCause), "lesson.": ranking.LESSONS, "chosen.": OUTCOMES}
+ENDINGS = {
+    "link.": get_args(LinkCause),
+    "lesson.": ranking.LESSONS,
+    "chosen.": OUTCOMES | {"nobody"},
+    "chooser.offered.": (*SEAT_PLAYERS, "nobody"),
+}
 
 
 def keys_of(node):
