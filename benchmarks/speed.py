@@ -10,6 +10,7 @@ import tempfile
 import time
 import urllib.request
 from contextlib import closing, contextmanager
+from itertools import pairwise
 from math import lcm
 from pathlib import Path
 from random import Random
@@ -152,16 +153,17 @@ def memory(python, folder):
     print(f"  MPF, no web server: {run_mpf(python, folder, 0)[1]['kib'] / 1024:.1f} MiB")
 
 
+def seconds_used(sim):
+    threads = Path(f"/proc/{sim.process.pid}/task").glob("*/schedstat")
+    return sum(int(stat.read_text().split()[0]) for stat in threads) / 1e9
+
+
 def processor(python, folder):
     def share(sim, seconds=20):
-        def used():
-            threads = Path(f"/proc/{sim.process.pid}/task").glob("*/stat")
-            return sum(sum(map(int, stat.read_text().split()[13:15])) for stat in threads) / 100
-
         time.sleep(3)
-        before = used()
+        before = seconds_used(sim)
         time.sleep(seconds)
-        return (used() - before) / seconds
+        return (seconds_used(sim) - before) / seconds
 
     with Sim(folder / "processor") as sim:
         sim.play(HINTS)
@@ -174,6 +176,35 @@ def processor(python, folder):
     print(
         f"  a loop that only wakes as often as the scans: {(time.process_time() - before) / 20:.2%}"
     )
+
+
+def light(python, folder):
+    """Moves of six holes among 16 light pegs: their frames in real time, and then their cost."""
+    script = f"set board.sensor_kind=none\n{HINTS}\nwait 1.5s"
+    table, rates = Replay(), []
+    for _ in range(5):
+        table.play(f"{script}\npace 0ms\nchoose T15")
+        stage, frames, began = table.stage, [], time.monotonic()
+        first = stage.now
+        while stage.daemon.table.view.walk:
+            time.sleep(0.01 - (time.monotonic() - began) % 0.01)
+            stage.step(first + int((time.monotonic() - began) * 100) * 10)
+            frames.append(stage.board.strip())
+        changes = sum(one != next_one for one, next_one in pairwise(frames))
+        rates.append(changes / (time.monotonic() - began))
+    print(f"a light peg's move: {min(rates):.1f} different frames a second, in the slowest of five")
+    used = took = 0
+    with Sim(folder / "light") as sim:
+        for _ in range(10):
+            sim.play(f"{script}\nchoose T15")
+            before, began = seconds_used(sim), time.monotonic()
+            time.sleep(1.7)
+            used, took = used + seconds_used(sim) - before, took + time.monotonic() - began
+        print(f"  processor meanwhile: {used / took:.2%}")
+        sim.play(script)
+        before = seconds_used(sim)
+        time.sleep(15)
+        print(f"  while moves are offered: {(seconds_used(sim) - before) / 15:.2%}")
 
 
 def floor(python, folder):
@@ -229,7 +260,9 @@ def replay(python, folder):
     print(f"trouble replay, start-up included: {speed:.0f} times real time")
 
 
-MEASURES = {f.__name__: f for f in (latency, hint, start, memory, processor, floor, rules, replay)}
+MEASURES = {
+    f.__name__: f for f in (latency, hint, start, memory, processor, light, floor, rules, replay)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -52,13 +52,13 @@ def test_a_report_replays_to_the_same_state_at_every_expectation(script):
             assert_the_report_replays(table)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(9))
 def test_any_game_gives_a_report_that_replays(seed, monkeypatch, thorough):
     """Stretches are short here, so that reports begin at every kind of moment."""
     monkeypatch.setattr(recorder, "COMMANDS_A_STRETCH", 7 + seed * 11)
     for game in range(40 if thorough else 1):
         random, table = Random(f"{seed} {game}"), Replay(seed=seed)
-        chaos = Chaos(table, random)
+        chaos = Chaos(table, random, light=seed >= 6)
         for _ in range(120):
             chaos.act()
             if random.random() < 0.2:

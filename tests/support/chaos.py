@@ -21,11 +21,16 @@ SETTINGS = {
 
 
 class Chaos:
-    def __init__(self, table, random):
+    """With `light`, some colours are played in light, or all on a board with no sensors."""
+
+    def __init__(self, table, random, light=False):
         self.table, self.random = table, random
         self.players, rules = model.random_table(random)
         board = model.random_board(random, self.players, rules)
         position = model.notation(board, self.players, self.players[0], rules)
+        if light:
+            some = f"light {' '.join(self.players[1 : random.randint(2, 4)])}"
+            table.play(random.choice([some, some, "set board.sensor_kind=none"]))
         table.play(f"rules {HouseRules(**rules)}\nposition {position}")
 
     def act(self):
@@ -37,6 +42,8 @@ class Chaos:
         lit = [hole for hole, found in state["roles"].items() if found == role]
         if state[role]:
             lines = [f"{role} {self.random.choice(lit)}" if lit else "hold 3.2s"]
+        elif state["phase"] == "move" and state["turn"] in state["in_light"]:
+            lines = [f"wait {self.random.randrange(3000)}ms", "pop"]
         elif state["moves"]:
             move = self.random.choice(state["moves"]).values()
             try:

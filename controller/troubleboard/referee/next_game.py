@@ -50,9 +50,9 @@ class NextGame(Struct, frozen=True):
         last = replay(takewhile(lambda e: isinstance(e, Started | InLight | Seated), history))
         if last is None:
             return cls(rules, seating, True, computers)
-        changed = {c for c in computers if seating.computers[c] != last.seating.computers.get(c)}
-        newcomers, regulars = computers & reseated | changed, computers.intersection(last.in_light)
-        return cls(rules, seating, True, newcomers, regulars, last.real_position.colours)
+        unchanged = dict(seating.computers.items() & last.seating.computers.items())
+        regulars = frozenset(unchanged).intersection(last.in_light)
+        return cls(rules, seating, True, computers & reseated, regulars, last.real_position.colours)
 
     def line_up(self, homes: tuple[Colour, ...] = ()) -> LineUp:
         """The players, if these Homes are full. One alone gets an easy computer, opposite."""
@@ -61,8 +61,7 @@ class NextGame(Struct, frozen=True):
         if len(joining) == 1:
             stand_in = _OPPOSITE[min(joining)]
             joining |= {stand_in}
-            if stand_in not in seating.computers:
-                names = {c: name for c, name in seating.names.items() if c != stand_in}
-                seating = Seated(names, {**seating.computers, stand_in: "easy"})
+            names = {c: name for c, name in seating.names.items() if c != stand_in}
+            seating = Seated(names, {**seating.computers, stand_in: "easy"})
         colours = tuple(colour for colour in COLOURS if colour in joining)
         return LineUp(colours, tuple(c for c in colours if c not in homes), seating, stand_in)

@@ -11,9 +11,12 @@ from collections.abc import Sequence
 from typing import Final, TypeVar, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from troubleboard.config.keys import Setting
 from troubleboard.config.settings import Hints, Language, TableSettings
+from troubleboard.config.times import FOREVER
+from troubleboard.game.events import Joined, Left
 from troubleboard.game.game import Game
 from troubleboard.layout.choices import CHOICE_HOLES, DOME_CHOICES
 from troubleboard.referee.health import movable_holes
@@ -23,6 +26,7 @@ from troubleboard.referee.senses import Hole
 from troubleboard.referee.verdict import Verdict
 from troubleboard.rules import COLOURS, DEFAULT, HouseRules
 from troubleboard.rules.house_rules import QUICK
+from troubleboard.rules.notation import parse_colour
 from troubleboard.table.dome import Offers
 
 PATIENCE_MS: Final = 15_000
@@ -30,8 +34,8 @@ PATIENCE_MS: Final = 15_000
 OFF_WAITS_MS: Final = 20_000
 # With no sensors: time for the voice to say how it works, in which a toddler's pop takes nothing,
 # and then time for it to name each choice and for a hand to answer.
-FIRST_OFFER_AFTER_MS: Final = 4000
-CHOICE_OFFER_MS: Final = 3000
+_FIRST_OFFER_AFTER_MS: Final = 4000
+_OFFER_MS: Final = 3000
 
 # The likeliest are offered first, since a whole round takes a minute.
 _ORDER_OF_OFFERS: Final = (
@@ -92,6 +96,13 @@ class Chooser(Struct, frozen=True):
         selected = next((choice for choice, hole in holes.items() if hole == touched), None)
         return Menu(self.opened_at, holes, selected)
 
+    def held_until(self, now: int) -> "Chooser":
+        """With no sensors, the offers wait for the end of the hold that opened it."""
+        return replace(self, offers=Offers(now + _FIRST_OFFER_AFTER_MS, _OFFER_MS))
+
+    def changes_at(self, now: int) -> int:
+        return self.offers.next_at(now) if self.offers else FOREVER
+
     def closes_at(self, referee: Referee, touched_at: int) -> int:
         if self.offers:
             count = len(_dome_choices(referee.next_game, referee.game))
@@ -128,7 +139,7 @@ def _dome_choices(next_game: NextGame, game: Game | None) -> dict[str, str]:
     return {choice: holes[choice] for choice in in_order}
 
 
-# What each choice does to the settings.
+# What each choice does.
 
 
 def is_quick(rules: HouseRules) -> bool:
@@ -158,6 +169,16 @@ def settings_for(
         case ["language"]:
             return (Setting("sound", "language", _next(get_args(Language), now.sound.language)),)
     return ()
+
+
+def change_of_players(choice: str, game: Game | None) -> Joined | Left | None:
+    """With no sensors, a seat's choice takes its colour into the game under way, or out of it."""
+    seat, _, player = choice.rpartition("=")
+    if not seat or game is None or game.phase == "over":
+        return None
+    if player == "nobody":
+        return Left(parse_colour(seat))
+    return None if seat in game.position.colours else Joined(parse_colour(seat))
 
 
 def choices_in_force(next_game: NextGame, game: Game | None) -> set[str]:

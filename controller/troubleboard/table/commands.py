@@ -260,6 +260,7 @@ class Configure(Command, frozen=True):
     settings: TableSettings
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.configured_seats = self.settings.seating
         table.reseat(table.change_settings(self.settings, table.preferences))
 
 
@@ -370,11 +371,10 @@ class StoreOpened(Command, frozen=True):
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         memory, table.has_read_store = table.memory.over(self.memory), True
         table.referee.set_faults(Faults(memory.faults), table.now)
-        table.reseated |= self.memory.reseated
+        table.reseated = memory.reseated
         table.reseat(table.change_settings(table.configured, memory.preferences))
         if not table.shown.history and not table.shown.hidden:
             table.shown.resume(self.history)
             table.set_aside = self.memory.set_aside
             table.referee.take_up(table.shown.game, self.memory.evidence, table.now)
-            table.change_settings(table.configured, table.preferences)  # It has a last game now.
             table.take_seats(self.memory.configured_seats)

@@ -63,6 +63,10 @@ class Dome(Struct):
         """When the press under way began, if it is believed."""
         return None if self.is_faulty else self.down_since
 
+    def offers_at(self, now: int) -> int:
+        """The time whose offer is on show. It stands still while the dome is down."""
+        return now if self.held_since is None else self.held_since
+
     @property
     def holds_from(self) -> int:
         return FOREVER if self.held_since is None else self.held_since + HOLD_BEGINS_MS

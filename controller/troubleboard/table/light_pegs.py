@@ -77,8 +77,11 @@ class LightPegs(Struct):
         walks_at = self._walks_at(referee) if referee.game and referee.game.in_light else NEVER
         return walks_at if walks_at > now else FOREVER
 
+    def is_walking(self, now: int) -> bool:
+        return self.walk is not None and now < self.walk[1].ends_at
+
     def land(self, referee: Referee, now: int) -> None:
-        if self.walk and now >= self.walk[1].ends_at:
+        if self.walk and not self.is_walking(now):
             referee.land_light_peg(self.walk[0], now)
 
     def follow(
@@ -97,10 +100,10 @@ class LightPegs(Struct):
         runs = (run for c in others for run in _runs(c, before.position, game.position, now))
         self.runs = (*(run for run in self.runs if run.ends_at > now), *runs)
 
-    def go_on(self, referee: Referee, is_at_rest: bool, is_pressed: bool, now: int) -> None:
+    def go_on(self, referee: Referee, is_at_rest: bool, now: int) -> None:
         """Begin the offers or the walk of a move in light that is owed, or break the offers off."""
         game = referee.game
-        if game is None or game.die is None or self.walk or is_pressed:
+        if game is None or game.die is None or self.walk:
             return
         if not is_at_rest or len(game.moves) < 2:
             self.offers = None

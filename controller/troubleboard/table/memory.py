@@ -39,7 +39,10 @@ class Memory(Struct, frozen=True):
     def over(self, older: "Memory") -> "Memory":
         preferences = older.preferences | self.preferences
         faults, evidence = self.faults or older.faults, self.evidence or older.evidence
-        return replace(self, faults=faults, preferences=preferences, evidence=evidence)
+        reseated = self.reseated | older.reseated
+        return replace(
+            self, faults=faults, preferences=preferences, reseated=reseated, evidence=evidence
+        )
 
 
 class Typed(Struct, frozen=True):

@@ -9,7 +9,6 @@ So the table as JSON, with the commands, times and dice since, replays exactly.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -22,8 +21,6 @@ from troubleboard.game.events import (
     Chose,
     Event,
     InLight,
-    Joined,
-    Left,
     Reopened,
     Seated,
     Started,
@@ -31,28 +28,35 @@ from troubleboard.game.events import (
 )
 from troubleboard.game.game import Game
 from troubleboard.referee.evidence import Evidence
-from troubleboard.referee.faults import Faults
+from troubleboard.referee.faults import Faults, SensorFault
 from troubleboard.referee.next_game import NextGame
 from troubleboard.referee.pops import PopRefusal
 from troubleboard.referee.referee import Referee, RollDie
 from troubleboard.rules import Colour
-from troubleboard.rules.notation import parse_colour
 from troubleboard.table.chooser import (
-    CHOICE_OFFER_MS,
-    FIRST_OFFER_AFTER_MS,
     OFF_WAITS_MS,
     Chooser,
     LastChoice,
+    change_of_players,
     settings_for,
 )
 from troubleboard.table.coaching import Coaching
-from troubleboard.table.dome import Dome, Gesture, Offers
+from troubleboard.table.dome import Dome, Gesture
 from troubleboard.table.light_pegs import LightPegs
 from troubleboard.table.memory import Memory, Preference, Typed, in_force, with_choices
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
 from troubleboard.table.seats import ComputerTurns, Seats
 from troubleboard.table.shown import ShownGame, set_aside_after
 from troubleboard.table.view import View, make_view, notices_between
+
+_Remembered = tuple[
+    tuple[SensorFault, ...],
+    dict[str, Preference],
+    tuple[Event, ...],
+    bool,
+    Seated,
+    frozenset[Colour],
+]
 
 
 class Command(
@@ -143,20 +147,14 @@ class Table(Struct, dict=True):
 
     @property
     def memory(self) -> Memory:
-        return replace(Memory(*self._remembered), evidence=self.evidence)
+        return Memory(*self._remembered, self.evidence)
 
     @property
-    def _remembered(self) -> tuple[Any, ...]:
+    def _remembered(self) -> _Remembered:
         """The memory's fields that are saved at once. To make a Memory would be slower."""
         faults, is_faulty = self.referee.faults.all, self.dome.is_faulty
-        return (
-            faults,
-            self.preferences,
-            self.set_aside,
-            is_faulty,
-            self.configured_seats,
-            self.reseated,
-        )
+        seats = self.configured_seats, self.reseated
+        return faults, self.preferences, self.set_aside, is_faulty, *seats
 
     @property
     def deadline(self) -> int:
@@ -177,8 +175,9 @@ class Table(Struct, dict=True):
             return self.chosen.at
         since, sleep = self._idle_since, self.referee.settings.times.sleep
         sleeps_at = since + sleep if sleep else FOREVER
-        is_darkened = self.darkened_at is not None and self.darkened_at >= since
-        return min(sleeps_at, self.darkened_at or 0) if is_darkened else sleeps_at
+        if self.darkened_at is not None and self.darkened_at >= since:
+            return min(sleeps_at, self.darkened_at)
+        return sleeps_at
 
     @property
     def _idle_since(self) -> int:
@@ -212,20 +211,20 @@ class Table(Struct, dict=True):
             self.dome.check_health(referee.settings.times, now)
         if self.chooser and (referee.senses.is_blind or now >= self._chooser_closes_at()):
             self._close_chooser(self.chooser)
-        self._take_new_events()
-        self.light_pegs.land(referee, now)
-        is_excused = self._excuses_the_pegs()
+        if self.light_pegs.walk:
+            self._take_new_events()  # The command may have broken the walk off.
+            self.light_pegs.land(referee, now)
+        is_excused = bool(self.chooser and self.chooser.excuses(referee, referee.verdict(now), now))
+        # No fix cuts into a light peg's move.
+        is_excused = is_excused or self.light_pegs.is_walking(now)
         referee.decide(roll_die, now, self.dome.holds_from, is_excused)
         if self.chooser:
             self._follow_chooser(self.chooser)
         if self.off_at and (now >= self.off_at or not referee.verdict(now).fix):
             self.off_at, self.is_off, self.chosen = None, True, LastChoice("off", now)
         self._take_new_events()
-        if referee.game and referee.game.light_is_to_move:
-            is_pressed = self.dome.held_since is not None and not self.dome.is_waking
-            self.light_pegs.go_on(
-                referee, self.is_at_rest and now < self.sleeps_at, is_pressed, now
-            )
+        if referee.game and referee.game.light_is_to_move and self.dome.held_since is None:
+            self.light_pegs.go_on(referee, self.is_at_rest and now < self.sleeps_at, now)
 
     def touch(self) -> None:
         """Somebody is there, so the lights wake and stay bright."""
@@ -249,9 +248,7 @@ class Table(Struct, dict=True):
                 case Gesture.UNTRUSTED:
                     referee.refuse_pop(PopRefusal.BUTTON, now)
         if self.chooser and not self.has_sensors and pressed_at < self.chooser.opened_at:
-            # The offers wait for the end of the hold that opened it.
-            offers = Offers(now + FIRST_OFFER_AFTER_MS, CHOICE_OFFER_MS)
-            self.chooser = replace(self.chooser, offers=offers)
+            self.chooser = self.chooser.held_until(now)
         if not self.dome.is_faulty:
             self.touch()
 
@@ -317,8 +314,11 @@ class Table(Struct, dict=True):
 
     def take_seats(self, last_configured: Seated) -> None:
         """In a resumed game: those that were typed, and those that the configuration has gained."""
-        self.reseat(Seats.newly_taken(last_configured, self.configured.seating))
-        self.reseat(Seats.named_in(parse_settings(self.typed.in_force)))
+        gained = Seats.newly_taken(last_configured, self.configured.seating)
+        for seats in gained, Seats.named_in(parse_settings(self.typed.in_force)):
+            self.reseated = self.reseated.union(seats.computers)
+            self.reseat(seats)
+        self._brief_referee(self.referee.game, self.referee.settings)
 
     def next_computer_pop(self) -> int:
         due = self.computers.next_pop(self.referee)
@@ -335,31 +335,21 @@ class Table(Struct, dict=True):
             self.take_back()
         elif choice == "new":
             self.referee.put_away()
-        seat, _, player = choice.rpartition("=")
         at_start = with_words(self.configured, self.typed.words)
         settings = settings_for(choice, self.referee.settings, at_start, self.has_sensors)
-        self.prefer(settings, seats_now=player != "nobody")
-        game = self.referee.game
-        if seat and not self.has_sensors and game and game.phase != "over":
-            if player == "nobody":
-                self.referee.record(Left(parse_colour(seat)))
-            elif seat not in game.position.colours:
-                self.referee.record(Joined(parse_colour(seat)))
+        self.prefer(settings, seats_now=not choice.endswith("=nobody"))
+        if not self.has_sensors and (change := change_of_players(choice, self.referee.game)):
+            self.referee.record(change)
 
     def _brief_referee(self, game: Game | None, settings: TableSettings) -> None:
         history = self.shown.whole_history
         next_game = NextGame.after(history, self.reseated, settings, self.has_sensors)
         self.referee.follow(game, settings, next_game)
 
-    def _excuses_the_pegs(self) -> bool:
-        """No fix cuts into a light peg's move, whose victim somebody may be taking Home early."""
-        chooser, referee, now = self.chooser, self.referee, self.now
-        is_walking = self.light_pegs.walk is not None and now < self.light_pegs.walk[1].ends_at
-        return is_walking or bool(chooser and chooser.excuses(referee, referee.verdict(now), now))
-
     def _take_new_events(self) -> None:
         referee = self.referee
         if not self.has_sensors and referee.game and referee.game.real_position.colours:
+            # It was begun with real pegs, or a colour has just joined it.
             referee.record(InLight(referee.game.position.colours))
         if not (changes := referee.take_new_events()):
             return
@@ -414,8 +404,7 @@ class Table(Struct, dict=True):
             self.requests.append(request)
 
     def _make_view(self) -> View:
-        verdict, held_since = self.referee.verdict(self.now), self.dome.held_since
-        offers_at = self.now if held_since is None else held_since
+        verdict, offers_at = self.referee.verdict(self.now), self.dome.offers_at(self.now)
         return make_view(
             self.referee,
             verdict,
@@ -455,9 +444,7 @@ class Table(Struct, dict=True):
             self.next_computer_pop(),
             self.dome.deadline(self.referee.settings.times, self.now),
             self._chooser_closes_at(),
-            self.chooser.offers.next_at(self.now)
-            if self.chooser and self.chooser.offers
-            else FOREVER,
+            self.chooser.changes_at(self.now) if self.chooser else FOREVER,
             self.light_pegs.deadline(self.referee, self.now),
             self.off_at or FOREVER,
             self.review_at,

@@ -3,20 +3,25 @@
 from contextlib import closing
 from itertools import product
 from random import Random
+from typing import get_args
 
 import pytest
 
 from support import model
 from support.dome_players import DomePlayers
 from support.family import Family
-from support.room import Room
-from troubleboard.config.settings import BoardSettings, Config
+from support.room import Room, needs_espeak
+from troubleboard.config.keys import with_words
+from troubleboard.config.settings import BoardSettings, Config, Language, SpeakerSettings
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights import styles
 from troubleboard.rules import COLOURS
 from troubleboard.sim.script.replay import Replay
+from troubleboard.sound.clips import length_ms
+from troubleboard.sound.engines import open_engine
 from troubleboard.store.games import open_stored_games
 from troubleboard.store.store import Store
+from troubleboard.table.memory import Typed
 
 BLUE_IN_LIGHT = "set computers.blue=easy computer_pause=1h\nlight blue\n"
 NO_SENSORS = "set board.sensor_kind=none\n"
@@ -152,6 +157,39 @@ def test_a_game_of_real_pegs_goes_on_in_light_on_a_board_with_no_sensors(tmp_pat
     )
     with closing(table.stage):
         table.play("wait 3s\nexpect turn=blue T7=light T8=light alarms=0")
+
+
+@pytest.mark.parametrize("way", ["typed", "configured"])
+def test_a_computer_that_is_new_at_a_start_joins_in_light(tmp_path, way):
+    table = Replay(open_store=lambda: Store(tmp_path))
+    table.play("setup red yellow\npop\npowercut")
+    host, words = table.stage.host, {"computers.green": "strong"}
+    if way == "typed":
+        host.typed = Typed(words)
+    else:
+        host.config = with_words(host.config, words)
+    with closing(table.stage):
+        assert table.play("poweron\nsetup red blue\npop")["in_light"] == ["green"]
+
+
+def test_a_child_alone_gets_an_easy_computer_whoever_sat_there_before():
+    table = Replay()
+    table.play("set computers.blue=strong names.blue=Rex\nsetup red blue\npop")
+    for _ in range(2):
+        state = table.play("setup red\npop")
+        assert state["computers"] == {"blue": "easy"}
+        assert state["names"] == {}
+
+
+@needs_espeak
+@pytest.mark.parametrize("language", get_args(Language))
+def test_each_offer_of_the_chooser_is_spoken_in_time_for_a_pop(language):
+    room = Room(f"{NO_SENSORS}set language={language}\nsetup red green blue\npop\nwait 9s")
+    _, *offers = room.hears("hold 3.2s\nwait 70s")[0]
+    voice = open_engine(SpeakerSettings(), language)
+    lengths = {offer: length_ms(voice.speak(offer)) for offer in offers if offer.endswith("?")}
+    assert len(lengths) >= 20
+    assert {offer: length for offer, length in lengths.items() if length > 2400} == {}
 
 
 def test_stored_games_say_who_was_in_light(tmp_path):

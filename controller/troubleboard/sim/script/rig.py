@@ -116,7 +116,9 @@ class Rig:
         self.power_off(finish=True)
         self._new_board(pegs)
         with closing(self._open_store()) as store:
-            kept = Memory(preferences=store.memory.preferences, reseated=store.memory.reseated)
+            kept = replace(
+                store.memory, faults=(), set_aside=(), is_button_faulty=False, evidence=None
+            )
             _make_current_game(store, history, kept)
         self.power_on(alarms=0)
 
