@@ -63,6 +63,30 @@ def test_the_second_format_opens_whole(tmp_path, caplog):
     assert (tmp_path / FILE_NAME).read_bytes() == before
 
 
+def test_the_third_format_opens_whole(tmp_path, caplog):
+    copy_fixture(tmp_path, 3)
+    with open_stored_games(tmp_path) as stored:
+        first, second = (stored.game(number).summary() for number in (1, 2))
+    assert first["in_light"] == ["red", "blue"]
+    assert first["position"] == "red=T17,T5 blue=H,H turn=blue"
+    assert second["in_light"] == ["blue"]
+    assert second["position"] == "red=H,H,H,H blue=T14,H,H,H turn=blue"
+    with closing(Store(tmp_path)) as store:
+        assert store.memory.reseated == {"green"}
+    assert caplog.text == ""
+
+
+def test_format_2_becomes_format_3_at_the_first_write_and_keeps_every_game(tmp_path, caplog):
+    copy_fixture(tmp_path, 2)
+    games = histories(tmp_path)
+    with closing(Store(tmp_path)) as store:
+        store.write([Entry.now(events.InLight(("red",)))], store.memory)
+    games[1].append(events.InLight(("red",)))
+    assert histories(tmp_path) == games
+    assert sql(tmp_path, "PRAGMA user_version") == [(3,)]
+    assert caplog.text == ""
+
+
 @pytest.mark.posix
 def test_format_1_is_migrated_by_the_daemon_alone_and_keeps_its_rows_and_mode(tmp_path, caplog):
     path = copy_fixture(tmp_path, 1)
