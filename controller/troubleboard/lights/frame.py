@@ -91,18 +91,29 @@ class Painter:
             self._places[name].append(place)
         self._frame, self._levels = [BLACK] * len(lights), 0
         self._scene: Scene = {}
+        self._pulsing: dict[str, _Cycle] = {}  # those of its lights that have a rhythm
         self._drawn_at = 0
 
     def draw(self, scene: Scene, now: int) -> list[Pixel]:
         """Only what differs from the last scene, or has a rhythm that has moved on, is painted."""
         last, has_moved_on = self._scene, now != self._drawn_at
         self._scene, self._drawn_at = scene, now
-        for name in last.keys() - scene.keys():
-            self._paint(name, BLACK)
-        for name, glow in scene.items():
-            if glow != last.get(name) or (has_moved_on and glow.style.low != glow.style.high):
-                self._paint(name, self._cycle_of(glow).at(now))
+        if scene is not last:
+            for name in last.keys() - scene.keys():
+                self._paint(name, BLACK)
+                self._pulsing.pop(name, None)
+            for name, glow in scene.items():
+                if glow != last.get(name):
+                    self._begin(name, glow, now)
+        for name, cycle in self._pulsing.items() if has_moved_on else ():
+            self._paint(name, cycle.at(now))
         return self._frame.copy() if self._levels <= self._spare else self._limited()
+
+    def _begin(self, name: str, glow: Glow | Light, now: int) -> None:
+        cycle = self._pulsing[name] = self._cycle_of(glow)
+        self._paint(name, cycle.at(now))
+        if glow.style.low == glow.style.high:
+            del self._pulsing[name]
 
     def _paint(self, name: str, pixel: Pixel) -> None:
         for place in self._places.get(name, ()):

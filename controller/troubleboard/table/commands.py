@@ -369,7 +369,10 @@ class StoreOpened(Command, frozen=True):
     memory: Memory
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        memory, table.has_read_store = table.memory.over(self.memory), True
+        memory, table.has_read_store = (
+            table.memory.over(self.memory.for_a_board(table.has_sensors)),
+            True,
+        )
         table.referee.set_faults(Faults(memory.faults), table.now)
         table.reseated = memory.reseated
         table.reseat(table.change_settings(table.configured, memory.preferences))

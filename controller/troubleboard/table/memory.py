@@ -36,6 +36,10 @@ class Memory(Struct, frozen=True):
     def __post_init__(self) -> None:
         check_faults(self.faults)
 
+    def for_a_board(self, has_sensors: bool) -> "Memory":
+        """Where no sensor is read, a faulty one's blinking would only hide the light pegs."""
+        return self if has_sensors else replace(self, faults=())
+
     def over(self, older: "Memory") -> "Memory":
         preferences = older.preferences | self.preferences
         faults, evidence = self.faults or older.faults, self.evidence or older.evidence

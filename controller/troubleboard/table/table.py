@@ -127,7 +127,7 @@ class Table(Struct, dict=True):
         has_sensors: bool = True,
     ) -> "Table":
         """A table that has yet to see its board. `memory` is None if the store would not open."""
-        shown, known = ShownGame(history), memory or Memory()
+        shown, known = ShownGame(history), (memory or Memory()).for_a_board(has_sensors)
         return cls(
             now,
             now,

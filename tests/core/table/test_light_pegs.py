@@ -151,12 +151,12 @@ def test_the_voice_says_how_to_choose_and_again_after_a_long_wait():
 def test_a_game_of_real_pegs_goes_on_in_light_on_a_board_with_no_sensors(tmp_path):
     table = Replay(open_store=lambda: Store(tmp_path))
     with closing(table.stage):
-        table.play("position red=T5,H blue=T8,H turn=red\npop 2")
+        table.play("position red=T5,H blue=T8,H turn=red\nignore T7\npop 2\nlift T8\nwait 6s")
     table = Replay(
         Config(board=BoardSettings(sensor_kind="none")), open_store=lambda: Store(tmp_path)
     )
     with closing(table.stage):
-        table.play("wait 3s\nexpect turn=blue T7=light T8=light alarms=0")
+        table.play("wait 3s\nexpect turn=blue T7=light T8=light faults=- alarms=0")
 
 
 @pytest.mark.parametrize("way", ["typed", "configured"])
