@@ -27,7 +27,7 @@ def play_a_whole_game(screen, table, way, count):
     hands = PageHands(screen, table, way)
     players = ["red", "blue"] if count == 2 else list(model.ORDER[:count])
     hands.look()
-    hands.press(f"#player-counts > :nth-child({count - 1})")
+    hands.press(f"#player-counts > :nth-child({count})")
     hands.press("#set-up")
     readers = Readers(hands, Random(f"{way} {count}"), players)
     readers.roll_off()

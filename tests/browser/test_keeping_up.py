@@ -97,7 +97,7 @@ def test_a_new_game_is_asked_about_and_leaves_this_one_alone(table, board):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
     board.press("2 players")
     page.get_by_label("Name of the red player").fill("Carlos")
-    page.get_by_label("Who plays green").select_option("easy")
+    page.get_by_label("Name of the green player").fill("Bo")
     page.keyboard.press("Tab")
     board.expect_text("#toast", "green sits the next game out")
 
@@ -108,7 +108,7 @@ def test_a_new_game_is_asked_about_and_leaves_this_one_alone(table, board):
     board.expect_sentence("Carlos and Blue are ready")
     page.keyboard.press("Space")
     board.expect_sentence("Carlos popped")
-    table.post("next-game", {"names.red": "", "computers.green": "human"})
+    table.post("next-game", {"names.red": "", "names.green": ""})
 
 
 def test_history_tells_games_apart_follows_the_board_and_keeps_its_place(table, board):

@@ -20,6 +20,7 @@ from support.browser_table import VirtualTable
 from support.fake_pi_system import trouble
 from support.family import Family
 from support.process import Sim, eventually
+from support.situations import OFFERING
 from troubleboard.config.settings import MqttSettings
 from troubleboard.mqtt import bridge, connection
 from troubleboard.rules import COLOURS
@@ -98,6 +99,18 @@ def test_a_whole_games_events_arrive_once_and_in_order(tmp_path, broker, home):
     ids = [notice["id"] for notice in notices(home)]
     assert ids == list(range(ids[0], ids[0] + len(ids)))
     eventually(lambda: home.on(AVAILABILITY) == ["online", "offline"])
+
+
+def test_a_move_in_light_is_told_as_any_other(tmp_path, broker, home):
+    with bridged_table(tmp_path, broker) as table:
+        eventually(lambda: home.last(AVAILABILITY) == "online")
+        table.act(OFFERING, "wait 1s", "choose T9", "wait 4s")
+        eventually(lambda: events(home, "capture"))
+    assert events(home, "roll") == [{"event_type": "roll", "colour": "red", "die": 6}]
+    assert events(home, "capture") == [
+        {"event_type": "capture", "colour": "red", "victim": "blue", "hole": "T15"}
+    ]
+    assert [notice["event"] for notice in notices(home)][-3:] == ["rolled", "chose", "moved"]
 
 
 @pytest.mark.parametrize("is_stale", [False, True])

@@ -19,11 +19,16 @@ RED_HAS_WON = "red=F4,F3,F2,F1"
 PARTNERS = "rules partners=yes\nposition {} green=T9,H,H,H blue={} yellow=H,H,H,H turn=red\n"
 HOMES = "setup red blue\nwait 1s\n"
 TIE = f"{HOMES}pop 4\nwait 1s\npop 4\n"
+BLUE_IN_LIGHT = "set computers.blue=easy\nlight blue\n"
+NO_SENSORS = "set board.sensor_kind=none\n"
+CAPTURED_BY_LIGHT = f"{BLUE_IN_LIGHT}position red=T8,H blue=T5,H turn=blue\ndie 3\nwait 9s"
+OFFERING = f"{NO_SENSORS}position red=T5,T9,H blue=T15,H,H turn=red\npop 6\n"
+WON_IN_LIGHT = f"{NO_SENSORS}position {LAST_PEG} {{}} blue=T20,H,H,H turn=red\npop 1\nwait 12s"
 
 
 SITUATIONS = [
     ("setUp.empty", "", "Stand four pegs"),
-    ("setUp", "place T3 red", "Fill two or more Homes"),
+    ("setUp", "place T3 red", "Fill the Home of each colour that plays"),
     ("ready", "setup green blue", "Green and Blue are ready: Green pops"),
     ("ready.computer", COMPUTER + HOMES, "ready: pop"),
     ("partnersLacking.lit", f"rules partners=yes\n{HOMES}", "set up green and yellow too"),
@@ -105,6 +110,15 @@ SITUATIONS = [
         "position red=T5,H blue=T8,H turn=red\nlift T5\nlift RH1\nwait 6s\nhold 3.2s",
         "Blue wins by walkover",
     ),
+    ("ready.alone", "setup red", "against the computer, or fill another Home with four pegs"),
+    ("capture.light", BLUE_IN_LIGHT + TAKING, "Red popped 3: land on the blue light on T8"),
+    ("fix.captured", CAPTURED_BY_LIGHT, "Blue has captured the red peg on T8"),
+    ("lightMoves", f"{NO_SENSORS}{APART}pop 2", "Red popped 2, and the light moves by itself"),
+    ("offered", OFFERING, "Red popped 6: pop the dome when the move that you want lights up"),
+    ("chooser.open.dome", NO_SENSORS + CHOOSER, "The choices light up one by one"),
+    ("chooser.offered", f"{NO_SENSORS}{CHOOSER}wait 6s", "New game. Pop the dome to choose that"),
+    ("playOn.dome", WON_IN_LIGHT.format("green=T9,H,H,H"), "or hold the dome and choose a new"),
+    ("rematch.ready", WON_IN_LIGHT.format(""), "Red wins: pop the dome for a rematch"),
     ("link.cable", f"{FACING}unplug", "check the cable"),
 ]
 

@@ -11,6 +11,7 @@ from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
 from support.chaos import Chaos
 from support.page import prefer
+from support.situations import NO_SENSORS
 from support.stores import save, table_on
 from troubleboard.game import events
 from troubleboard.players import review
@@ -62,6 +63,22 @@ def test_undone_and_retracted_captures_are_listed_but_not_counted(tmp_path):
         assert steps[-1] == {"kind": "moved", "colour": "red", "die": 3, "move": move}
         table.act(FACING, "pop 4")
         assert [step["kind"] for step in table.get("moves")["steps"]] == ["started", "rolled"]
+
+
+def test_a_choice_in_light_is_one_step_that_is_counted_and_reviewed(tmp_path):
+    with VirtualTable(tmp_path) as table:
+        table.act(NO_SENSORS, "position red=T3,T9 blue=F4,T12 turn=red", "pop 3", "wait 1s")
+        table.act("choose T9", "wait 4s", "takeback", "wait 3s", "choose T3", "wait 4s")
+        table.act("pop 4", "wait 9s")
+        game, players = table.get("games/latest"), table.get("statistics")["players"]
+    assert game["in_light"] == ["red", "blue"]
+    kinds = [step["kind"] for step in game["steps"]]
+    assert kinds == ["started", "moved", "takeback", "moved", "moved"]
+    assert {p["colour"]: (p["wins"], p["captures"]) for p in players} == {
+        "blue": (1, 0),
+        "red": (0, 0),
+    }
+    assert [(item["step"], item["why"]) for item in game["mattered"]] == [(3, "capture")]
 
 
 def test_games_come_in_pages_and_a_damaged_one_spoils_no_other(tmp_path):

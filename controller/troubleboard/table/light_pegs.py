@@ -29,10 +29,10 @@ TIME_TO_LOOK_MS: Final = 1200
 
 _LONGEST_WALK_MS: Final = 1960
 _WALKING_STEP_MS: Final = 400
-_LONGEST_RUN_MS: Final = 1500
-_RUNNING_STEP_MS: Final = 120
+LONGEST_RUN_MS: Final = 1500
+RUNNING_STEP_MS: Final = 120
 # A captured peg is seen to be hit before it runs.
-_RUNS_AFTER_MS: Final = 300
+RUNS_AFTER_MS: Final = 300
 
 
 class Journey(Struct, frozen=True):
@@ -145,5 +145,5 @@ def _runs(colour: Colour, before: Position, after: Position, now: int) -> Iterat
         first, last = (PROGRESS[colour][PLACE[hole]] for hole in (source, target))
         between = range(first, last, 1 if last > first else -1)[1:]
         holes = (source, *(ROUTE[colour][progress] for progress in between), target)
-        step_ms = min(_RUNNING_STEP_MS, _LONGEST_RUN_MS // len(holes))
-        yield Journey(colour, holes, now + _RUNS_AFTER_MS, step_ms)
+        step_ms = min(RUNNING_STEP_MS, LONGEST_RUN_MS // len(holes))
+        yield Journey(colour, holes, now + RUNS_AFTER_MS, step_ms)

@@ -20,6 +20,7 @@ from troubleboard.rules.holes import COLOURS, HOME, HOME_HOLES, LANE, ROUTE, TRA
 from troubleboard.rules.house_rules import CHOICES, PRESETS, USUAL_POPS, as_word
 from troubleboard.sound.clips import write_wav
 from troubleboard.sound.effects import EFFECTS, effect_clip
+from troubleboard.table.light_pegs import LONGEST_RUN_MS, RUNNING_STEP_MS, RUNS_AFTER_MS
 from troubleboard.web.limits import cheap
 
 _PAGE: Final = Path(__file__).with_name("page")
@@ -107,6 +108,7 @@ def _board(simulator: bool) -> dict[str, object]:
                 "start": ROUTE[colour][0],
                 "lastTrackHole": ROUTE[colour][len(TRACK) - 1],
                 "lane": LANE[colour],
+                "route": ROUTE[colour],
             }
             for colour in COLOURS
         ],
@@ -119,6 +121,7 @@ def _board(simulator: bool) -> dict[str, object]:
         "holeLights": _legend([*styles.ROLE_STYLES.items(), *styles.EFFECT_STYLES.items()]),
         "dieLights": _legend(styles.DIE_STYLES.items()),
         "notBest": styles.NOT_BEST,
+        "run": {"afterMs": RUNS_AFTER_MS, "stepMs": RUNNING_STEP_MS, "longestMs": LONGEST_RUN_MS},
         "marks": MARKS,
         "drawings": DRAWINGS,
         "effects": list(EFFECTS),

@@ -27,7 +27,8 @@ const OUTAGES = /^(serverGone|powerOff|link|fault\.storage)/;
  * @returns {Advice}
  */
 export function advise(prompts, state, board) {
-  const [now] = told(prompts, board.simulator ? ["simulator", "now"] : ["now"], state);
+  const sections = state?.has_sensors === false ? ["dome"] : board.simulator ? ["simulator"] : [];
+  const [now] = told(prompts, [...sections, "now"], state);
   const notices = told(prompts, ["notice"], state);
   const shown = [now, ...notices];
   const { winners, player, seat, colour, roller, colours } = now.values;
@@ -48,7 +49,8 @@ export function advise(prompts, state, board) {
  */
 export function outageSentences(state) {
   const isOutage = (/** @type {Prompt} */ { key }) => OUTAGES.test(key);
-  return told(promptsOf(state).filter(isOutage), ["now", "notice"], state).map(({ text }) => text);
+  const sections = state?.has_sensors === false ? ["dome", "now", "notice"] : ["now", "notice"];
+  return told(promptsOf(state).filter(isOutage), sections, state).map(({ text }) => text);
 }
 
 /**

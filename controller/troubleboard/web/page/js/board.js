@@ -3,10 +3,12 @@
 import { RIM, drawArtwork, homeMiddle } from "./artwork.js";
 import { setAttributes, setChildren, svg } from "./dom.js";
 import { Light } from "./light.js";
+import { LightPegs } from "./light-pegs.js";
 import { pegShape } from "./pegs.js";
 import { distance, heading, middleOf, placed, stepped } from "./plane.js";
 import { drawTag, placeTags } from "./tags.js";
 
+/** @import { LightPicture } from "./light-pegs.js" */
 /** @import { Board, State, Words } from "./state.js" */
 
 /** @typedef {{from: string, to: string, isBetter?: boolean}} Arrow */
@@ -14,7 +16,9 @@ import { drawTag, placeTags } from "./tags.js";
 /**
  * @typedef {object} Picture
  * @property {Words} pegs The colour in each full hole.
+ * @property {LightPicture} [light]
  * @property {State["glow"]} glow
+ * @property {Words} [roles]
  * @property {string[]} named The holes and Homes that the words beside the board speak of.
  * @property {Arrow[]} arrows
  */
@@ -28,6 +32,7 @@ export class BoardView {
   #lights = new Map();
   /** @type {Map<string, {node: Element, socket: Element}>} */
   #holes = new Map();
+  #lightPegs;
   #arrows = svg("g", { class: "arrows" });
   #tags = svg("g", { class: "tags", "aria-hidden": true });
 
@@ -40,6 +45,7 @@ export class BoardView {
     this.#board = board;
     const side = board.size + 2 * RIM;
     const holes = Object.keys(board.holes);
+    this.#lightPegs = new LightPegs(board);
     this.dome = this.#drawDome();
     root.setAttribute("viewBox", [-side / 2, -side / 2, side, side].join(" "));
     root.append(
@@ -48,13 +54,15 @@ export class BoardView {
       ...holes.map((hole) => this.#drawHole(hole)),
       this.dome,
       this.#arrows,
+      this.#lightPegs.node,
       this.#tags,
     );
   }
 
   /** @param {Picture} picture */
-  show({ pegs, glow, named, arrows }) {
-    for (const [name, light] of this.#lights) light.show(glow[name]);
+  show({ pegs, light = { pegs: {} }, glow, roles = {}, named, arrows }) {
+    for (const [name, each] of this.#lights) each.show(glow[name], roles[name]);
+    this.#lightPegs.show(light, pegs);
     for (const [hole, { node, socket }] of this.#holes) {
       setAttributes(node, { "data-peg": pegs[hole] ?? "" });
       setChildren(socket, pegs[hole] ? [pegs[hole]] : [], pegShape);

@@ -7,8 +7,9 @@ import { byId, byIdAs, setAttributes, setText } from "./dom.js";
 import { Doubts } from "./doubts.js";
 import { shownGlow } from "./light.js";
 import { MoveList } from "./move-list.js";
+import { MovePicker } from "./move-picker.js";
 import { NewGamePanel } from "./new-game.js";
-import { sensedPegs } from "./pegs.js";
+import { markInLight, sensedPegs } from "./pegs.js";
 import { SeatsPanel } from "./seats.js";
 import { isPlaying, seesItsHoles } from "./state.js";
 import { showAdvice, showCaption, showLivePlayers } from "./status.js";
@@ -24,6 +25,7 @@ export class GameView {
   #board;
   #view;
   #simulator;
+  #picker;
   #newGame;
   #seats;
   #doubts;
@@ -40,6 +42,7 @@ export class GameView {
     this.#board = board;
     this.#view = new BoardView(byIdAs("board", SVGSVGElement), board);
     this.#simulator = LoadedSimulator && new LoadedSimulator(board, this.#view, redraw);
+    this.#picker = new MovePicker(board, this.#view);
     // The space bar would otherwise press that button again, when a pop is what is wanted.
     const backToTheDome = () => this.#simulator && this.#view.dome.focus({ preventScroll: true });
     this.#newGame = new NewGamePanel(board, redraw, backToTheDome);
@@ -57,6 +60,7 @@ export class GameView {
     this.#moves.show(state);
     const advice = advise(this.#doubts.prompts(state), state, this.#board);
     showAdvice(advice);
+    this.#picker.show(state);
     if (state === null) return this.#view.show({ ...DARK, pegs: {} });
     this.#eventsShown = state.events;
     if (state.sim) this.#simulator?.update(state);
@@ -66,7 +70,10 @@ export class GameView {
     this.#newGame.show(state);
     this.#seats.show(state);
     this.#openUsefulPanel(state);
-    const lit = { glow: shownGlow(state), named: advice.holes, arrows: advice.arrows };
+    markInLight(byId("move-list"), state.in_light);
+    const { light, arrows } = inLight(state);
+    const [glow, { roles }] = [shownGlow(state), state];
+    const lit = { light, glow, roles, named: advice.holes, arrows: [...arrows, ...advice.arrows] };
     const isSeen = seesItsHoles(state);
     const pegs = this.#simulator?.pegs ?? (isSeen ? sensedPegs(state, this.#board) : {});
     this.#view.show({ ...(isSeen ? lit : DARK), pegs });
@@ -84,6 +91,18 @@ export class GameView {
     const isInUse = isTyping || document.querySelector("#break-things[open]");
     if (!isInUse) byId(panel).toggleAttribute("open", true);
   }
+}
+
+/**
+ * The light pegs, and an arrow for the move of theirs that is offered or being made.
+ * @param {State} state
+ */
+function inLight({ light_pegs: pegs, in_light: colours, turn, moves, offered, roles }) {
+  const walker = turn && colours.includes(turn) && moves.length === 1 ? turn : null;
+  const move = walker ? moves[0] : offered;
+  // The arrow gives away no more than the lights do.
+  const isLit = move && ["target", "capture"].includes(roles[move.to]);
+  return { light: { pegs, walker, isLive: true }, arrows: isLit ? [move] : [] };
 }
 
 /**

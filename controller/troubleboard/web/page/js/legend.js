@@ -3,11 +3,14 @@
 import { html } from "./dom.js";
 import { REDUCED_MOTION } from "./light.js";
 import { paint } from "./names.js";
+import { markInLight, pegIcon } from "./pegs.js";
 import { keysUnder, say } from "./words.js";
 
 /** @import { Board, Style } from "./state.js" */
 
 const HINTS = ["movable", "target", "path", "capture"];
+const FOR_REAL_PEGS = ["peg", "lift", "place", "check", "fault", "long_hold"];
+const LIGHT_PEGS = ["light", "travelling"];
 const LIGHTS_IN_A_WAVE = 4;
 
 export class Legend {
@@ -15,7 +18,7 @@ export class Legend {
   #items = new Map();
   /** @type {Animation[]} */
   #rhythms = [];
-  #paint;
+  #colour;
 
   /**
    * @param {Board} board
@@ -23,7 +26,8 @@ export class Legend {
    * @param {Element} die
    */
   constructor(board, holes, die) {
-    this.#paint = paint(board.seats[0].colour);
+    this.#colour = board.seats[0].colour;
+    markInLight(holes, [this.#colour]);
     const { movable } = board.holeLights;
     const notBest = { ...movable, levels: movable.levels.map((level) => level * board.notBest) };
     holes.append(...this.#drawAll({ ...board.holeLights, not_best: notBest }));
@@ -32,10 +36,13 @@ export class Legend {
     this.#obeyMotionSetting();
   }
 
-  /** @param {string} hints */
-  show(hints) {
+  /**
+   * @param {string} hints
+   * @param {boolean} hasSensors
+   */
+  show(hints, hasSensors) {
     for (const [name, item] of this.#items) {
-      const isOff = HINTS.includes(name) && hints === "none";
+      const isOff = HINTS.includes(name) ? hints === "none" : FOR_REAL_PEGS.includes(name) && !hasSensors;
       item.hidden = isOff || (name === "not_best" && hints !== "coach");
     }
   }
@@ -48,8 +55,10 @@ export class Legend {
       const style = styles[name];
       if (!style) return [];
       const count = style.stagger ? LIGHTS_IN_A_WAVE : 1;
-      const lights = Array.from({ length: count }, (_, order) => this.#drawLight(style, order));
-      const sample = html("span", { class: `sample ${this.#paint}` }, ...lights);
+      const lights = LIGHT_PEGS.includes(name)
+        ? [pegIcon(this.#colour)]
+        : Array.from({ length: count }, (_, order) => this.#drawLight(style, order));
+      const sample = html("span", { class: `sample ${paint(this.#colour)}` }, ...lights);
       const item = html("li", { "data-legend": name }, sample, say(`light.${name}`));
       this.#items.set(name, item);
       return item;

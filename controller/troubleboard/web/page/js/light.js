@@ -46,9 +46,10 @@ export class Light {
   }
 
   // A dim light is drawn as a faint one at full colour: dark paint would look like a shadow.
-  show(rgb = [0, 0, 0]) {
+  show(rgb = [0, 0, 0], role = "") {
     const level = Math.max(...rgb);
     const full = rgb.map((channel) => Math.round((255 * channel) / (level || 1)));
-    setAttributes(this.node, { color: `rgb(${full})`, opacity: (level / 255).toFixed(2) });
+    const opacity = (level / 255).toFixed(2);
+    setAttributes(this.node, { color: `rgb(${full})`, opacity, "data-role": role });
   }
 }

@@ -57,7 +57,10 @@ function draw() {
   const isToldInView = router?.name === "game";
   setText(byId("outage"), isToldInView ? "" : outageSentences(state).join(" "));
   showAccess(state);
-  if (state) setAttributes(document.body, { "data-palette": preferences.get("lights.palette") });
+  if (state) {
+    const palette = preferences.get("lights.palette");
+    setAttributes(document.body, { "data-palette": palette, "data-has-sensors": state.has_sensors });
+  }
   router?.view.show(state);
 }
 

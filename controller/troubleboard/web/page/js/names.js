@@ -3,6 +3,7 @@
 // The game knows the four seats as red, green, blue and yellow. A board may be painted in another
 // order, so whatever people see or hear goes through `paint`.
 
+import { isSetUp, standInOf } from "./state.js";
 import { say } from "./words.js";
 
 /** @import { Board, Move, State, Words } from "./state.js" */
@@ -79,14 +80,17 @@ export function recordName({ colour, name, computer, called = name ? [name] : []
  * @returns {State}
  */
 export function withSeating(state) {
-  if (state.phase !== "setup" && !state.ready.length) return state;
+  if (state.phase !== "setup" && !isSetUp(state)) return state;
   const section = (/** @type {string} */ name, /** @type {string} */ nobody) =>
     Object.fromEntries(
       Object.keys(paints)
         .map((seat) => [seat, state.settings[`${name}.${seat}`]])
         .filter(([, word]) => word !== nobody),
     );
-  return { ...state, names: section("names", ""), computers: section("computers", "human") };
+  const [names, computers] = [section("names", ""), section("computers", "human")];
+  const standIn = standInOf(state);
+  if (standIn) [names[standIn], computers[standIn]] = ["", "easy"];
+  return { ...state, names, computers };
 }
 
 /** @param {string} name A hole (T5, RF2, RH1) or a whole Home (RH). */

@@ -1,6 +1,6 @@
 // How a peg looks, and which peg stands in which hole.
 
-import { html, svg } from "./dom.js";
+import { html, setAttributes, svg } from "./dom.js";
 import { paint, seatName } from "./names.js";
 
 /** @import { Board, State, Words } from "./state.js" */
@@ -12,6 +12,14 @@ export const pegShape = (colour) =>
 /** @param {string | null} colour */
 export const pegIcon = (colour) =>
   svg("svg", { viewBox: "-8 -8 16 16", class: "peg-icon", "aria-hidden": true }, pegShape(colour));
+
+/**
+ * Has the pegs of these colours drawn as lights, anywhere within an element.
+ * @param {Element} node
+ * @param {string[]} colours
+ */
+export const markInLight = (node, colours) =>
+  setAttributes(node, { "data-in-light": colours.map(paint).join(" ") });
 
 /** @param {string} colour */
 export function pegButton(colour) {
@@ -38,7 +46,7 @@ export function standingPegs(pegs, board) {
 }
 
 /**
- * The colour that the game has in a hole, or else would have there. "" if there is none.
+ * The colour of the real peg that the game has in a hole, or else would have there. "" if there is none.
  * @param {string} hole
  * @param {State} state
  * @param {Board} board
@@ -47,7 +55,9 @@ export function believedColour(hole, state, board) {
   const owner = board.seats.find(({ colour, homeHoles, lane }) =>
     [...homeHoles, ...lane, ...(state.pegs[colour] ?? [])].includes(hole),
   );
-  return owner?.colour ?? state.wanted[hole] ?? ((isTarget(hole, state) && state.turn) || "");
+  const captured = state.prompts.find(({ key, values }) => key === "fix.captured" && values.source === hole);
+  const colours = [captured?.values.colour, owner?.colour, state.wanted[hole], isTarget(hole, state) && state.turn];
+  return colours.find((colour) => colour && !state.in_light.some((each) => each === colour)) || "";
 }
 
 /**

@@ -19,7 +19,6 @@ export class RulesView {
   constructor(board) {
     this.#seats = board.seats.map((seat) => seat.colour);
     byId("the-rules").append(...keysUnder("rule.").map((key) => item(say(key))));
-    byId("board-guide").append(...keysUnder("guide.").map((key) => item(say(key))));
     this.#legend = new Legend(board, byId("hole-lights"), byId("die-lights"));
   }
 
@@ -34,9 +33,11 @@ export class RulesView {
     setChildren(byId("rules-in-force"), now, item);
     setChildren(byId("rules-to-come"), changes, item);
     byId("rule-changes").hidden = !changes.length;
+    const guide = keysUnder(state.has_sensors ? "guide." : "domeGuide.");
+    setChildren(byId("board-guide"), guide, (key) => item(say(key)));
     const used = this.#seats.map((seat) => hintsFor(seat, state.settings));
     const most = ["coach", "legal"].find((hints) => used.includes(hints)) ?? "none";
-    this.#legend.show(most);
+    this.#legend.show(most, state.has_sensors);
     byId("hints-are-off").hidden = most !== "none";
   }
 }

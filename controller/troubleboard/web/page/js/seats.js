@@ -2,7 +2,7 @@
 
 import { byId, html, setText, setValue } from "./dom.js";
 import { colourName, seatName } from "./names.js";
-import { pegIcon } from "./pegs.js";
+import { markInLight, pegIcon } from "./pegs.js";
 import { Preferences } from "./preferences.js";
 import { goesOn } from "./state.js";
 import { say } from "./words.js";
@@ -51,17 +51,22 @@ export class SeatRow {
     );
     this.#fields.set(`names.${seat}`, name).set(`computers.${seat}`, level);
     for (const [key, field] of this.#fields) {
-      field.addEventListener("change", () => preferences.set({ [key]: field.value }));
+      field.addEventListener("change", () => {
+        setValue(field, field.value); // So that it goes back if the choice comes to nothing.
+        preferences.set({ [key]: field.value });
+      });
     }
     this.node = html("div", { class: "seat" }, peg, name, level);
   }
 
-  refresh() {
-    const player = this.#preferences.get(`computers.${this.#seat}`) ?? "";
+  /** @param {boolean} isStandIn Whether an easy computer plays here, though nobody chose it. */
+  refresh(isStandIn = false) {
+    const level = `computers.${this.#seat}`;
+    const player = isStandIn ? "easy" : (this.#preferences.get(level) ?? "");
     setText(this.#ownPlayer, player);
     if (!player.includes(":")) this.#ownPlayer.remove();
     else if (!this.#ownPlayer.parentNode) this.#computers.append(this.#ownPlayer);
-    for (const [key, field] of this.#fields) setValue(field, this.#preferences.get(key));
+    for (const [key, field] of this.#fields) setValue(field, key === level ? player : this.#preferences.get(key));
   }
 }
 
@@ -94,6 +99,7 @@ export class SeatsPanel {
   show(state) {
     this.#preferences.update(state);
     setText(byId("seats-why"), say(goesOn(state) ? "seats.why" : "moves.none"));
+    markInLight(byId("seats-now"), state.in_light);
     /** @type {string[]} */
     const done = [...state.places, ...state.finished];
     for (const [seat, row] of this.#rows) {

@@ -6,7 +6,7 @@ import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
 import { shownGlow } from "./light.js";
 import { holeName, seatName } from "./names.js";
 import { faultySensors, isRunning, seesItsHoles } from "./state.js";
-import { listed, say } from "./words.js";
+import { canSay, listed, say } from "./words.js";
 
 /** @import { Board, State } from "./state.js" */
 
@@ -62,6 +62,7 @@ export class ServiceView {
       const isDistrusted = this.#distrusted.includes(hole);
       const standing = state?.suspects.includes(hole) ? "suspect" : "ignored";
       setAttributes(tile, { "data-full": isFull, "aria-pressed": isDistrusted });
+      tile.toggleAttribute("disabled", state?.has_sensors === false);
       setText(reading, say(`service.${!seen ? "unknown" : isFull ? "full" : "empty"}`));
       setText(note, isDistrusted ? say(`service.${standing}`) : "");
     }
@@ -86,7 +87,7 @@ export class ServiceView {
 
   /** @param {string} hole */
   #tile(hole) {
-    const [reading, note] = [html("span"), html("small")];
+    const [reading, note] = [html("span", { "data-for-sensors": "" }), html("small")];
     const attributes = { type: "button", class: "tile", "data-sensor": hole };
     const tile = html("button", attributes, this.#lamp(hole), html("b", {}, hole), reading, note);
     tile.addEventListener("click", () =>
@@ -107,7 +108,9 @@ function health(state) {
     const isKnown = ["link", "storage"].includes(part) ? isRunning(state) : seesItsHoles(state);
     const isBad = part === "sensors" ? holes.length > 0 : state?.faults.includes(part);
     const verdict = !isKnown ? "unknown" : isBad ? "bad" : "good";
-    return [verdict, say(`health.${part}.${verdict}`, { holes: listed(holes.map(holeName)) })];
+    const key = `health.${part}.${verdict}`;
+    const isReworded = state?.has_sensors === false && canSay(`dome.${key}`);
+    return [verdict, say(isReworded ? `dome.${key}` : key, { holes: listed(holes.map(holeName)) })];
   });
 }
 

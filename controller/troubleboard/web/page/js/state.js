@@ -24,6 +24,7 @@
  * @property {string} start
  * @property {string} lastTrackHole
  * @property {string[]} lane
+ * @property {string[]} route From its START to the end of its Finish.
  */
 
 /**
@@ -42,6 +43,7 @@
  * @property {Record<string, Style>} holeLights
  * @property {Record<string, Style>} dieLights
  * @property {number} notBest
+ * @property {{afterMs: number, stepMs: number, longestMs: number}} run The pace of a displaced light peg.
  * @property {Words} languages Each catalogue's name for its language.
  * @property {string[]} spoken The languages of the voice.
  * @property {string[]} effects
@@ -62,14 +64,39 @@ export const isFixing = ({ lift, place }) => lift.length > 0 || place.length > 0
 export const goesOn = (state) => (isPlaying(state) || state.can_play_on) && !state.ready.length;
 
 /**
+ * Whether the board shows the start of the next game. A rematch leaves the last one on show.
+ * @param {State} state
+ */
+export const isSetUp = ({ ready, prompts }) =>
+  ready.length > 0 && !prompts.some(({ key }) => key === "rematch.ready");
+
+/**
+ * The seat, of those that are ready, that an easy computer takes so that somebody alone can play.
+ * @param {State} state
+ */
+export function standInOf({ ready, settings, has_sensors: hasSensors, in_light: inLight }) {
+  const hasNobody = (/** @type {State["ready"][number]} */ seat) =>
+    settings[`computers.${seat}`] === "human" &&
+    (hasSensors ? inLight.includes(seat) : settings[`people.${seat}`] === "no");
+  return ready.length === 2 ? ready.findLast(hasNobody) : undefined;
+}
+
+/**
+ * @param {string} colour
+ * @param {Board} board
+ */
+export const oppositeOf = (colour, { seats }) =>
+  seats[(seats.findIndex((seat) => seat.colour === colour) + 2) % seats.length].colour;
+
+/**
  * The colour opposite, in a game of partners; otherwise, or if it has left, undefined.
  * @param {string} colour
  * @param {{rules: Words, pegs: object}} game
  * @param {Board} board
  */
-export function partnerOf(colour, { rules, pegs }, { seats }) {
-  const opposite = seats[(seats.findIndex((seat) => seat.colour === colour) + 2) % seats.length];
-  return rules.partners === "yes" && opposite.colour in pegs ? opposite.colour : undefined;
+export function partnerOf(colour, { rules, pegs }, board) {
+  const opposite = oppositeOf(colour, board);
+  return rules.partners === "yes" && opposite in pegs ? opposite : undefined;
 }
 
 /**

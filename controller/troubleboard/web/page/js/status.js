@@ -2,8 +2,8 @@
 
 import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
 import { computerName, paint, playerName, seatName, shortName } from "./names.js";
-import { pegIcon } from "./pegs.js";
-import { isFixing, partnerOf } from "./state.js";
+import { markInLight, pegIcon } from "./pegs.js";
+import { isFixing, isSetUp, partnerOf } from "./state.js";
 import { listed, percent, say } from "./words.js";
 
 /** @import { Advice } from "./advice.js" */
@@ -15,6 +15,7 @@ import { listed, percent, say } from "./words.js";
  * @property {Words} rules
  * @property {Words} names
  * @property {Words} computers
+ * @property {string[]} in_light
  * @property {string[]} places
  * @property {string | null} turn
  * @property {Record<string, number>} [chances]
@@ -53,7 +54,7 @@ export function showCaption(caption) {
  * @param {Board} board
  */
 export function showLivePlayers(state, board) {
-  const isFresh = state.ready.length > 0 && !isFixing(state);
+  const isFresh = isSetUp(state) && !isFixing(state);
   const atHome = Array.from({ length: Number(state.settings["rules.pegs"]) }, () => "H");
   const rules = { partners: state.settings["rules.partners"] };
   const pegs = Object.fromEntries(state.ready.map((colour) => [colour, atHome]));
@@ -74,6 +75,7 @@ export function showPlayers(list, game, board) {
     const [partner, level] = [partnerOf(colour, game, board), game.computers[colour]];
     const notes = [
       level && computerName(level),
+      game.in_light.includes(colour) && say("players.inLight"),
       partner && say("players.partner", { partner: seatName(partner) }),
     ];
     const place = game.places.indexOf(colour) + 1;
@@ -87,6 +89,7 @@ export function showPlayers(list, game, board) {
       toPlay: colour === game.turn,
     };
   });
+  markInLight(list, game.in_light);
   setChildren(list, players, drawPlayer);
 }
 

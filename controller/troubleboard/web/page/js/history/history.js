@@ -4,8 +4,8 @@ import { access } from "../access.js";
 import { get } from "../api.js";
 import { byId, html, setText } from "../dom.js";
 import { Follower } from "../follower.js";
-import { recordName } from "../names.js";
-import { pegIcon } from "../pegs.js";
+import { colourName, recordName } from "../names.js";
+import { markInLight, pegIcon } from "../pegs.js";
 import { recall, remember } from "../remembered.js";
 import { gameVersion, isPlaying } from "../state.js";
 import { listed, say, when } from "../words.js";
@@ -99,6 +99,7 @@ export class HistoryView {
   #drawGame(game) {
     if ("damaged" in game) return html("li", { class: "hint" }, say("games.damaged", game));
     const details = [when(game.started), say("games.rolls", { count: game.rolls })];
+    if (game.in_light.length) details.push(say("games.inLight", { colours: listed(game.in_light.map(colourName)) }));
     if (game.damaged_from) details.push(say("games.cutShort"));
     const words = html(
       "span",
@@ -109,6 +110,7 @@ export class HistoryView {
     );
     const peg = pegIcon(game.winners[0]?.colour);
     const link = html("a", { href: `#history/${game.game}` }, peg, words);
+    markInLight(link, game.in_light);
     if (!canResume(game)) return html("li", {}, link);
     const label = say("games.resume", game);
     const button = html("button", { "aria-label": label }, say("action.resume"));

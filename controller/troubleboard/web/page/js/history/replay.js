@@ -5,7 +5,7 @@ import { BoardView } from "../board.js";
 import { byId, byIdAs, setAttributes, setChildren, setText, targetOf } from "../dom.js";
 import { Follower } from "../follower.js";
 import { paint } from "../names.js";
-import { standingPegs } from "../pegs.js";
+import { markInLight, standingPegs } from "../pegs.js";
 import { renameAddress } from "../router.js";
 import { gameVersion, isPlaying } from "../state.js";
 import { showPlayers } from "../status.js";
@@ -101,6 +101,7 @@ export class ReplayView {
     setText(byId("past-outcome"), headline(game));
     byId("resumable").hidden = !canResume(game);
     byId("past-mattered").hidden = !game.places.length;
+    markInLight(byId("past-mistakes"), game.in_light);
     const items = drawMattered(game);
     const keys = items.map((item) => `${game.game} ${item.textContent}`);
     setChildren(byId("past-mistakes"), keys, (_, index) => items[index]);
@@ -125,14 +126,19 @@ export class ReplayView {
     const places = index === last ? game.places : [];
     const seating = seatingAt(game, index);
     const turn = step.colour ?? null;
-    const standing = { ...seating, rules: game.rules, pegs: step.pegs, turn, places };
+    const standing = { ...seating, rules: game.rules, in_light: game.in_light, pegs: step.pegs, turn, places };
     showPlayers(byId("past-players"), standing, this.#board);
     renameAddress(`#history/${game.game}/${index}`);
     const better = mattered && { ...mattered.best, isBetter: true };
     const arrows = [step.move, better].filter((move) => move !== undefined);
     const pips = step.die ? this.#board.faces[step.die] : [];
+    const pegsOf = (/** @type {boolean} */ isInLight) => {
+      const pegs = Object.entries(step.pegs).filter(([colour]) => game.in_light.includes(colour) === isInLight);
+      return standingPegs(Object.fromEntries(pegs), this.#board);
+    };
     this.#view?.show({
-      pegs: standingPegs(step.pegs, this.#board),
+      pegs: pegsOf(false),
+      light: { pegs: pegsOf(true) },
       glow: Object.fromEntries(pips.map((pip) => [pip, WHITE])),
       named: arrows.flatMap(({ from, to }) => [from, to]),
       arrows,

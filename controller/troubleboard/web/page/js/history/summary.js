@@ -16,6 +16,7 @@ import { listed, say } from "../words.js";
  * @property {string} outcome
  * @property {Player[]} winners
  * @property {Player[]} played_by
+ * @property {string[]} in_light
  * @property {number} rolls
  * @property {boolean} unfinished
  * @property {boolean} current

@@ -1,32 +1,39 @@
 // The panel that causes each fault. A button's `data-line` is the script line that it sends.
 
 import { play } from "../api.js";
-import { byId, byIdAs, html, setAttributes, setText, targetOf } from "../dom.js";
+import { byId, byIdAs, html, setAttributes, setChildren, setText, targetOf } from "../dom.js";
 import { pegButton } from "../pegs.js";
 import { listed, say } from "../words.js";
 
 /** @import { Board, Sim } from "../state.js" */
 
 export class BreakPanel {
+  #holes;
+  #part = byIdAs("sensor", HTMLSelectElement);
+
   /** @param {Board} board */
   constructor(board) {
-    const sensor = byIdAs("sensor", HTMLSelectElement);
-    sensor.append(...Object.keys(board.holes).map((hole) => html("option", {}, hole)));
-    sensor.append(html("option", { value: "button" }, say("break.button")));
+    this.#holes = Object.keys(board.holes);
     byId("box").append(...board.seats.map((seat) => pegButton(seat.colour)));
     byId("break-things").addEventListener("click", (event) => {
       const line = targetOf(event, "[data-line]")?.dataset.line;
-      if (line) play(line.replace("HOLE", sensor.value));
+      if (line) play(line.replace("HOLE", this.#part.value));
     });
-    this.show({ sensors: {}, plugged: true, powered: true });
+    this.show({ sensors: {}, plugged: true, powered: true }, true);
   }
 
-  /** @param {Pick<Sim, "sensors" | "plugged" | "powered">} sim */
-  show({ sensors, plugged, powered }) {
+  /**
+   * @param {Pick<Sim, "sensors" | "plugged" | "powered">} sim
+   * @param {boolean} hasSensors
+   */
+  show({ sensors, plugged, powered }, hasSensors) {
+    setChildren(this.#part, [...(hasSensors ? this.#holes : []), "button"], (value) =>
+      html("option", { value }, value === "button" ? say("break.button") : value),
+    );
     const failed = Object.entries(sensors).map(([hole, how]) =>
       say(hole === "button" ? "break.failed.button" : `break.failed.${how}`, { hole }),
     );
-    setText(byId("failed-sensors"), listed(failed) || say("break.noneFailed"));
+    setText(byId("failed-sensors"), listed(failed) || say(hasSensors ? "break.noneFailed" : "health.button.good"));
     offer(byId("cable"), plugged ? "unplug" : "replug", !plugged);
     offer(byId("power"), powered ? "powercut" : "poweron", !powered);
   }

@@ -1,7 +1,7 @@
 // Working the holes from the keyboard, or with a screen reader. The board is one stop for Tab.
 
 import { byId, findAll, setAttributes } from "../dom.js";
-import { holeName, pegName } from "../names.js";
+import { colourName, holeName, pegName } from "../names.js";
 import { say } from "../words.js";
 
 /** @import { State, Words } from "../state.js" */
@@ -25,7 +25,7 @@ export class Keyboard {
   constructor(hand) {
     this.#hand = hand;
     this.#holes = findAll("#board .hole");
-    setAttributes(byId("board"), { role: "group", "aria-describedby": "keys-hint" });
+    setAttributes(byId("board"), { "aria-describedby": "keys-hint" });
     this.#holes.forEach((node, index) => {
       setAttributes(node, { role: "button", tabindex: index ? -1 : 0 });
       node.addEventListener("keydown", (event) => this.#onKey(event, index));
@@ -35,15 +35,17 @@ export class Keyboard {
   }
 
   /** @param {State} state */
-  show({ roles, choices }) {
+  show({ roles, choices, light_pegs: lights }) {
     this.#roles = roles;
     this.#choices = choices;
     const { pegs } = this.#hand;
     for (const node of this.#holes) {
       const hole = holeOf(node);
-      const words = [holeName(hole), pegs[hole] ? pegName(pegs[hole]) : say("service.empty")];
+      const light = lights[hole] && say("peg.light", { colour: colourName(lights[hole]) });
+      const standing = [pegs[hole] && pegName(pegs[hole]), light].filter(Boolean);
+      const words = [holeName(hole), ...(standing.length ? standing : [say("service.empty")])];
       const role = roles[hole];
-      const isStillTrue = LIT_IF_FULL.includes(role) === hole in pegs || role === "choice";
+      const isStillTrue = LIT_IF_FULL.includes(role) === standing.length > 0 || role === "choice";
       if (LIT_TO_ACT.includes(role) && isStillTrue) words.push(this.#meaning(hole, role));
       setAttributes(node, { "aria-label": words.join(", ") });
     }

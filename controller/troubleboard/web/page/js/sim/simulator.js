@@ -43,7 +43,7 @@ export class Simulator {
   update(state) {
     this.#hand.update(state);
     showTray(this.#hand);
-    if (state.sim) this.#breakPanel.show(state.sim);
+    if (state.sim) this.#breakPanel.show(state.sim, state.has_sensors);
     this.#keyboard.show(state);
   }
 }
