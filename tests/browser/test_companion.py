@@ -148,7 +148,7 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
         board.open_panel("new-game")
         board.press("End this game and start anew")
         board.press("End the game")
-        board.expect_sentence("Fill two or more Homes")
+        board.expect_sentence("Fill the Home of each colour")
         assert board.problems == []
 
         board.open("settings")

@@ -93,13 +93,22 @@ def test_a_phone_chooses_by_peg_by_target_and_by_keyboard(real):
     expect(page.locator('[data-sensor="T5"]')).to_be_disabled()
 
 
-def test_a_computer_that_sits_out_on_a_real_board_is_brought_in_by_its_peg(real):
+def test_a_computer_that_would_sit_out_on_a_real_board_is_brought_in(real):
     table, board = real
     table.act("set computers.green=easy", "setup red", "pop", "wait 1s", "setup red blue")
     board.open_panel("new-game")
     expect_line_up(table, board, ["red", "blue"], [])
     board.press("Green")
     expect_line_up(table, board, ["red", "green", "blue"], ["green"])
+
+    table.act("pop", "wait 1s")
+    expect(board.page.locator("#moves")).to_be_visible()
+    board.open_panel("new-game")
+    board.press("End this game and start anew")
+    board.press("End the game")
+    board.expect_text("#toast", "pop to begin")
+    table.act("setup red yellow")
+    expect_line_up(table, board, ["red", "green", "yellow"], ["green"])
 
 
 def test_the_simulator_sets_up_exactly_the_players_that_it_shows(simulated):

@@ -1,7 +1,7 @@
 // Putting prompts into words. The board decides what is to be told: see prompts/ranking.py.
 
 import { colourName, distinctName, holeName, moveName, pegName, playerName, seatName } from "./names.js";
-import { promptsOf } from "./state.js";
+import { promptsOf, wordingFor } from "./state.js";
 import { canSay, listed, say } from "./words.js";
 
 /** @import { Arrow } from "./board.js" */
@@ -27,8 +27,7 @@ const OUTAGES = /^(serverGone|powerOff|link|fault\.storage)/;
  * @returns {Advice}
  */
 export function advise(prompts, state, board) {
-  const sections = state?.has_sensors === false ? ["dome"] : board.simulator ? ["simulator"] : [];
-  const [now] = told(prompts, [...sections, "now"], state);
+  const [now] = told(prompts, board.simulator ? ["simulator", "now"] : ["now"], state);
   const notices = told(prompts, ["notice"], state);
   const shown = [now, ...notices];
   const { winners, player, seat, colour, roller, colours } = now.values;
@@ -49,8 +48,7 @@ export function advise(prompts, state, board) {
  */
 export function outageSentences(state) {
   const isOutage = (/** @type {Prompt} */ { key }) => OUTAGES.test(key);
-  const sections = state?.has_sensors === false ? ["dome", "now", "notice"] : ["now", "notice"];
-  return told(promptsOf(state).filter(isOutage), sections, state).map(({ text }) => text);
+  return told(promptsOf(state).filter(isOutage), ["now", "notice"], state).map(({ text }) => text);
 }
 
 /**
@@ -63,7 +61,7 @@ function told(prompts, sections, state) {
   return prompts.flatMap((prompt) => {
     const keys = widerKeys(prompt.key);
     const entry = sections.flatMap((section) => keys.map((key) => `${section}.${key}`)).find(canSay);
-    return entry ? [{ ...prompt, text: say(entry, state ? blanksOf(prompt, state) : {}) }] : [];
+    return entry ? [{ ...prompt, text: say(wordingFor(entry, state), state ? blanksOf(prompt, state) : {}) }] : [];
   });
 }
 

@@ -61,7 +61,8 @@ export class LineUp {
     const chosen = seated.length ? seated : this.#colours.slice(0, 1);
     this.standIn = chosen.length === 1 ? oppositeOf(chosen[0], this.#board) : undefined;
     this.playing = this.#colours.filter((seat) => chosen.includes(seat) || seat === this.standIn);
-    const real = this.hasSensors ? chosen.filter((seat) => !this.#mayBeInLight(seat)) : [];
+    const needsPegs = (/** @type {string} */ seat) => !(this.wantsLightPegs && this.#canInvite(seat));
+    const real = this.hasSensors ? chosen.filter(needsPegs) : [];
     // Sensors see no set-up until some Home is full.
     if (this.hasSensors && !real.length) real.push(chosen[0]);
     this.inLight = this.playing.filter((seat) => !real.includes(seat));
@@ -92,7 +93,8 @@ export class LineUp {
    * @param {string[]} seats
    */
   invite(seats) {
-    const words = seats.filter((seat) => this.#canInvite(seat)).map((seat) => [`computers.${seat}`, this.#levelOf(seat)]);
+    const invited = seats.filter((seat) => this.#canInvite(seat));
+    const words = invited.map((seat) => [`computers.${seat}`, this.#levelOf(seat)]);
     if (words.length) this.#preferences.set(Object.fromEntries(words));
   }
 
@@ -114,10 +116,5 @@ export class LineUp {
    */
   #canInvite(seat) {
     return this.computers.includes(seat) && !this.#levelOf(seat).includes(":");
-  }
-
-  /** @param {string} seat */
-  #mayBeInLight(seat) {
-    return this.wantsLightPegs && this.#canInvite(seat);
   }
 }

@@ -93,7 +93,7 @@ export class NewGamePanel {
     this.#afterSetUp();
     this.#lineUp.invite(computers.filter((seat) => !this.#sitsOut(seat)));
     if (this.#setsUpPegs) play(`setup ${playing.filter((seat) => !inLight.includes(seat)).join(" ")}`);
-    else if (await command("new-game")) toast(say(hasSensors ? "setup.board.done" : "setup.dome.done"));
+    else if (await command("new-game")) toast(say(hasSensors ? "setup.board.done" : "noSensors.setup.done"));
     scrollTo(0, 0);
   }
 
@@ -134,8 +134,9 @@ export class NewGamePanel {
     row.node.addEventListener("change", ({ target }) => {
       // To choose a seat's player is to bring it in.
       const isPlayer = target instanceof HTMLSelectElement;
+      const isHomeEmpty = this.#sitsOut(seat) || lineUp.inLight.includes(seat);
       if (isPlayer && !lineUp.isUpToTheHomes) this.#seat([...lineUp.chosen, seat]);
-      else if (needsPegs() && (this.#sitsOut(seat) || lineUp.inLight.includes(seat))) explain("setup.board.unused");
+      else if (needsPegs() && isHomeEmpty) explain("setup.board.unused");
       else if (!isPlayer && this.#sitsOut(seat)) explain("setup.unused");
     });
     this.#rows.set(seat, row);

@@ -55,8 +55,10 @@ export function believedColour(hole, state, board) {
   const owner = board.seats.find(({ colour, homeHoles, lane }) =>
     [...homeHoles, ...lane, ...(state.pegs[colour] ?? [])].includes(hole),
   );
-  const captured = state.prompts.find(({ key, values }) => key === "fix.captured" && values.source === hole);
-  const colours = [captured?.values.colour, owner?.colour, state.wanted[hole], isTarget(hole, state) && state.turn];
+  // The game already has the light peg there, but its victim has yet to be lifted.
+  const capture = state.prompts.find(({ key }) => key === "fix.captured")?.values;
+  const victim = capture?.source === hole && capture.colour;
+  const colours = [victim, owner?.colour, state.wanted[hole], isTarget(hole, state) && state.turn];
   return colours.find((colour) => colour && !state.in_light.some((each) => each === colour)) || "";
 }
 

@@ -33,7 +33,7 @@ export class RulesView {
     setChildren(byId("rules-in-force"), now, item);
     setChildren(byId("rules-to-come"), changes, item);
     byId("rule-changes").hidden = !changes.length;
-    const guide = keysUnder(state.has_sensors ? "guide." : "domeGuide.");
+    const guide = keysUnder(state.has_sensors ? "guide." : "noSensors.guide.");
     setChildren(byId("board-guide"), guide, (key) => item(say(key)));
     const used = this.#seats.map((seat) => hintsFor(seat, state.settings));
     const most = ["coach", "legal"].find((hints) => used.includes(hints)) ?? "none";

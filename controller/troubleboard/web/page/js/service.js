@@ -5,8 +5,8 @@ import { Calibration } from "./calibration.js";
 import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
 import { shownGlow } from "./light.js";
 import { holeName, seatName } from "./names.js";
-import { faultySensors, isRunning, seesItsHoles } from "./state.js";
-import { canSay, listed, say } from "./words.js";
+import { faultySensors, isRunning, seesItsHoles, wordingFor } from "./state.js";
+import { listed, say } from "./words.js";
 
 /** @import { Board, State } from "./state.js" */
 
@@ -108,9 +108,8 @@ function health(state) {
     const isKnown = ["link", "storage"].includes(part) ? isRunning(state) : seesItsHoles(state);
     const isBad = part === "sensors" ? holes.length > 0 : state?.faults.includes(part);
     const verdict = !isKnown ? "unknown" : isBad ? "bad" : "good";
-    const key = `health.${part}.${verdict}`;
-    const isReworded = state?.has_sensors === false && canSay(`dome.${key}`);
-    return [verdict, say(isReworded ? `dome.${key}` : key, { holes: listed(holes.map(holeName)) })];
+    const key = wordingFor(`health.${part}.${verdict}`, state);
+    return [verdict, say(key, { holes: listed(holes.map(holeName)) })];
   });
 }
 

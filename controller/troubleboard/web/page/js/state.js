@@ -1,5 +1,7 @@
 // The board's state, and the questions that several views ask of it. See docs/scripts.md.
 
+import { canSay } from "./words.js";
+
 /** @import { Point } from "./plane.js" */
 
 // .ci/javascript.sh makes "python-state" from the types in api/state.py.
@@ -137,3 +139,11 @@ export function gameVersion(state) {
   // `events` alone would miss a new game that happens to have had as many.
   return JSON.stringify([state.events, state.pegs, state.names, state.faults.includes("storage")]);
 }
+
+/**
+ * A catalogue's key, or that of its other wording on a board with no sensors.
+ * @param {string} key
+ * @param {State | null} state
+ */
+export const wordingFor = (key, state) =>
+  state?.has_sensors === false && canSay(`noSensors.${key}`) ? `noSensors.${key}` : key;
