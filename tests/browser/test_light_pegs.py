@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from support.browser import PHONE, BoardPage
 from support.browser_table import VirtualTable
 from support.situations import BLUE_IN_LIGHT, CAPTURED_BY_LIGHT, NO_SENSORS, OFFERING, TAKING
+from troubleboard.config.settings import Config
 from troubleboard.layout.geometry import HOLE_PLACES
 
 ANSWERED = 'async () => { await (await import("./js/api.js")).allAnswered(); }'
@@ -14,10 +15,20 @@ NOTE_THE_WAY = """() => {
 }"""
 
 
-@pytest.fixture
-def real(browser, tmp_path):
-    with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, PHONE) as board:
+@pytest.fixture(scope="module")
+def phone(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("state")
+    with VirtualTable(folder) as table, BoardPage(browser, table.url, PHONE) as board:
         yield table, board
+
+
+@pytest.fixture
+def real(phone):
+    table, board = phone
+    sensors = f"set board.sensor_kind={Config().board.sensor_kind}"
+    table.act(sensors, "set computers.green=human computers.blue=human", "light -")
+    board.page.evaluate("location.hash = '#game'; scrollTo(0, 0)")
+    return phone
 
 
 @pytest.fixture
@@ -96,8 +107,8 @@ def test_a_phone_chooses_by_peg_by_target_and_by_keyboard(real):
 def test_a_computer_that_would_sit_out_on_a_real_board_is_brought_in(real):
     table, board = real
     table.act("set computers.green=easy", "setup red", "pop", "wait 1s", "setup red blue")
-    board.open_panel("new-game")
     expect_line_up(table, board, ["red", "blue"], [])
+    board.open_panel("new-game")
     board.press("Green")
     expect_line_up(table, board, ["red", "green", "blue"], ["green"])
 

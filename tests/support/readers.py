@@ -66,7 +66,9 @@ class Readers(People):
 
     def move_as_told(self, moves):
         for _ in range(_MOST_SENTENCES):
-            sight = self.table.look("wait 500ms")
+            # A doubtful peg pulses above its hint for the first 10 s, which they wait out.
+            is_in_doubt = "check" in self.state()["roles"].values()
+            sight = self.table.look("wait 10s" if is_in_doubt else "wait 500ms")
             if not self._fix_as_told(sight) and not self._play_as_told(sight):
                 if move := self.move_that_stands(self.state(), moves):
                     return move
