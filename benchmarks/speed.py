@@ -10,7 +10,7 @@ import tempfile
 import time
 import urllib.request
 from contextlib import closing, contextmanager
-from itertools import pairwise
+from itertools import pairwise, product
 from math import lcm
 from pathlib import Path
 from random import Random
@@ -153,23 +153,25 @@ def memory(python, folder):
     print(f"  MPF, no web server: {run_mpf(python, folder, 0)[1]['kib'] / 1024:.1f} MiB")
 
 
-def seconds_used(sim):
-    threads = Path(f"/proc/{sim.process.pid}/task").glob("*/schedstat")
-    return sum(int(stat.read_text().split()[0]) for stat in threads) / 1e9
+def share(sim, seconds, after=0):
+    """The part of one core that the simulator uses."""
+
+    def used():
+        threads = Path(f"/proc/{sim.process.pid}/task").glob("*/schedstat")
+        return sum(int(stat.read_text().split()[0]) for stat in threads) / 1e9
+
+    time.sleep(after)
+    before = used()
+    time.sleep(seconds)
+    return (used() - before) / seconds
 
 
 def processor(python, folder):
-    def share(sim, seconds=20):
-        time.sleep(3)
-        before = seconds_used(sim)
-        time.sleep(seconds)
-        return (seconds_used(sim) - before) / seconds
-
     with Sim(folder / "processor") as sim:
         sim.play(HINTS)
-        print(f"processor while hints pulse: {share(sim):.2%}")
+        print(f"processor while hints pulse: {share(sim, 20, after=3):.2%}")
         sim.play("set times.sleep=1s")
-        print(f"  asleep: {share(sim):.2%}")
+        print(f"  asleep: {share(sim, 20, after=3):.2%}")
     before = time.process_time()
     for _ in range(2000):
         time.sleep(0.01)
@@ -193,18 +195,18 @@ def light(python, folder):
         changes = sum(one != next_one for one, next_one in pairwise(frames))
         rates.append(changes / (time.monotonic() - began))
     print(f"a light peg's move: {min(rates):.1f} different frames a second, in the slowest of five")
-    used = took = 0
+    scripts = {
+        "a light peg moves": f"{script}\nchoose T15",
+        "moves are offered": script,
+        "real pegs have hints": f"set board.sensor_kind=74hc165\n{HINTS}\nwait 1.5s",
+    }
+    shares = {name: [] for name in scripts}
     with Sim(folder / "light") as sim:
-        for _ in range(10):
-            sim.play(f"{script}\nchoose T15")
-            before, began = seconds_used(sim), time.monotonic()
-            time.sleep(1.7)
-            used, took = used + seconds_used(sim) - before, took + time.monotonic() - began
-        print(f"  processor meanwhile: {used / took:.2%}")
-        sim.play(script)
-        before = seconds_used(sim)
-        time.sleep(15)
-        print(f"  while moves are offered: {(seconds_used(sim) - before) / 15:.2%}")
+        for _, name in product(range(15), scripts):
+            sim.play(scripts[name])
+            shares[name].append(share(sim, 1.7))
+    for name, measured in shares.items():
+        print(f"  processor while {name}, median: {median(measured):.2%}")
 
 
 def floor(python, folder):

@@ -25,7 +25,7 @@ STYLES_BY_WORDS = {
     "middle pip": styles.WAITING_FOR_A_GAME,
 }
 GAME = (
-    ("Set up", "Fill two or more Homes, and leave every other hole empty."),
+    ("Set up", "Fill a Home for each player. With only one, you play the computer."),
     ("Pop", "The Home that swirls is to pop. The first pops decide who starts."),
     ("Move", "Take a peg that breathes to a hole that blinks. Send a captured peg Home."),
     ("Again", "After a win, pop to play on for places. For a new game: pegs Home, and pop."),

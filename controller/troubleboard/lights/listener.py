@@ -8,13 +8,12 @@ from troubleboard.config.times import NEVER
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import BLACK, Painter, Pixel
 from troubleboard.lights.roles import assign_roles
-from troubleboard.lights.scene import Scene, compose, is_final, journeys
+from troubleboard.lights.scene import Scene, compose, is_final
 from troubleboard.lights.styles import DIMMED
 from troubleboard.table.listener import Listener
 from troubleboard.table.view import View
 
 FRAME_MS: Final = 50
-TRAVEL_FRAME_MS: Final = 40  # while a light peg is on its way
 
 # A strip that lost power, or caught noise, is right again within this time.
 _RESEND_MS: Final = 1000
@@ -47,11 +46,10 @@ class LightsListener(Listener):
         is_urgent = view is not self._view or is_held
         # An urgent frame reuses the last one's moment of the rhythms, whose pixels are ready.
         # The rhythms then move on one scan later.
-        frame_ms = TRAVEL_FRAME_MS if view.light_pegs and journeys(view, now) else FRAME_MS
-        is_due = now >= self._rhythm_at + frame_ms + (1 if is_urgent else 0)
+        is_due = now >= self._rhythm_at + FRAME_MS + (1 if is_urgent else 0)
         if is_urgent or is_due:
             self._draw(view, is_urgent, is_due, now)
-        return now + 1 if is_held else max(self._rhythm_at + frame_ms, now + 1)
+        return now + 1 if is_held else max(self._rhythm_at + FRAME_MS, now + 1)
 
     def _draw(self, view: View, is_urgent: bool, is_due: bool, now: int) -> None:
         look, dimmed = view.settings.lights, DIMMED if now >= view.dims_at else 1

@@ -74,7 +74,7 @@ def _draw_journey(scene: Scene, journey: Journey, lights: Lights, now: int) -> N
             scene[hole] = Glow(styles.TRAIL, colour, since=left_at)
     covered = lights.get(holes[steps])
     if covered is None or (now >= since and covered.role not in ("lift", "place")):
-        scene[holes[steps]] = Glow(styles.TRAVELLING, colour)
+        scene[holes[steps]] = Glow(styles.TRAVELLING, colour, since=since + steps * step_ms)
 
 
 def _shown_at(view: View, times: Times) -> int:

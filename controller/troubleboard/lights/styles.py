@@ -127,8 +127,8 @@ REFUSED: Final = Style(blink, 500, 0.2, 1, tint=MAGENTA)
 
 CAPTURE_FLASH: Final = Style(drain, 800, 0.3, 1, tint=WHITE)
 
-# A light peg on its way, and the glow that it leaves in each hole.
-TRAVELLING: Final = Style(steady, 1000, 1, 1)
+# A light peg as it comes into each hole, and the glow that it leaves there.
+TRAVELLING: Final = Style(drain, 400, 0.8, 1)
 TRAIL: Final = Style(drain, 400, 0.2, 0.7)
 
 HOLD: Final = Style(steady, 1000, 0.8, 0.8, tint=WHITE)

@@ -75,9 +75,11 @@ class Hands:
         if not (game and game.light_is_to_move and len(game.moves) == 1):
             return False
         _, target, victim = game.by_hand(game.moves[0])
+        if not victim:
+            return False
         wrong = self._sensed.difference(self._pictures[0])
         is_only_its_peg = wrong.place == {target} and wrong.surplus in ({}, {victim: 1})
-        return bool(victim) and is_only_its_peg and not (wrong.lift or wrong.miscoloured)
+        return is_only_its_peg and not (wrong.lift or wrong.miscoloured)
 
     @property
     def victim(self) -> Colour | None:

@@ -103,7 +103,7 @@ class LightPegs(Struct):
     def go_on(self, referee: Referee, is_at_rest: bool, now: int) -> None:
         """Begin the offers or the walk of a move in light that is owed, or break the offers off."""
         game = referee.game
-        if game is None or game.die is None or self.walk:
+        if game is None or game.die is None:
             return
         if not is_at_rest or len(game.moves) < 2:
             self.offers = None

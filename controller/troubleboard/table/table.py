@@ -223,7 +223,8 @@ class Table(Struct, dict=True):
         if self.off_at and (now >= self.off_at or not referee.verdict(now).fix):
             self.off_at, self.is_off, self.chosen = None, True, LastChoice("off", now)
         self._take_new_events()
-        if referee.game and referee.game.light_is_to_move and self.dome.held_since is None:
+        is_busy = self.light_pegs.walk or self.dome.held_since is not None
+        if referee.game and referee.game.light_is_to_move and not is_busy:
             self.light_pegs.go_on(referee, self.is_at_rest and now < self.sleeps_at, now)
 
     def touch(self) -> None:

@@ -39,7 +39,7 @@ def brightest_blue(frames):
     """The holes in which the brightest pure blue is seen, one after the other."""
     holes = []
     for frame in frames:
-        blue = [h for h, (red, _, blue) in frame.items() if blue > 240 and not red and h[1] != "H"]
+        blue = [h for h, (red, _, blue) in frame.items() if blue > 225 and not red and h[1] != "H"]
         holes += [hole for hole in blue if [hole] != holes[-1:]]
     return holes
 
