@@ -181,8 +181,8 @@ def processor(python, folder):
 
 
 def light(python, folder):
-    """Moves of six holes among 16 light pegs: their frames in real time, and then their cost."""
-    script = f"set board.sensor_kind=none\n{HINTS}\nwait 1.5s"
+    """Moves of six holes, which have the quickest steps: their frames, and then their cost."""
+    script = f"light red\n{HINTS}\nwait 1.5s"
     table, rates = Replay(), []
     for _ in range(5):
         table.play(f"{script}\npace 0ms\nchoose T15")
@@ -198,12 +198,13 @@ def light(python, folder):
     scripts = {
         "a light peg moves": f"{script}\nchoose T15",
         "moves are offered": script,
-        "real pegs have hints": f"set board.sensor_kind=74hc165\n{HINTS}\nwait 1.5s",
+        "real pegs have hints": f"light -\n{HINTS}\nwait 1.5s",
+        "a light peg moves, with no sensors": f"set sensor_kind=none\n{script}\nchoose T15",
     }
     shares = {name: [] for name in scripts}
     with Sim(folder / "light") as sim:
         for _, name in product(range(15), scripts):
-            sim.play(scripts[name])
+            sim.play(f"set sensor_kind=74hc165\n{scripts[name]}")
             shares[name].append(share(sim, 1.7))
     for name, measured in shares.items():
         print(f"  processor while {name}, median: {median(measured):.2%}")

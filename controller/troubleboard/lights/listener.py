@@ -8,7 +8,7 @@ from troubleboard.config.times import NEVER
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import BLACK, Painter, Pixel
 from troubleboard.lights.roles import assign_roles
-from troubleboard.lights.scene import Scene, compose, is_final
+from troubleboard.lights.scene import Scene, changes_at, compose
 from troubleboard.lights.styles import DIMMED
 from troubleboard.table.listener import Listener
 from troubleboard.table.view import View
@@ -35,7 +35,7 @@ class LightsListener(Listener):
         self._has_pips = set(PIPS) <= set(lights)
         self._view: View | None = None
         self._scene: Scene = {}
-        self._is_scene_final = False
+        self._scene_changes_at = NEVER
         self._painter = Painter(lights, Look())
         self._rhythm_at = self._sent_at = NEVER
 
@@ -58,15 +58,15 @@ class LightsListener(Listener):
         if is_due:
             self._rhythm_at = now
         if view is not self._view:
-            self._view, self._is_scene_final = view, False
+            self._view, self._scene_changes_at = view, NEVER
         must_resend = now >= self._sent_at + _RESEND_MS
         if now >= view.sleeps_at:
             if not must_resend and not any(map(any, self.frame)):
                 return
             self._scene = {}
-        elif not self._is_scene_final:
+        elif now >= self._scene_changes_at:
             self._scene = compose(view, assign_roles(view), self._has_pips, now)
-            self._is_scene_final = is_final(view, now)
+            self._scene_changes_at = changes_at(view, now)
         frame = self._painter.draw(self._scene, self._rhythm_at)
         if is_urgent or must_resend or frame != self.frame:
             self.frame, self._sent_at = frame, now

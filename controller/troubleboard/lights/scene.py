@@ -4,7 +4,7 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import astuple
 
-from troubleboard.config.times import Times
+from troubleboard.config.times import FOREVER, Times
 from troubleboard.game.game import Game
 from troubleboard.layout.geometry import DIE_FACES, PIPS
 from troubleboard.lights import styles
@@ -49,12 +49,17 @@ def compose(view: View, lights: Lights, has_pips: bool, now: int) -> Scene:
     return scene | die | (_refusal(view, lights, die, has_pips) if view.refusing else {})
 
 
-def is_final(view: View, now: int) -> bool:
-    """Whether the passing effects are over, so that the scene stays until the view changes."""
-    die_settles = _shown_at(view, view.settings.times) + max(styles.DIE_FRESH_MS, styles.NO_MOVE_MS)
-    flash_ends = view.moments.captured + styles.CAPTURE_FLASH.period_ms
-    is_still = view.held_since is None and not journeys(view, now)
-    return is_still and now >= max(die_settles, flash_ends)
+def changes_at(view: View, now: int) -> int:
+    """When a passing effect next changes the scene, if the view stays as it is."""
+    if view.held_since is not None:
+        return now
+    shown_at = _shown_at(view, view.settings.times)
+    times = [shown_at + styles.NO_MOVE_MS, shown_at + styles.DIE_FRESH_MS]
+    times.append(view.moments.captured + styles.CAPTURE_FLASH.period_ms)
+    for journey in journeys(view, now):
+        steps = range(journey.since, journey.ends_at + 1, journey.step_ms)
+        times += (*steps, *(step + styles.TRAIL.period_ms for step in steps[1:]))
+    return min((time for time in times if time > now), default=FOREVER)
 
 
 def journeys(view: View, now: int) -> list[Journey]:

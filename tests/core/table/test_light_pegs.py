@@ -123,12 +123,13 @@ def test_the_coach_dims_the_moves_that_it_would_not_make():
     assert max(max(frame["T5"]) for frame in film(table, 1000)) < 0.7 * best
 
 
-def test_offers_cost_nothing_once_the_board_sleeps():
+def test_offers_cost_nothing_while_the_board_sleeps_and_waking_it_takes_none():
     table = Replay()
     table.play(f"set times.sleep=10s\n{A_CHOICE}wait 15s")
     commands = len(table.stage.daemon.recorder)
     table.play("wait 1h")
     assert len(table.stage.daemon.recorder) == commands
+    assert table.play("pop\nwait 5s")["offered"] is not None
 
 
 def test_a_light_pegs_steps_are_counted_aloud_and_its_capture_is_no_alarm():
