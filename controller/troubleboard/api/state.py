@@ -84,6 +84,7 @@ class State(TypedDict):
     tries_left: int  # after a try that found no move
     tied: list[Colour]  # those who have just tied in the roll-off
     ready: list[Colour]  # the colours of the new game that a pop would start, if it would
+    stand_in: Colour | None  # of those, the easy computer that somebody alone is given
     lacking: list[Colour]  # the partners that a set-up waits for
     finished: list[Colour]
     winners: list[Colour]  # one colour, or two partners
@@ -166,6 +167,7 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         tries_left=game.rules.tries - game.position.misses if game and game.position.misses else 0,
         tied=list(game.tied) if game else [],
         ready=list(new_game.colours) if new_game else [],
+        stand_in=new_game.stand_in if new_game else None,
         lacking=list(view.verdict.lacking),
         finished=list(game.position.finished) if game else [],
         winners=list(game.winners) if game else [],

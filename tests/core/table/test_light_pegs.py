@@ -177,7 +177,8 @@ def test_a_child_alone_gets_an_easy_computer_whoever_sat_there_before():
     table = Replay()
     table.play("set computers.blue=strong names.blue=Rex\nsetup red blue\npop")
     for _ in range(2):
-        state = table.play("setup red\npop")
+        assert table.play("setup red")["stand_in"] == "blue"
+        state = table.play("pop")
         assert state["computers"] == {"blue": "easy"}
         assert state["names"] == {}
 

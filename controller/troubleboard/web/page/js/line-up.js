@@ -4,7 +4,7 @@
 // a computer always plays: to take it out is to give it back to a person.
 
 import { recall, remember } from "./remembered.js";
-import { oppositeOf, standInOf } from "./state.js";
+import { oppositeOf } from "./state.js";
 
 /** @import { Preferences } from "./preferences.js" */
 /** @import { Board, State, Words } from "./state.js" */
@@ -53,7 +53,7 @@ export class LineUp {
     this.hasSensors = state.has_sensors;
     if (this.isUpToTheHomes) {
       this.playing = state.ready;
-      this.standIn = standInOf(state);
+      this.standIn = state.stand_in ?? undefined;
       this.inLight = state.ready.length ? state.in_light : [];
       return;
     }

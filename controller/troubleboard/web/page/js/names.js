@@ -3,7 +3,7 @@
 // The game knows the four seats as red, green, blue and yellow. A board may be painted in another
 // order, so whatever people see or hear goes through `paint`.
 
-import { isSetUp, standInOf } from "./state.js";
+import { isSetUp } from "./state.js";
 import { say } from "./words.js";
 
 /** @import { Board, Move, State, Words } from "./state.js" */
@@ -88,8 +88,7 @@ export function withSeating(state) {
         .filter(([, word]) => word !== nobody),
     );
   const [names, computers] = [section("names", ""), section("computers", "human")];
-  const standIn = standInOf(state);
-  if (standIn) [names[standIn], computers[standIn]] = ["", "easy"];
+  if (state.stand_in) [names[state.stand_in], computers[state.stand_in]] = ["", "easy"];
   return { ...state, names, computers };
 }
 

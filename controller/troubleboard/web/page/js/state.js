@@ -73,17 +73,6 @@ export const isSetUp = ({ ready, prompts }) =>
   ready.length > 0 && !prompts.some(({ key }) => key === "rematch.ready");
 
 /**
- * The seat, of those that are ready, that an easy computer takes so that somebody alone can play.
- * @param {State} state
- */
-export function standInOf({ ready, settings, has_sensors: hasSensors, in_light: inLight }) {
-  const hasNobody = (/** @type {State["ready"][number]} */ seat) =>
-    settings[`computers.${seat}`] === "human" &&
-    (hasSensors ? inLight.includes(seat) : settings[`people.${seat}`] === "no");
-  return ready.length === 2 ? ready.findLast(hasNobody) : undefined;
-}
-
-/**
  * @param {string} colour
  * @param {Board} board
  */
