@@ -40,8 +40,9 @@ def meaning_of_hold(
         return None
     racing = game.real_position.unfinished if game and judgement.in_progress else ()
     if game and racing and _missed(game, fix, judgement) == racing:
-        return None  # Everybody's pegs are off the board: a spill, or the end of the evening.
-    if game and (changes := _changes_of_players(game, fix, judgement)):
+        if fix.wrong > 1:
+            return None  # Everybody's pegs are off the board: a spill, or the end of the evening.
+    elif game and (changes := _changes_of_players(game, fix, judgement)):
         return ChangePlayers(changes)
     if setup and setup.wrong < fix.wrong:  # The game is being given up for a new one.
         return _insisting(setup, judgement, is_long)
