@@ -217,7 +217,10 @@ class SensedPicture:
         doubtful = frozenset(
             h for h, c in unsure.items() if c in pegs[h].colours and not pegs[h].believed
         )
-        miscoloured, move = frozenset(unsure) - doubtful, picture.move
+        move = picture.move
+        if move and move.target in doubtful and pegs[move.target].origins == {move.target}:
+            doubtful -= {move.target}  # Whatever its colour, it was there before the move.
+        miscoloured = frozenset(unsure) - doubtful
         if move and move.target in miscoloured:
             # One step at a time: the peg is not asked for until its target has been emptied.
             miscoloured -= {
