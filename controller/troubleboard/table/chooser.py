@@ -79,10 +79,10 @@ class Chooser(Struct, frozen=True):
     def menu(self, referee: Referee, verdict: Verdict, at: int) -> Menu:
         """A faulty hole cannot be read, and a colour that has finished may clear its lane."""
         game, ignored = referee.game, referee.faults.ignored
-        finished = game.position.finished if game and verdict.follows_the_game else ()
         if self.offers:
             holes = _dome_choices(referee.next_game, game)
             return Menu(self.opened_at, holes, self.offers.shown(list(holes), at))
+        finished = game.position.finished if game and verdict.follows_the_game else ()
         holes = {
             choice: hole
             for choice, hole in CHOICE_HOLES.items()

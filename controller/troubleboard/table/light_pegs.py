@@ -23,9 +23,9 @@ from troubleboard.rules.holes import AT_HOME, HOME_HOLES, PLACE, PROGRESS, ROUTE
 from troubleboard.rules.moves import counted_holes
 from troubleboard.table.dome import Offers
 
-OFFER_MS: Final = 1500
+_OFFER_MS: Final = 1500
 # From a pop to its peg's first step: time to read the die, and to find the peg that will move.
-TIME_TO_LOOK_MS: Final = 1200
+_TIME_TO_LOOK_MS: Final = 1200
 
 _LONGEST_WALK_MS: Final = 1960
 _WALKING_STEP_MS: Final = 400
@@ -95,7 +95,7 @@ class LightPegs(Struct):
         if before is None or any(isinstance(c, events.Started | events.Reopened) for c in changes):
             self.runs = ()
             return
-        has_landed = walker and isinstance(changes[0], events.Moved)
+        has_landed = walker and any(isinstance(change, events.Moved) for change in changes)
         others = (c for c in game.in_light if not (walker and has_landed and c == walker.colour))
         runs = (run for c in others for run in _runs(c, before.position, game.position, now))
         self.runs = (*(run for run in self.runs if run.ends_at > now), *runs)
@@ -108,12 +108,12 @@ class LightPegs(Struct):
         if not is_at_rest or len(game.moves) < 2:
             self.offers = None
         elif self.offers is None:
-            self.offers = Offers(now, OFFER_MS)
+            self.offers = Offers(now, _OFFER_MS)
         if is_at_rest and len(game.moves) == 1 and now >= self._walks_at(referee):
             self.walk = game.moves[0], _walk(game, game.die, game.moves[0], now)
 
     def _walks_at(self, referee: Referee) -> int:
-        return max([referee.moments.rolled + TIME_TO_LOOK_MS, *(run.ends_at for run in self.runs)])
+        return max([referee.moments.rolled + _TIME_TO_LOOK_MS, *(run.ends_at for run in self.runs)])
 
 
 @lru_cache(maxsize=2)
