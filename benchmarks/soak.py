@@ -190,13 +190,14 @@ def own_figure(file, name):
     return int(Path(f"/proc/self/{file}").read_text().split(f"{name}:")[1].split()[0])
 
 
-def right_the_players(table, hole, players, seen):
+def right_the_players(table, hole, homes, seen):
     """With few pegs, a single sensor can make up a player or hide one. See docs/playing.md."""
-    lit = table.play("wait 1s")["roles"]
-    shown = {HOME_COLOUR[each] for each in lit if each in HOME_COLOUR}
-    if shown - set(players):
+    state = table.play("wait 1s")
+    shown = {HOME_COLOUR[each] for each in state["roles"] if each in HOME_COLOUR}
+    shown -= set(state["light_pegs"].values())
+    if shown - set(homes):
         table.play(f"ignore {hole}")
-    elif set(players) - shown and hole in table.stage.pegs.on_board:
+    elif set(homes) - shown and hole in table.stage.pegs.on_board:
         table.play(f"lift {hole}\nplace {hole[:2]}{int(hole[2]) % 4 + 1}")
     else:
         return
@@ -212,9 +213,9 @@ def play_a_game(table, random, seen):
     seen["games with colours in light"] += bool(in_light)
     # The family pops for a computer, so that none plays on while a slip is being looked into.
     seats = " ".join(f"computers.{c}={'easy' if c in in_light else 'human'}" for c in model.ORDER)
-    homes = " ".join(colour for colour in players if colour not in in_light)
+    homes = [colour for colour in players if colour not in in_light]
     table.play(f"pace 150ms\nset {seats} computer_pause=24h\nrules {HouseRules(**rules)}")
-    table.play(f"setup {homes}")
+    table.play(f"setup {' '.join(homes)}")
     hole = random.choice(HOLES)
     failures = [f"stick {hole} full", f"stick {hole} empty", f"chatter {hole}\nwait 2s"]
     (failure,) = random.choices(["", "flicker", *failures], weights=[72, 6, 10, 10, 2])
@@ -225,7 +226,7 @@ def play_a_game(table, random, seen):
         seen["games with a stuck or chattering sensor"] += bool(failure)
         table.play(failure)
         if failure and rules["pegs"] <= 2:
-            right_the_players(table, hole, players, seen)
+            right_the_players(table, hole, homes, seen)
         family = UntidyFamily(table, random, players, rules, seen, broken=bool(failure))
     family.in_light = in_light
     family.roll_off()
