@@ -18,6 +18,7 @@ class Moments(Struct, frozen=True):
     captured: int = NEVER
     won: int = NEVER
     refused: int = NEVER  # a pop
+    held: int = NEVER  # a hold changed the game
     alarmed: int = NEVER  # a fix appeared
     doubted: int = NEVER  # a peg began to pulse
 

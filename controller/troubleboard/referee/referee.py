@@ -246,16 +246,15 @@ class Referee(Struct, dict=True):
         self._note(refused=now)
 
     def hold(self, is_long: bool, pressed_at: int, now: int) -> None:
-        """Somebody says that the pegs are right."""
-        if self.senses.is_blind:
+        """Somebody says that the pegs are right. One press changes the game at most once."""
+        if self.senses.is_blind or pressed_at < self.moments.held:
             return
+        before = self.game
         was_shown = self.fixing.is_shown and self.moments.alarmed <= pressed_at + HOLD_GRACE_MS
         match meaning_of_hold(self._judgement, is_long, was_shown):
             case ChangePlayers(changes):
                 self.record(*changes)
                 self._insist_on(self._judgement.fix)
-                # What is left is another fix, which this press did not mean.
-                self._note(alarmed=now)
             case Insist(wrong, holes):
                 self.health.blame(wrong, holes, self._judgement)
                 self._believe(self._belief.after_blaming())
@@ -267,6 +266,8 @@ class Referee(Struct, dict=True):
             self._adopt(picture, now, is_by_hold=True)
             self._follow_pegs(now)
         self.fixing = self.fixing.vouched_for()
+        if self.game is not before:
+            self._note(held=now)
 
     def show_fix(self, now: int) -> None:
         """Show the fix at once, if the board needs one."""
