@@ -61,7 +61,7 @@ class Family:
 
     def watch(self, moves):
         """Wait for a light peg's move, which must be legal, and take any real victim Home."""
-        state = self.table.play("wait 3.3s")
+        state = self.table.play("wait 3.8s")  # It may first wait for a captured light to run Home.
         move = self.move_shown(state, moves)
         if move[1] in self.pegs:
             self.send_home(move)
