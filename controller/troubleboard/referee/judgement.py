@@ -132,7 +132,8 @@ class Judgement:
     def _setup_of_one(self) -> Difference | None:
         """In a game of two real colours there is none: the other's pegs have been knocked off."""
         game, homes, pegs = self.game, self.sensed.homes, self._next_game.rules.pegs
-        full = [colour for colour, (fewest, most) in homes.items() if fewest and most >= pegs]
+        # It may be a peg short, so that a dead sensor there can be found.
+        full = [colour for colour, (fewest, most) in homes.items() if fewest and most >= pegs - 1]
         if len(full) != 1 or (game and self.in_progress and game.real_position.colours[1:]):
             return None
         setup = self.sensed.setup((full[0],), pegs, self._next_game)
@@ -167,8 +168,8 @@ class Judgement:
 
     @property
     def is_a_peg_short(self) -> bool:
-        """Whether a set-up lacks only one peg in each of some of its Homes."""
-        setup = None if self.in_progress else self._setup
+        """Whether a set-up of several Homes lacks only one peg in each of some of them."""
+        setup = None if self.in_progress else self._setup_of_several
         if setup is None or setup.picture.pegs != PEGS_EACH or setup.lift:
             return False
         return set(setup.surplus.values()) == {-1}

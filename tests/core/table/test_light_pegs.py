@@ -202,3 +202,10 @@ def test_stored_games_say_who_was_in_light(tmp_path):
         assert stored.game(1).summary()["in_light"] == []
         assert stored.game(2).summary()["in_light"] == ["green"]
         assert stored.game(2).summary()["computers"] == {"green": "easy"}
+
+
+@pytest.mark.parametrize(("homes", "is_offered"), [("red", False), ("red blue", True)])
+def test_a_game_of_three_pegs_is_offered_only_to_several_homes(homes, is_offered):
+    state = Replay().play(f"setup {homes}\nlift RH4\nwait 6s")
+    assert state["place"] == ["RH"]
+    assert ("lostPeg" in [prompt["key"] for prompt in state["prompts"]]) == is_offered
