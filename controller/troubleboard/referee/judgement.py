@@ -114,7 +114,7 @@ class Judgement:
         setups = filter(None, (self._setup_of_several, self._setup_of_one))
         return min(setups, key=lambda setup: setup.wrong, default=None)
 
-    @property
+    @cached_property
     def _setup_of_several(self) -> Difference | None:
         game, sensed, next_game = self.game, self.sensed, self._next_game
         pegs = next_game.rules.pegs
