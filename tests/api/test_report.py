@@ -109,7 +109,7 @@ def test_a_scan_that_comes_late_at_a_computers_pop_replays():
     table.advance(pop_at - table.stage.now - 10)
     table.stage.now += 20
     assert table.play("wait 1s")["die"] == 1
-    assert table.stage.daemon.table.view.moments.rolled == pop_at + 20
+    assert table.stage.daemon.table.view.last_at.rolled == pop_at + 20
     assert_the_report_replays(table)
 
 

@@ -55,7 +55,7 @@ def changes_at(view: View, now: int) -> int:
         return now
     shown_at = _shown_at(view, view.settings.times)
     times = [shown_at + styles.NO_MOVE_MS, shown_at + styles.DIE_FRESH_MS]
-    times.append(view.moments.captured + styles.CAPTURE_FLASH.period_ms)
+    times.append(view.last_at.captured + styles.CAPTURE_FLASH.period_ms)
     for journey in journeys(view, now):
         steps = range(journey.since, journey.ends_at + 1, journey.step_ms)
         times += (*steps, *(step + styles.TRAIL.period_ms for step in steps[1:]))
@@ -83,14 +83,14 @@ def _draw_journey(scene: Scene, journey: Journey, lights: Lights, now: int) -> N
 
 
 def _shown_at(view: View, times: Times) -> int:
-    return view.moments.rolled + times.tumble
+    return view.last_at.rolled + times.tumble
 
 
 def _die(view: View, times: Times, now: int) -> Scene:
     game = view.game
     if view.rolling:
         return {
-            pip: Glow(styles.DIE_TUMBLING, order=order, since=view.moments.rolled)
+            pip: Glow(styles.DIE_TUMBLING, order=order, since=view.last_at.rolled)
             for order, pip in enumerate(_CLOCKWISE_PIPS)
         }
     if Outage.LINK in view.faults:
@@ -112,7 +112,7 @@ def _refusal(view: View, lights: Lights, die: Scene, has_pips: bool) -> Scene:
     """The die keeps its face. With no die lights, the pegs that have nothing else to say answer."""
     idle = [hole for hole, light in lights.items() if light.role in ("peg", "light", "turn", "win")]
     answering = (list(die) or ["P4"]) if has_pips else idle
-    return dict.fromkeys(answering, Glow(styles.REFUSED, since=view.moments.refused))
+    return dict.fromkeys(answering, Glow(styles.REFUSED, since=view.last_at.refused))
 
 
 def _filling(held: int, times: Times) -> Scene:
@@ -136,7 +136,7 @@ def _no_move(view: View, game: Game, lights: Lights, times: Times, now: int) -> 
 
 
 def _capture_flash(view: View, game: Game, now: int) -> Scene:
-    move, since = game.last_move, view.moments.captured
+    move, since = game.last_move, view.last_at.captured
     if not move or not move.captures or now >= since + styles.CAPTURE_FLASH.period_ms:
         return {}
     home = () if view.fix else HOME_HOLES[move.captures]

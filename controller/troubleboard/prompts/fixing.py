@@ -59,7 +59,7 @@ def refusal_prompts(view: View, game: Game) -> Iterator[Prompt]:
         and not game.light_is_to_move
         and _refusal_since_the_roll(view) is PopRefusal.MOVE_OWED
     ):
-        yield Prompt("moveOwed", {"colour": game.turn}, occasion=view.moments.rolled)
+        yield Prompt("moveOwed", {"colour": game.turn}, occasion=view.last_at.rolled)
 
 
 def doubt_prompts(view: View) -> Iterator[Prompt]:
@@ -67,11 +67,11 @@ def doubt_prompts(view: View) -> Iterator[Prompt]:
     belonging = {view.owners.get(hole) or HOME_COLOUR.get(hole) for hole in view.verdict.guesses}
     for colour in COLOURS:
         if colour in belonging:
-            yield Prompt("doubt", {"colour": colour}, f"doubt.{colour}", view.moments.doubted)
+            yield Prompt("doubt", {"colour": colour}, f"doubt.{colour}", view.last_at.doubted)
 
 
 def _refusal_since_the_roll(view: View) -> PopRefusal | None:
-    return view.refusals.last if view.moments.refused > view.moments.rolled else None
+    return view.refusals.last if view.last_at.refused > view.last_at.rolled else None
 
 
 def _lifting(fix: Difference, wanted: Mapping[str, Colour]) -> tuple[str, Values]:

@@ -33,7 +33,7 @@ def game_prompts(view: View, game: Game) -> Iterator[Prompt]:
 
 def _news(view: View, game: Game, event: events.Event) -> _Situation | None:
     match event:
-        case events.Rolled(colour, die) if game.phase != "move" and view.moments.rolled != NEVER:
+        case events.Rolled(colour, die) if game.phase != "move" and view.last_at.rolled != NEVER:
             return _spent_roll(game, colour, die)
         case events.Moved(colour) if view.celebrating and colour in game.winners:
             key = "win.together" if len(game.winners) > 1 else "win"
@@ -44,7 +44,7 @@ def _news(view: View, game: Game, event: events.Event) -> _Situation | None:
             for partner in set(side_of(colour, game.rules)) & set(game.position.unfinished):
                 return "finished.halfway", {"seat": colour, "partner": partner, "player": game.turn}
             return "finished", {"seat": colour}
-        case events.Moved(colour, move) if move.captures and view.moments.captured != NEVER:
+        case events.Moved(colour, move) if move.captures and view.last_at.captured != NEVER:
             return "captured", {"player": colour, "victim": move.captures}
         case events.Left(colour):
             return "left", {"player": colour}
@@ -143,7 +143,7 @@ def _move_in_light(view: View, game: Game, roll: Values) -> Iterator[Prompt]:
         return
     # Each player hears once in a game how to choose, and again after a long wait.
     yield Prompt("offered", roll, f"offered.{game.turn}")
-    yield Prompt("offered.again", roll, occasion=view.moments.rolled)
+    yield Prompt("offered.again", roll, occasion=view.last_at.rolled)
     if view.settings.hints_for(game.turn) != "none":
         yield from _all_moves(view, game)
 

@@ -49,7 +49,7 @@ def prompts(view: View) -> list[Prompt]:
     if view.chosen and view.has_just_chosen and not view.menu:
         found += chosen_prompts(view, view.chosen)
     if cause := view.link_cause:
-        found.append(Prompt(f"link.{cause}", {}, "link", (view.moments.rolled, cause)))
+        found.append(Prompt(f"link.{cause}", {}, "link", (view.last_at.rolled, cause)))
     elif view.is_off:
         found.append(Prompt("off"))
     elif view.menu:
@@ -84,7 +84,7 @@ def _at_the_board(view: View) -> Iterator[Prompt]:
         yield from _setting_up(view)
     is_stuck = view.refusals.in_a_row >= _REFUSALS_BEFORE_HELP and not view.walk
     if game and game.phase != "over" and is_stuck and view.next_game.has_sensors:
-        yield Prompt("stuck", occasion=view.moments.rolled)
+        yield Prompt("stuck", occasion=view.last_at.rolled)
     if view.verdict.is_a_peg_short:
         yield Prompt("lostPeg")
     if _may_set_up_wrongly(view):

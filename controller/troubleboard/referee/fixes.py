@@ -9,8 +9,8 @@ from troubleboard.config.times import FOREVER
 from troubleboard.game.events import Event
 from troubleboard.referee.belief import Cues, Landing
 from troubleboard.referee.judgement import NEARLY_SET_UP, Judgement
-from troubleboard.referee.moments import Deadlines
 from troubleboard.referee.pictures import Difference, Picture
+from troubleboard.referee.timing import Deadlines
 from troubleboard.rules import Colour
 from troubleboard.rules.holes import PLACE
 

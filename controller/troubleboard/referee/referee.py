@@ -35,11 +35,11 @@ from troubleboard.referee.fixes import Fixing, shows_at
 from troubleboard.referee.health import SensorHealth
 from troubleboard.referee.holds import ChangePlayers, Insist, meaning_of_hold
 from troubleboard.referee.judgement import Judgement
-from troubleboard.referee.moments import Deadlines, Moments, deadlines
 from troubleboard.referee.next_game import NextGame
 from troubleboard.referee.pictures import Difference, Picture
 from troubleboard.referee.pops import PopRefusal, Refusals, WaitingPop, refusal_on_a_right_board
 from troubleboard.referee.senses import Hole, Senses
+from troubleboard.referee.timing import Deadlines, LastTimes, deadlines
 from troubleboard.referee.verdict import Verdict, verdict_on
 from troubleboard.rules import Colour, Move, Position
 
@@ -63,7 +63,7 @@ class Referee(Struct, dict=True):
     alarms: int = 0
     waiting_pop: WaitingPop | None = None
     refusals: Refusals = Refusals()
-    moments: Moments = Moments()
+    last_at: LastTimes = LastTimes()
 
     def __post_init__(self) -> None:
         self.game: Game | None = None
@@ -94,7 +94,7 @@ class Referee(Struct, dict=True):
     @property
     def deadlines(self) -> Deadlines:
         times = self.settings.times
-        facts = (self.moments, self.waiting_pop, self.health.next_calm(self.senses, times), times)
+        facts = (self.last_at, self.waiting_pop, self.health.next_calm(self.senses, times), times)
         if facts != self._timed:
             self._timed, self._last_deadlines = facts, deadlines(*facts)
         return self._last_deadlines
@@ -104,7 +104,7 @@ class Referee(Struct, dict=True):
 
     def was_right_at(self, pressed_at: int, now: int) -> bool:
         """Whether the board was right when a press began, and still is."""
-        return self.verdict(now).is_right and self.moments.changed <= pressed_at + HOLD_GRACE_MS
+        return self.verdict(now).is_right and self.last_at.changed <= pressed_at + HOLD_GRACE_MS
 
     @property
     def faults(self) -> Faults:
@@ -247,10 +247,10 @@ class Referee(Struct, dict=True):
 
     def hold(self, is_long: bool, pressed_at: int, now: int) -> None:
         """Somebody says that the pegs are right. One press changes the game at most once."""
-        if self.senses.is_blind or pressed_at < self.moments.held:
+        if self.senses.is_blind or pressed_at < self.last_at.held:
             return
         before = self.game
-        was_shown = self.fixing.is_shown and self.moments.alarmed <= pressed_at + HOLD_GRACE_MS
+        was_shown = self.fixing.is_shown and self.last_at.alarmed <= pressed_at + HOLD_GRACE_MS
         match meaning_of_hold(self._judgement, is_long, was_shown):
             case ChangePlayers(changes):
                 self.record(*changes)
@@ -318,7 +318,7 @@ class Referee(Struct, dict=True):
             self._belief,
             self.fixing.is_shown,
             self.fixing.goal,
-            self.moments.rolled,
+            self.last_at.rolled,
             self.next_game,
         )
         if facts != self._judged:
@@ -338,7 +338,7 @@ class Referee(Struct, dict=True):
         return owners_of(self.game, self.senses.full, self.faults)
 
     def _note(self, **times: int) -> None:
-        self.moments = replace(self.moments, **times)
+        self.last_at = replace(self.last_at, **times)
 
     def _believe(self, belief: Belief) -> None:
         if belief != self._belief:
@@ -429,7 +429,7 @@ class Referee(Struct, dict=True):
         self._adopt(picture, now)
         game = self.game
         assert game is not None  # Only a game has pictures.
-        if pop.is_early and self.moments.won == now:
+        if pop.is_early and self.last_at.won == now:
             self._refuse_waiting_pop(PopRefusal.CELEBRATING, now)
         elif reason := refusal_on_a_right_board(game, now < self.deadlines.celebration_ends):
             self._refuse_waiting_pop(reason, now)
@@ -452,7 +452,7 @@ class Referee(Struct, dict=True):
         self.record(*picture.events)
         self.fixing = self.fixing.aimed_at(picture, unseen_places).ended()
         if move and self.game:
-            self.health.note_move(move, self.game, self.senses, self.moments.rolled)
+            self.health.note_move(move, self.game, self.senses, self.last_at.rolled)
             self._note_outcome(before, now)
         belief = belief.after_accepting(owners := self._owners, sure)
         self._believe(belief.after_move(owners) if move and not is_by_hold else belief)

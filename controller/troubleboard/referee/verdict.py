@@ -7,9 +7,9 @@ from msgspec import Struct
 from troubleboard.referee.fixes import Fixing
 from troubleboard.referee.holds import Insist, meaning_of_hold
 from troubleboard.referee.judgement import Judgement
-from troubleboard.referee.moments import Deadlines
 from troubleboard.referee.next_game import LineUp
 from troubleboard.referee.pictures import Difference
+from troubleboard.referee.timing import Deadlines
 from troubleboard.rules import Colour, Move
 
 

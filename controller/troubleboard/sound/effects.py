@@ -64,11 +64,11 @@ def effect_clip(name: str) -> Clip:
 
 
 def effects_between(old: View, new: View) -> Iterator[str]:
-    if new.moments.rolled > old.moments.rolled:
+    if new.last_at.rolled > old.last_at.rolled:
         yield "pop"
-    if new.moments.won > old.moments.won:
+    if new.last_at.won > old.last_at.won:
         yield "win"
-    elif new.moments.captured > old.moments.captured:
+    elif new.last_at.captured > old.last_at.captured:
         yield "capture"
     if new.chosen != old.chosen:
         yield "right"

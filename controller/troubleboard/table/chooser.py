@@ -107,7 +107,7 @@ class Chooser(Struct, frozen=True):
         if self.offers:
             count = len(_dome_choices(referee.next_game, referee.game))
             return self.offers.since + count * self.offers.each_ms
-        return max(touched_at, referee.moments.changed) + PATIENCE_MS
+        return max(touched_at, referee.last_at.changed) + PATIENCE_MS
 
     def excuses(self, referee: Referee, verdict: Verdict, now: int) -> bool:
         """Whether all that is wrong is one peg, in a hand or in a choice's hole."""

@@ -113,7 +113,7 @@ class LightPegs(Struct):
             self.walk = game.moves[0], _walk(game, game.die, game.moves[0], now)
 
     def _walks_at(self, referee: Referee) -> int:
-        return max([referee.moments.rolled + _TIME_TO_LOOK_MS, *(run.ends_at for run in self.runs)])
+        return max([referee.last_at.rolled + _TIME_TO_LOOK_MS, *(run.ends_at for run in self.runs)])
 
 
 @lru_cache(maxsize=2)

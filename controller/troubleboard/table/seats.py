@@ -64,7 +64,7 @@ class ComputerTurns(Struct):
         is_to_pop = game and game.is_computers_turn and game.phase in ("rolloff", "pop")
         if not is_to_pop:
             return FOREVER
-        since = max(referee.moments.changed, referee.moments.rolled, referee.moments.landed)
+        since = max(referee.last_at.changed, referee.last_at.rolled, referee.last_at.landed)
         return since + referee.settings.times.computer_pause
 
     def open_choice(self, game: Game | None, revision: int) -> MoveWanted | None:

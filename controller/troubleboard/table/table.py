@@ -182,7 +182,7 @@ class Table(Struct, dict=True):
     @property
     def _idle_since(self) -> int:
         is_held = self.dome.held_since is not None
-        return FOREVER if is_held else max(self.touched_at, self.referee.moments.changed)
+        return FOREVER if is_held else max(self.touched_at, self.referee.last_at.changed)
 
     def handle(self, command: Command, now: int, roll_die: RollDie) -> list[Notice | Request]:
         """Afterwards `view` is new, and a Tick is due at `deadline` if nothing else has come."""

@@ -9,11 +9,11 @@ from troubleboard.config.times import FOREVER
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game
 from troubleboard.referee.faults import Fault, LinkCause, Outage
-from troubleboard.referee.moments import Moments
 from troubleboard.referee.next_game import NextGame
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.pops import Refusals
 from troubleboard.referee.referee import Referee
+from troubleboard.referee.timing import LastTimes
 from troubleboard.referee.verdict import Verdict
 from troubleboard.rules import Colour, Move, Position
 from troubleboard.table import notices
@@ -54,7 +54,7 @@ class View(Struct, frozen=True, eq=False):
     celebrating: bool
     held_since: int | None
     is_holding: bool  # that press is too long for a quick pop
-    moments: Moments
+    last_at: LastTimes
     menu: Menu | None  # the chooser, while it is open
     chosen: LastChoice | None  # the last choice that was taken
     has_just_chosen: bool  # that choice is still news
@@ -136,7 +136,7 @@ def make_view(
         celebrating=not shown.hidden and now < due.celebration_ends,
         held_since=held_since,
         is_holding=now >= dome.holds_from,
-        moments=referee.moments,
+        last_at=referee.last_at,
         menu=menu,
         chosen=chosen,
         has_just_chosen=chosen is not None and now < chosen.stale_at,

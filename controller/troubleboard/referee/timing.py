@@ -11,7 +11,7 @@ REFUSAL_SHOWN_MS: Final = 1000
 DOUBT_IS_NEWS_MS: Final = 10_000
 
 
-class Moments(Struct, frozen=True):
+class LastTimes(Struct, frozen=True):
     changed: int = NEVER  # a sensor that is believed, or which ones are
     rolled: int = NEVER
     landed: int = NEVER  # a light peg
@@ -40,17 +40,17 @@ class Deadlines(NamedTuple):
     sensor_is_calm: int
 
 
-def deadlines(moments: Moments, pop: WaitingPop | None, calm_at: int, times: Times) -> Deadlines:
+def deadlines(last_at: LastTimes, pop: WaitingPop | None, calm_at: int, times: Times) -> Deadlines:
     return Deadlines(
-        die_shows=moments.rolled + times.tumble,
-        may_pop_again=moments.rolled + times.double_pop,
-        celebration_ends=moments.won + times.celebration,
-        refusal_ends=moments.refused + REFUSAL_SHOWN_MS,
-        doubt_is_old=moments.doubted + DOUBT_IS_NEWS_MS,
-        picture_settles=moments.changed + times.settle,
-        fix_if_wrong=moments.changed + times.fix_wrong,
-        fix_if_missing=moments.changed + times.fix_missing,
-        fix_if_counting=moments.changed + times.fix_counting,
+        die_shows=last_at.rolled + times.tumble,
+        may_pop_again=last_at.rolled + times.double_pop,
+        celebration_ends=last_at.won + times.celebration,
+        refusal_ends=last_at.refused + REFUSAL_SHOWN_MS,
+        doubt_is_old=last_at.doubted + DOUBT_IS_NEWS_MS,
+        picture_settles=last_at.changed + times.settle,
+        fix_if_wrong=last_at.changed + times.fix_wrong,
+        fix_if_missing=last_at.changed + times.fix_missing,
+        fix_if_counting=last_at.changed + times.fix_counting,
         pop_shows_fix=pop.shows_fix_at(times) if pop else FOREVER,
         pop_lapses=pop.lapses_at(times) if pop else FOREVER,
         sensor_is_calm=calm_at,
