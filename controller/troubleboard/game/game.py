@@ -1,9 +1,9 @@
 """One game as a value: the roll-off, turns, places, and the way back through its moves."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from troubleboard.game import events
 from troubleboard.game.events import Change, Event
@@ -27,6 +27,15 @@ from troubleboard.rules.notation import rules_for
 from troubleboard.rules.sides import Side, racing_sides
 
 
+class Pop(NamedTuple):
+    """A pop after the roll-off, with its move once that is made."""
+
+    colour: Colour
+    die: int
+    move: Move | None
+    earlier: "Pop | None"
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     rules: HouseRules
@@ -43,6 +52,7 @@ class Game:
     rolloff_pops: tuple[tuple[Colour, int], ...] = ()
     tied: tuple[Colour, ...] = ()  # in the round of the roll-off that has just ended
     last_move: Move | None = None
+    last_pop: Pop | None = field(default=None, repr=False)
     before_last_move: "Game | None" = field(default=None, repr=False)
     # Set when a colour leaves or joins, until a person moves.
     before_change_of_players: "Game | None" = field(default=None, repr=False)
@@ -160,6 +170,13 @@ class Game:
         if self.phase == "move":
             return self
         return None if self.sealed else self.before_last_move
+
+    def pops(self) -> Iterator[Pop]:
+        """The latest first. Those that were taken back are not among them."""
+        pop = self.last_pop
+        while pop:
+            yield pop
+            pop = pop.earlier
 
     def place_of(self, colour: Colour) -> int | None:
         """From 1. Partners share theirs."""
@@ -308,7 +325,10 @@ def _rolling_off(
 def _rolled(game: Game, colour: Colour, die: int) -> Game:
     if not game.awaits_pop or colour != game.turn:
         raise IllegalMoveError(f"it is not {colour}'s pop")
-    game = replace(game, die=die, roller=colour, passed_on=None, sealed=True, chosen=None)
+    pop = None if game.phase == "rolloff" else Pop(colour, die, None, game.last_pop)
+    game = replace(
+        game, die=die, roller=colour, last_pop=pop, passed_on=None, sealed=True, chosen=None
+    )
     if game.phase == "rolloff":
         return _rolling_off(game, game.yet_to_pop[1:], (*game.rolloff_pops, (colour, die)))
     if legal_moves(game.position, die, game.rules):
@@ -331,6 +351,7 @@ def _moved(game: Game, move: Move) -> Game:
         position=position,
         phase="pop",
         last_move=move,
+        last_pop=game.last_pop and game.last_pop._replace(move=move),
         before_last_move=game,
         before_change_of_players=None if game.is_persons_doing else game.before_change_of_players,
         sealed=position.has_finished(game.turn) or game.light_is_to_move,
