@@ -1,6 +1,6 @@
-"""Whether the voice is understood: a whole game's `replay --audio`, transcribed by Whisper.
+"""A patient game of four: its transcript, its variety, and whether a recogniser understands it.
 
-    python benchmarks/listening.py PYTHON_WITH_WHISPER [--seed N] [--language L] [--set K=V]
+    python benchmarks/listening.py [--transcript] [--whisper PYTHON] [--seed N] [--language L]
 
 That Python needs torch, transformers and scipy. See docs/testing.md.
 """
@@ -12,100 +12,87 @@ import subprocess
 import sys
 import tempfile
 import unicodedata
-import wave
-from array import array
-from itertools import pairwise
+from collections import Counter
 from pathlib import Path
 from random import Random
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support import model
-from support.children import Children
-from troubleboard.sim.script.replay import Replay
+from support.children import Children, wording_of
+from support.room import Room
+from troubleboard.prompts.catalogues import load_catalogue
+from troubleboard.prompts.sentences import every_sentence
+from troubleboard.sound.clips import write_wav
+from troubleboard.themes.sounds import file_name, samples_of
 
-QUICK = model.DEFAULT | {"pegs": 2, "enter_on": (1, 6), "fill_in_order": False}
 NUMBERS = {"en": "one two three four five six", "pt-BR": "um dois tres quatro cinco seis"}
 # These sound the same, so only the spelling would be judged.
 HOMOPHONES = {"read": "red", "blew": "blue", "won": "one", "to": "two", "too": "two", "for": "four"}
 
 
-def sentences_in(log):
-    """Each with its start, its end, and whether it was said to that end."""
-    found = []
-    for at, length, text in re.findall(r"^([\d.]+) s(?:, for ([\d.]+) s)?: (.*)$", log, re.M):
-        if length:
-            found.append([float(at), float(at) + float(length), text, True])
-        elif float(at) < found[-1][1]:
-            found[-1][1::2] = float(at), False
-    return found
-
-
-def colours_and_numbers(text, language, colours):
+def words_heard(text, language):
     text = unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore").decode()
     digits = {word: str(n) for n, word in enumerate(NUMBERS[language].split(), start=1)}
     words = (HOMOPHONES.get(word, word) for word in re.findall(r"[a-z]+|\d+", text))
-    words = [digits.get(word, word) for word in words]
-    return [word for word in words if word in colours], [word for word in words if word.isdigit()]
+    return [digits.get(word, word) for word in words]
 
 
-def unexplained_seconds(audio, sentences):
-    """The longest sound outside every sentence. Longer than any effect, the log would be wrong."""
-    with wave.open(str(audio)) as file:
-        rate, samples = file.getframerate(), array("h", file.readframes(file.getnframes()))
-    longest = 0
-    for (_, end, *_), (start, *_) in pairwise(sentences):
-        gap = samples[round(end * rate) : round(start * rate)].tobytes()
-        longest = max(longest, *map(len, gap.split(bytes(rate // 10))))
-    return longest / 2 / rate
+def report_variety(room, children, language):
+    said = Counter(wording_of(speech.utterance.text, language) for speech in room.speeches)
+    (commonest, times), minutes = said.most_common(1)[0], room.table.stage.now / 60_000
+    print(f"{language}: {minutes:.0f} min, {said.total()} sentences, {len(room.cut)} cut short")
+    print(f"  {len(said)} wordings; the commonest is {times / said.total():.1%}: {commonest}")
+    print(f"  untrue when begun: {len(children.untrue())}", flush=True)
 
 
-def measure(language, options, folder):
-    table = Replay()
-    table.play("rules quick")
-    children = Children(table, Random(options.seed), model.ORDER, QUICK, language, haste=0.25)
+def report_recognition(room, colours, language, options):
+    """Each recording is heard once, by itself, and counts as often as it was played."""
+    texts = {file_name(each): each for each in every_sentence(load_catalogue(language))}
+    kinds = {"colours": "|".join(colours), "numbers": r"\d"}
+    played = Counter(each for speech in room.speeches for each in speech.utterance.recordings)
+    telling = [r for r in played if re.search("|".join(kinds.values()), r.path.stem)]
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = [Path(scratch, f"{recording.path.stem}.wav") for recording in telling]
+        for path, recording in zip(paths, telling, strict=True):
+            with path.open("wb") as file:
+                write_wav(file, samples_of(recording))
+        ear = [options.whisper, Path(__file__).with_name("whisper_ear.py")]
+        heard = json.loads(subprocess.check_output([*ear, language[:2], options.model, *paths]))
+    for kind, pattern in kinds.items():
+        wanted, right = Counter(), Counter()
+        for recording, guess in zip(telling, heard, strict=True):
+            text, rest = texts[recording.path.stem], iter(words_heard(guess, language))
+            for word in re.findall(rf"\b(?:{pattern})\b", text.lower()):
+                is_right = word in rest  # This goes on from the last one, and so keeps the order.
+                wanted.update(played=played[recording], recorded=1)
+                right.update(played=played[recording] * is_right, recorded=int(is_right))
+                if not is_right:
+                    print(f"    {text!r} was heard as {guess!r}")
+        shares = (f"{right[n]} of {wanted[n]} as {n} ({right[n] / wanted[n]:.1%})" for n in wanted)
+        print(f"  {kind} understood: {', '.join(shares)}", flush=True)
+
+
+def measure(language, options):
+    room = Room()
+    random = Random(options.seed)
+    children = Children(room, random, model.ORDER, model.DEFAULT, language, haste=None)
     children.play_to_a_win()
-    script, audio = folder / "game.txt", folder / f"{language}.wav"
-    script.write_text("\n".join(["rules quick", *children.script]))
-    replay = [sys.executable, "-m", "troubleboard", "replay", "-v", script, "--audio", audio]
-    replay += [f"--set={setting}" for setting in options.set]
-    said = sentences_in(subprocess.run(replay, capture_output=True, text=True, check=True).stderr)
-    whole = [sentence for sentence in said if sentence[3]]
-    print(f"{language}: {said[-1][1] / 60:.0f} min, {children.slips} miscounts")
-    print(f"  {len(said)} sentences, of which {len(said) - len(whole)} were cut short")
-    print(f"  overlapping: {sum(one[1] > other[0] + 0.01 for one, other in pairwise(said))}")
-    print(f"  longest sound between sentences: {unexplained_seconds(audio, said):.2f} s")
-    untrue = [(at, text) for at, _, text, _ in said if not children.was_true(text, at * 1000 + 5)]
-    print(f"  untrue when begun: {len(untrue)}", *untrue, flush=True)
-
-    ask = [options.python, Path(__file__).with_name("whisper_ear.py"), audio, language[:2]]
-    spans = json.dumps([sentence[:2] for sentence in whole])
-    heard = json.loads(subprocess.check_output([*ask, options.model], input=spans, text=True))
-    for index, kind in enumerate(("colours", "numbers")):
-        wanted = right = 0
-        for (_, _, text, _), guess in zip(whole, heard, strict=True):
-            words, guessed = (
-                colours_and_numbers(each, language, children.ear.colours)[index]
-                for each in (text, guess)
-            )
-            if kind == "numbers":  # The die's, and not "to" or "um" as words.
-                words = re.findall(r"\d", text)[:1]
-            is_right = guessed[: len(words)] == words
-            wanted, right = wanted + bool(words), right + (bool(words) and is_right)
-            if not is_right and options.verbose:
-                print(f"    {text!r} was heard as {guess!r}")
-        print(f"  {kind} understood: in {right} of {wanted} sentences ({right / wanted:.0%})")
+    for speech in room.speeches if options.transcript else ():
+        minutes, seconds = divmod(speech.began_at // 1000, 60)
+        print(f"{minutes:2}:{seconds:02} {speech.utterance.text}{' [cut]' * (speech in room.cut)}")
+    report_variety(room, children, language)
+    if options.whisper:
+        report_recognition(room, children.ear.colours, language, options)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("python")
+    parser.add_argument("--transcript", action="store_true")
+    parser.add_argument("--whisper", metavar="PYTHON")
+    parser.add_argument("--model", default="openai/whisper-small")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--language", choices=NUMBERS)
-    parser.add_argument("--model", default="openai/whisper-small")
-    parser.add_argument("--set", action="append", default=[])
-    parser.add_argument("-v", "--verbose", action="store_true")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for each in [arguments.language] if arguments.language else NUMBERS:
-            measure(each, arguments, Path(scratch))
+    for each in [arguments.language] if arguments.language else NUMBERS:
+        measure(each, arguments)

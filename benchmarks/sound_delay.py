@@ -1,11 +1,12 @@
-"""How soon a sound starts, and whether a bad speaker delays a scan: see docs/testing.md.
+"""How soon a sound starts, its memory, and whether a bad speaker delays a scan: see docs/testing.md.
 
-The daemon runs in real time, with the real aplay and espeak-ng. A preloaded function notes each
+The daemon runs in real time, with the real aplay. A preloaded function notes each
 write to ALSA, from which an ideal device plays each sample after those before it. It needs gcc.
 """
 
 import logging
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -23,9 +24,10 @@ from troubleboard.host.host import Host
 from troubleboard.sim.script.parsing import parse_script
 from troubleboard.sim.script.pegs import Pegs
 from troubleboard.sim.script.stage import Stage
-from troubleboard.sound.clips import RATE
 from troubleboard.sound.speaker import Speaker
 from troubleboard.store.store import Store
+from troubleboard.themes.sounds import RATE
+from troubleboard.themes.theme import theme_named
 
 # With DEVICE_FAILS it blocks, or reports a device that is gone, after a second of sound.
 SPY = r"""
@@ -48,6 +50,26 @@ long snd_pcm_writei(void *pcm, const short *samples, unsigned long count) {
 }
 """
 START = "position red=H,H,H,H blue=H,H,H,H turn=red\nwait 1s\n"
+PLAYING = """
+import sys, time
+import troubleboard.cli.run, troubleboard.web.server
+from troubleboard.config.keys import with_words
+from troubleboard.config.settings import Config
+from troubleboard.host.runner import Runner
+from troubleboard.sim.emulated import EmulatedBoard
+from troubleboard.store.store import Store
+
+now, words = 0, {"volume": sys.argv[1], "alsa_device": "null", "sensor_kind": "none"}
+config = with_words(Config(), words)
+chips = EmulatedBoard(lambda: now, config.for_play.wiring, config.board)
+runner = Runner(chips.open(), Store(None), config, lambda: 0)
+for now in range(0, 36_000, 10):
+    {1000: chips.press, 1100: chips.release}.get(now % 3000, int)()
+    runner.step(now)
+    time.sleep(0.003)
+print(open("/proc/self/status").read().split("VmRSS:")[1].split()[0])
+runner.close()
+"""
 POPS = 40
 QUIET = 0.01  # a volume that leaves a sound in the mix, but far below AUDIBLE
 AUDIBLE = 30
@@ -57,7 +79,8 @@ class TimedSpeaker(Speaker):
     """Only one kind of sound is loud, so that its start can be found. `asked` has its steps."""
 
     def __init__(self, folder, loud):
-        super().__init__(SpeakerSettings(alsa_device="null"), folder / "cache")
+        effects = theme_named("default").effects.values()
+        super().__init__(SpeakerSettings(alsa_device="null"), folder / "cache", effects)
         self.loud, self.asked, self.step_began = loud, [], 0
 
     def play(self, effect, volume):
@@ -65,7 +88,7 @@ class TimedSpeaker(Speaker):
         super().play(effect, volume if self.loud == "effects" else QUIET)
 
     def say(self, utterance):
-        is_loud = self.loud == "sentences" and " has rolled " in utterance.text
+        is_loud = self.loud == "sentences" and re.match(r"[^.]*\d", utterance.text) is not None
         self.asked += [self.step_began] * is_loud
         utterance.volume = utterance.volume if is_loud else QUIET
         super().say(utterance)
@@ -115,6 +138,13 @@ def delay(name, folder, script, loud):
     print(f"{name}: {in_ms(delays)}, of {len(delays)}; {gaps} dropouts", flush=True)
 
 
+def resident_mib(folder, volume):
+    """Of a process of its own, with the real Runner and speaker, after a dozen pops."""
+    command = [sys.executable, "-c", PLAYING, volume]
+    environment = os.environ | {"WRITES": str(folder / "writes"), "DEVICE_FAILS": ""}
+    return int(subprocess.check_output(command, env=environment)) / 1024
+
+
 def main(folder):
     sys.setswitchinterval(0.001)
     logging.basicConfig(format="  %(message)s")
@@ -126,10 +156,10 @@ def main(folder):
     delay("an effect, out of silence", folder, f"set voice=off\n{START}{pops}", "effects")
     delay("an effect, over speech", folder, START + pops, "effects")
     # Each is over before the next pop, so that the last one's tail is not taken for its start.
-    slow_pops = "".join(f"pop {1 + number % 5}\nwait 3.8s\n" for number in range(20))
-    delay("a cached sentence", folder, START + slow_pops, "sentences")
-    names = "set names.red=Ana names.blue=Bo\n"
-    delay("a new sentence", folder, names + START + slow_pops[: len(slow_pops) // 2], "sentences")
+    slow_pops = "".join(f"pop {1 + number % 5}\nwait 5.5s\n" for number in range(20))
+    delay("a sentence", folder, START + slow_pops, "sentences")
+    muted, sounding = (median(resident_mib(folder, v) for _ in range(3)) for v in ("0", "0.75"))
+    print(f"resident: {muted:.1f} MiB muted, and {sounding - muted:.1f} MiB more with sound")
     for name, setting, fails in (
         ("sound off", "set volume=0\n", ""),
         ("a working speaker", "", ""),

@@ -1,11 +1,10 @@
-"""whisper_ear.py FILE.wav LANGUAGE MODEL: transcribes each span, in seconds, of the JSON on stdin.
+"""whisper_ear.py LANGUAGE MODEL FILE.wav...: prints what Whisper hears in each file, as JSON.
 
 It is told the language and nothing else. listening.py runs it in an environment of its own.
 """
 
 import json
 import sys
-from functools import cache
 
 import numpy
 import torch
@@ -13,26 +12,18 @@ from scipy.io import wavfile
 from scipy.signal import resample_poly
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-path, language, name = sys.argv[1:]
-rate, samples = wavfile.read(path)
+language, name, *paths = sys.argv[1:]
 processor = WhisperProcessor.from_pretrained(name)
 whisper = WhisperForConditionalGeneration.from_pretrained(name, dtype=torch.bfloat16)
 
 
-@cache
-def transcribe(data):
-    sound = resample_poly(numpy.frombuffer(data, "int16") / 32768, 16_000, rate)
-    padded = numpy.pad(sound, 4000)
+def transcribe(path):
+    rate, samples = wavfile.read(path)
+    padded = numpy.pad(resample_poly(samples / 32768, 16_000, rate), 4000)
     features = processor(padded, sampling_rate=16_000, return_tensors="pt").input_features
     features = features.to(whisper.dtype)
     tokens = whisper.generate(features, language=language, task="transcribe", max_new_tokens=60)
     return processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()
 
 
-def span(start, end):
-    """Without the silence at its ends, a repeated sentence is the same bytes, and is heard once."""
-    piece = samples[round((start - 0.005) * rate) : round((end + 0.03) * rate)]
-    return numpy.trim_zeros(piece).tobytes()
-
-
-print(json.dumps([transcribe(span(*each)) for each in json.load(sys.stdin)]))
+print(json.dumps([transcribe(path) for path in paths]))

@@ -176,7 +176,7 @@ read_configuration() {
 
 install_system_packages() {
   extras=pi
-  wanted='python3-venv polkitd alsa-utils espeak-ng'
+  wanted='python3-venv polkitd alsa-utils'
   architecture=$(ask dpkg --print-architecture || echo arm64)
   if [ "$lights" = pwm ] || [ "$driver" = pwm ]; then extras=$extras,pwm; fi
   if [ "$gpio" = rpigpio ]; then extras=$extras,rpigpio; fi
@@ -188,7 +188,7 @@ install_system_packages() {
     if [ "$architecture" = arm64 ]; then
       extras=$extras,piper
     else
-      echo "Piper needs a 64-bit system, so it is left out, and espeak-ng will speak."
+      echo "Piper needs a 64-bit system, so it is left out, and the recorded voice will speak."
     fi
   fi
   if [ "$sensor_kind" = mcp23017 ]; then extras=$extras,mcp23017; fi

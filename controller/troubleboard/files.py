@@ -35,6 +35,10 @@ def as_text(data: bytes) -> str:
     return str(min(readings, key=lambda each: each.encoding != "utf_8" or "\0" in str(each)))
 
 
+def typed_path(setting: str) -> Path:
+    return Path(os.path.expanduser(setting))  # noqa: PTH111  Path's own raises for an unknown user.
+
+
 def without_marks(text: str) -> str:
     """Drop the byte-order marks of joined files, and the Ctrl-Z that old DOS tools add."""
     return text.replace("\ufeff", "").replace("\x1a", "")

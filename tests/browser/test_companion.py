@@ -124,7 +124,7 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
         page.get_by_label("Brightness").fill("30")
         board.press("Coach")
         board.press("Colour-blind")
-        expect(page.locator("#palette-pegs .green")).to_have_css("color", "rgb(143, 245, 234)")
+        expect(page.locator("#palette-pegs .green")).to_have_css("color", "rgb(143, 245, 176)")
         board.open("service")
         page.locator('[data-sensor="T9"]').click()
         board.expect_text("#health", "Not trusted: T9.")

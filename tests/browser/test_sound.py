@@ -1,27 +1,24 @@
-import pytest
 from playwright.sync_api import expect
 
 from support.browser import PHONE, BoardPage, until
 from support.browser_table import VirtualTable
 
 POSITION = "position red=T5,H,H,H blue=T8,H,H,H turn=red"
-# The browser's own voice is the one thing faked: it speaks until `finish` is called.
+# The browser really fetches and decodes each sound. This notes which ones it starts and cuts off.
 EARS = """() => {
     window.heard = [];
-    let last;
-    window.voices = ["en", "pt-BR"].flatMap((lang) =>
-        [false, true].map((localService) => ({ lang, localService })));
-    speechSynthesis.getVoices = () => voices;
-    window.SpeechSynthesisUtterance = function (text) { this.text = text; };
-    const speaker = ({ voice }) => (voice?.localService ? voice.lang : "online");
-    speechSynthesis.speak = (it) => it.text && heard.push(`${speaker((last = it))}: ${it.text}`);
-    speechSynthesis.cancel = () => heard.push("cut");
-    window.finish = () => last.onend({});
-    const start = AudioBufferSourceNode.prototype.start;
-    AudioBufferSourceNode.prototype.start = function () {
-        heard.push(Math.abs(this.buffer.duration - 0.335) < 0.01 ? "pop" : "another effect");
-        start.call(this);
+    const names = new WeakMap();
+    const spy = (kind, method, after) => {
+        const real = kind.prototype[method];
+        kind.prototype[method] = function (...given) {
+            return after(this, given[0], real.apply(this, given));
+        };
     };
+    const named = (name, made) => made.then((it) => (names.set(it, name), it));
+    spy(Response, "arrayBuffer", ({ url }, _, file) => named(url.split("sounds/")[1], file));
+    spy(AudioContext, "decodeAudioData", (_, file, sound) => named(names.get(file), sound));
+    spy(AudioBufferSourceNode, "start", ({ buffer }) => heard.push(names.get(buffer)));
+    spy(AudioBufferSourceNode, "stop", () => heard.push("cut"));
 }"""
 
 
@@ -32,38 +29,16 @@ def hears(board, *wanted):
 
 def test_the_simulator_plays_what_a_speaker_would(browser, tmp_path):
     with VirtualTable(tmp_path, simulator=True) as table, BoardPage(browser, table.url) as board:
-        table.act("set sound.voice=help", POSITION)
-        board.expect_sentence("Red")
-        board.page.evaluate(EARS)
-        board.open("settings")
-        board.press("Everything")
-        hears(board, "en: Red, your turn.")
-        # This voice is slow, so the lessons wait, and are dropped with the turn.
-        table.act("wait 9s", "pop 2", "wait 500ms")
-        hears(board, "cut", "pop", "en: Red has rolled 2.")
-        table.act("wait 1.3s")
-        board.page.evaluate("finish()")
-        hears(board, "en: A glowing peg can move.")
-        table.act("powercut")
-        hears(board, "cut")
-
-
-@pytest.mark.parametrize("voices", ["[]", "[{lang: 'en-GB', localService: false}]"])
-def test_no_name_goes_to_an_online_voice(browser, tmp_path, voices):
-    with VirtualTable(tmp_path, simulator=True) as table, BoardPage(browser, table.url) as board:
-        table.act("set sound.voice=help names.red=Ines", POSITION)
+        table.act("set sound.voice=help names.red=Ines", "position red=H,H blue=H,H turn=red")
         board.expect_sentence("Ines")
         board.page.evaluate(EARS)
-        board.page.evaluate(f"voices = {voices}")
         board.open("settings")
         board.press("Everything")
-        expect(board.page.locator("#no-voice")).to_be_visible()
-        assert board.page.evaluate("heard") == []
-        board.page.evaluate(
-            "voices.push({lang: 'en-US', localService: true});"
-            "speechSynthesis.dispatchEvent(new Event('voiceschanged'))"
-        )
-        hears(board, "en-US: Ines, your turn.")
+        hears(board, "en/red-your-turn")
+        table.act("pop 2", "wait 500ms")
+        hears(board, "cut", "pop.wav", "en/red-has-rolled-2", "en/no-move-without-a-6")
+        table.act("powercut")
+        hears(board, "cut", "cut")
 
 
 def test_a_phone_is_silent_until_it_is_turned_on(browser, tmp_path):
@@ -78,9 +53,22 @@ def test_a_phone_is_silent_until_it_is_turned_on(browser, tmp_path):
         board.expect_text("#volume-shown", "50%")
         assert board.page.evaluate("heard") == []
         board.page.locator("#sound-here").get_by_text("Yes").click()
-        hears(board, "pt-BR: Número 2 para o vermelho.")
+        hears(board, "pt-BR/o-vermelho-tirou-2")
         board.page.reload()
         expect(board.page.locator("#sound-here [aria-pressed=true]")).to_have_text("Yes")
+
+
+def test_a_parent_sets_a_limit_and_the_calm_theme(browser, tmp_path):
+    with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, PHONE) as board:
+        board.open("settings")
+        with board.page.expect_response(lambda it: "max_volume" in (it.request.post_data or "")):
+            board.page.locator("#max-volume").fill("40")
+        assert {cue.volume for cue in table.act(POSITION, "pop 2")["cues"]} == {0.4}
+        with board.page.expect_event("load"):
+            board.press("Calm")
+        expect(board.page.locator("#theme [aria-pressed=true]")).to_have_text("Calm")
+        expect(board.page.locator('[data-legend="lap"]')).to_have_count(1)
+        expect(board.page.locator('[data-legend="chase"]')).to_have_count(0)
 
 
 def test_the_board_has_every_mark_and_a_screen_reader_is_told_the_choices(browser, tmp_path):

@@ -51,7 +51,7 @@ def install(tmp_path, monkeypatch):
 def test_the_page_shows_each_file_as_it_is():
     page = (RECIPES.parent / "recipes.md").read_text(encoding="utf-8")
     files = [path for path in RECIPES.rglob("*.*") if path.suffix in (".py", ".toml")]
-    assert len(files) == 6
+    assert len(files) == 7
     assert [path.name for path in files if f"\n{path.read_text()}```" not in page] == []
 
 

@@ -1,4 +1,4 @@
-"""The real aplay and espeak-ng, into an ALSA device that is a file."""
+"""The real aplay, into an ALSA device that is a file."""
 
 import json
 import os
@@ -10,7 +10,7 @@ import pytest
 
 from support.fake_pi import needs_pi_drivers
 from support.fake_pi_system import pi_system, trouble
-from support.room import FileSpeaker, needs_aplay, needs_espeak
+from support.room import FileSpeaker, needs_aplay
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config, SpeakerSettings
 from troubleboard.host import power
@@ -21,8 +21,15 @@ from troubleboard.sound.alsa import device_name
 from troubleboard.sound.output import Utterance
 from troubleboard.sound.speaker import Speaker
 from troubleboard.store.store import Store
+from troubleboard.themes.theme import theme_named
 
 pytestmark = pytest.mark.posix
+
+THEME = theme_named("default")
+
+
+def utterance(volume):
+    return Utterance("Red is next.", (THEME.recording("en", "Red is next."),), "en", volume)
 
 
 @pytest.fixture
@@ -45,15 +52,14 @@ def opened(folder):
 
 
 @needs_aplay
-@needs_espeak
 def test_a_sentence_is_played_and_one_that_was_hushed_is_not(device, tmp_path):
     with opened(tmp_path) as speaker:
-        speaker.say(Utterance("This has gone stale", "en", 1))
+        speaker.say(utterance(1))
         speaker.hush()
-        speaker.say(quiet := Utterance("Red", "en", 0.01))
+        speaker.say(quiet := utterance(0.01))
         eventually(lambda: quiet.lasts_ms and device.path.stat().st_size > 8000)
         assert device.loud_samples() == 0
-        speaker.say(Utterance("Red", "en", 1))
+        speaker.say(utterance(1))
         eventually(lambda: device.loud_samples() > 1000)
 
 
@@ -63,11 +69,11 @@ def test_a_speaker_may_come_and_go_and_its_lack_is_told_once(device, tmp_path, c
     with opened(tmp_path) as speaker:
 
         def pop():
-            speaker.play("pop", 1)
+            speaker.play(THEME.effects["pop"], 1)
 
         for _ in range(2):
             eventually(lambda: caplog.messages, pop)
-            speaker.say(unheard := Utterance("Red", "en", 1))
+            speaker.say(unheard := utterance(1))
             eventually(lambda it=unheard: it.lasts_ms)
             device.plug(True)
             eventually(device.loud_samples, pop)
@@ -82,12 +88,13 @@ def test_a_speaker_may_come_and_go_and_its_lack_is_told_once(device, tmp_path, c
 def test_one_lack_that_fails_in_two_ways_is_told_once(device, tmp_path, caplog):
     device.plug(False)
     with opened(tmp_path) as speaker:
-        eventually(lambda: caplog.messages, lambda: speaker.play("pop", 1))
+        eventually(lambda: caplog.messages, lambda: speaker.play(THEME.effects["pop"], 1))
         (tmp_path / "alsa.conf").write_text("pcm.default { type no_such_kind }")
         for _ in range(3):
             for wanted in (True, False):
                 eventually(
-                    lambda it=wanted: bool(speaker._stream) == it, lambda: speaker.play("pop", 1)
+                    lambda it=wanted: bool(speaker._stream) == it,
+                    lambda: speaker.play(THEME.effects["pop"], 1),
                 )
     assert len(caplog.messages) == 1
 
@@ -162,11 +169,11 @@ def test_a_usb_speaker_that_comes_late_is_turned_up_and_used(device, tmp_path):
         (system.commands.folder / "aplay").symlink_to(aplay)
         system.commands.add("amixer", 'while read -r line; do echo "$line" >>"$FAKES/log"; done')
         with opened(tmp_path) as speaker:
-            eventually(device.loud_samples, lambda: speaker.play("count1", 1))
+            eventually(device.loud_samples, lambda: speaker.play(THEME.effects["count1"], 1))
             assert system.commands.calls() == []
             for path in ("card1/pcm0p/info", "card1/usbid"):
                 system.write(f"proc/asound/{path}", "")
-            speaker.play("pop", 1)
+            speaker.play(THEME.effects["pop"], 1)
             eventually(lambda: usb.exists() and any(usb.read_bytes()))
         assert system.commands.calls("amixer") == ["amixer --quiet --device=hw:1 --stdin"]
         assert "sset 'PCM' playback 100% unmute" in system.commands.calls()
@@ -178,7 +185,6 @@ def sound_checks(*options):
 
 
 @needs_aplay
-@needs_espeak
 def test_doctor_tries_both_in_silence(device):
     assert sound_checks() == ["ok", "ok"]
     assert (device.path.exists(), device.loud_samples()) == (True, 0)
@@ -189,7 +195,6 @@ def test_doctor_tries_both_in_silence(device):
 
 
 @needs_aplay
-@needs_espeak
 def test_selftest_plays_it(device):
     result = trouble("selftest", "--sim")
     assert (result.exit_code, "a fanfare and a sentence" in result.output) == (0, True)

@@ -13,7 +13,7 @@ from troubleboard.game import events
 from troubleboard.game.game import replay
 from troubleboard.rules import CLASSIC, HouseRules, Position
 from troubleboard.sound.lines import true_lines
-from troubleboard.sound.sentences import sentence_for
+from troubleboard.sound.wording import plainest_words
 
 LENIENT = {
     "a peg on its own START is safe": {"safe_start": False},
@@ -30,6 +30,8 @@ def is_true(reason, board, colour, die, rules, sixes):
     if reason.startswith("No move without a "):
         faces = {int(letter) for letter in reason if letter.isdecimal()}
         return not movable and faces == {face for face in by_face if by_face[face]}
+    if reason == "That number brings no peg out.":
+        return not movable and die not in rules["enter_on"]
     if reason == "No move: that is too far.":
         return movable and not any(is_forward for _, is_forward in ways.values())
     if reason == "No move: your own peg is in the way.":
@@ -68,8 +70,9 @@ def test_every_reason_for_no_move_is_true(thorough):
         rules = CLASSIC._asdict() if seed % 4 == 0 else rules
         for rolled, game in passes(random, colours, HouseRules(**rules)):
             played = replace(view, game=game, history=(rolled,))
-            line = next(true_lines(played, now))
-            reason = sentence_for(line.prompt, played).partition(". ")[2]
+            prompt = next(true_lines(played, now)).prompt
+            prompt.values["remark"] = "first"
+            reason = plainest_words(prompt, played).partition(". ")[2]
             position = game.passed_on
             truth = (position.owners(), rolled.colour, rolled.die, rules, position.sixes)
             assert is_true(reason, *truth), f"{reason} {position} die={rolled.die} {game.rules}"
@@ -98,7 +101,7 @@ def test_nobody_is_told_to_pop_for_a_computer():
     ("language", "sentence"),
     [
         ("en", "Rui in red has sent rui in green Home!"),
-        ("pt-BR", "Agora Rui de vermelho mandou rui de verde para a Base!"),
+        ("pt-BR", "Rui de vermelho pegou rui de verde!"),
     ],
 )
 def test_a_person_with_two_colours_is_told_which(language, sentence):

@@ -11,7 +11,7 @@ from support.chaos import Chaos
 from support.children import Children, catalogue
 from support.page import prefer
 from support.room import Room
-from troubleboard.config.settings import Language
+from troubleboard.config.settings import Config, Language, SpeakerSettings
 from troubleboard.layout.choices import CHOICE_HOLES
 from troubleboard.lights.styles import Role
 from troubleboard.prompts.ranking import LESSONS
@@ -44,10 +44,10 @@ def test_children_hear_nothing_untrue_and_are_led_back(seed, thorough):
         players, rules = model.random_table(random)
         rules |= {"pegs": 2, "enter_on": (1, 6)}
         room.table.play(f"rules {HouseRules(**rules)}")
-        children = Children(room.table, random, players, rules, get_args(Language)[seed % 2])
+        children = Children(room, random, players, rules, get_args(Language)[seed % 2])
         children.play_to_a_win()
         assert len(room.sentences) > 30
-        assert [(at, s) for at, _, s in room.sentences if not children.was_true(s, at)] == []
+        assert children.untrue() == []
         assert all(one[1] <= other[0] for one, other in pairwise(room.sentences))
 
 
@@ -60,6 +60,7 @@ def test_whatever_happens_it_has_words_and_names_no_hole(language, caplog, thoro
             chaos.act()
     assert len(room.sentences) > 20
     assert [s for *_, s in room.sentences if re.search(r"\b(T\d|[RGBY][HF]\d?\b)|None|\{", s)] == []
+    assert all(len(s.cue.recordings) == len(s.utterance.recordings) for s in room.speeches)
     assert "failed" not in caplog.text
 
 
@@ -111,7 +112,7 @@ def test_a_new_roll_cuts_off_the_last_and_its_turn_is_never_called():
 
 def test_it_does_not_nag():
     room = settled()
-    room.hears("pop 2\nwait 15s")
+    room.hears("pop 2\nwait 30s")
     assert room.hears("pop\nwait 3s\n" * 2) == (["Move the red peg first."], ["refusal"] * 2)
     sentences, effects = room.hears("pop\nwait 3s\n" * 3 + "wait 10min")
     assert (sentences, effects) == (["If you are stuck, fetch a grown-up."], ["refusal"] * 3)
@@ -167,15 +168,46 @@ def test_volume_0_is_silence_at_once():
 
 def test_a_sleeping_board_is_silent_and_says_whose_turn_it_is_on_waking():
     room = settled()
+    room.hears("wait 1min")
     assert room.hears("wait 16min\nunplug\nwait 1min") == ([], [])
     assert room.hears("replug\nwait 9s") == (["Red, your turn."], [])
 
 
-def test_it_uses_names_and_the_boards_own_paint():
-    room = settled(f"set colours=yellow,red,green,blue\n{FACING}")
+@pytest.mark.parametrize(("piper", "victim"), [("", "Green"), ("voice.onnx", "Zé {die}")])
+def test_it_uses_the_boards_own_paint_and_names_only_with_an_engine(piper, victim):
+    config = Config(speaker=SpeakerSettings(piper_en=piper))
+    room = Room(f"set colours=yellow,red,green,blue\n{FACING}", config)
     prefer(room.table, {"names.blue": "Zé {die}", "names.red": "🎲"})
-    sentences, _ = room.hears("pop 3\nwait 1s\nlift T8\nplace BH4\nlift T5\nplace T8\nwait 5s")
-    assert {"Yellow has rolled 3.", "Yellow has sent Zé {die} Home!"} <= set(sentences)
+    room.hears("pop 3\nwait 1s\nlift T8\nplace BH4\nlift T5\nplace T8\nwait 5s")
+    cues = {speech.cue.sentence: speech.cue.recordings for speech in room.speeches}
+    assert "Yellow has rolled 3." in cues
+    assert cues[f"Yellow has sent {victim} Home!"] == ("en/yellow-has-sent-green-home",)
+
+
+def test_the_choosers_volume_steps_down_and_stays_under_the_limit():
+    room = Room(f"set volume=1 max_volume=0.8\n{FACING}\nwait 1s")
+    assert {speech.utterance.volume for speech in room.speeches} == {0.8}
+    choose = "hold 3.2s\nlift RH1\nplace T16\nwait 4s\npop\nwait 4s\nlift T16\nplace RH1\nwait 9s"
+    steps = []
+    for _ in range(5):
+        sentences, _ = room.hears(choose)
+        question = next(sentence for sentence in sentences if "?" in sentence).partition("?")[0]
+        steps.append((question, room.table.stage.state()["settings"]["sound.volume"]))
+    down = "Turn the volume down"
+    assert steps[:3] == [(down, "0.6"), (down, "0.4"), (down, "0.2")]
+    assert steps[3:] == [("Turn the sound off", "0.0"), ("Turn the sound on", "0.6")]
+
+
+def test_a_muted_board_voices_its_chooser_softly_and_nothing_else():
+    room = Room(f"set volume=0\n{FACING}")
+    sentences, _ = room.hears("hold 3.2s\nlift RH1\nplace T9\nwait 5s\npop\nwait 20s")
+    assert sentences[-2:] == [
+        "Make the next game a quick one? Press the dome for yes.",
+        "The next game is a quick one.",
+    ]
+    assert {speech.utterance.volume for speech in room.speeches} == {0.25}
+    assert room.hears("lift T9\nplace RH1\nwait 1s\npop 2\nwait 9s") == ([], [])
+    assert Room(f"set max_volume=0\n{FACING}").hears("hold 3.2s\nwait 5s") == ([], [])
 
 
 def test_after_a_power_cut_it_says_where_the_game_stands():
@@ -184,7 +216,7 @@ def test_after_a_power_cut_it_says_where_the_game_stands():
 
 
 def test_a_script_hears_accents_however_they_are_saved_and_says_what_it_heard_instead():
-    Replay().play(f"set language=pt-BR\n{FACING}\npop 2\nhear NU\u0301MERO 2")
+    Replay().play(f"set language=pt-BR\n{FACING}\npop 2\nhear ESTA\u0301 BRILHANDO")
     with pytest.raises(AssertionError, match=r"hear 'Blue has', but heard: .*blink white"):
         Replay().play(f"{FACING}\npop 2\nhear Blue has")
 

@@ -60,6 +60,7 @@ def deaf_watcher(port):
 
 class Served:
     calibration = None
+    theme = "default"
 
     def __init__(self, folder, simulator, port=0, needs_pairing=False):
         listener = listen("127.0.0.1", port)
@@ -85,7 +86,8 @@ class Served:
         connection = HTTPConnection("127.0.0.1", self.port, timeout=30)
         connection.request("GET" if body is None else "POST", path, body, headers or {})
         response = connection.getresponse()
-        response.text = response.read().decode()
+        response.body = response.read()
+        response.text = response.body.decode(errors="replace")
         connection.close()
         return response
 
@@ -178,6 +180,11 @@ class VirtualTable(Served):
     def view(self):
         with self._lock:
             return self._seen().view()
+
+    @property
+    def theme(self):
+        with self._lock:
+            return self._seen().theme
 
     def is_asleep(self):
         with self._lock:

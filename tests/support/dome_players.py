@@ -87,7 +87,9 @@ class DomePlayers(Family):
         """Once all is still, the lights on the track and in Finish are the pegs, and no more."""
         state = self.table.play("wait 1.9s")
         if not state["celebrating"]:
-            lit = {h: colour_of_light(glow) for h, glow in state["glow"].items() if h[0] != "P"}
+            # White is no peg. It shows the way to a win.
+            coloured = {h: glow for h, glow in state["glow"].items() if min(glow) < max(glow)}
+            lit = {h: colour_of_light(glow) for h, glow in coloured.items() if h[0] != "P"}
             assert {hole: colour for hole, colour in lit.items() if hole[1] != "H"} == board
 
     def play_a_game(self):

@@ -6,29 +6,39 @@ from array import array
 import pytest
 
 from troubleboard.sim.script.replay import Replay
+from troubleboard.themes.theme import theme_named
 
-needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not on PATH")
+EFFECT_NAMES = {sound: name for name, sound in theme_named("default").effects.items()}
+
 needs_aplay = pytest.mark.skipif(not shutil.which("aplay"), reason="aplay is not on PATH")
 
 
 class Room:
-    """A table, and what it has played. `sentences` has each one's start, end and words."""
+    """A table, and what it has played. `sentences` has each one's start, end and plainest words."""
 
-    def __init__(self, script="", config=None):
-        self.effects, self.sentences = [], []
-        self.table = Replay(config, output=lambda: self)
+    def __init__(self, script="", config=None, **options):
+        self.sounds, self.effects, self.speeches, self.sentences, self.cut = [], [], [], [], []
+        self.table = Replay(config, output=lambda: self, **options)
         self.table.play(script)
 
+    @property
+    def is_quiet(self):
+        return not self.sentences or self.table.stage.now > self.sentences[-1][1] + 250
+
     def play(self, effect, volume):
-        self.effects.append(effect)
+        self.sounds.append(effect)
+        self.effects.append(EFFECT_NAMES.get(effect))
 
     def say(self, utterance):
         utterance.go_unheard()
-        now = self.table.stage.now
-        self.sentences.append([now, now + utterance.lasts_ms, utterance.text])
+        now, speech = self.table.stage.now, self.table.stage.host.sound.narrator.speech
+        self.speeches.append(speech)
+        self.sentences.append([now, now + utterance.lasts_ms, speech.plainest])
 
     def hush(self):
-        self.sentences[-1][1] = min(self.sentences[-1][1], self.table.stage.now)
+        if self.table.stage.now < self.sentences[-1][1]:
+            self.sentences[-1][1] = self.table.stage.now
+            self.cut.append(self.speeches[-1])
 
     def hears(self, script):
         """What is said and played during a script."""

@@ -7,7 +7,7 @@ set -euo pipefail
 suite=$1 folder=$2
 root=$folder/root native=$folder/native
 packages=systemd-sysv,udev,dbus,polkitd,python3-venv,sudo,passwd,kmod,procps,less,nano
-packages+=,gcc,libc6-dev,python3-dev,alsa-utils,espeak-ng
+packages+=,gcc,libc6-dev,python3-dev,alsa-utils
 
 rm -rf --one-file-system "$root" "$native" "$folder/initrd"
 mkdir -p "$root"/usr/{bin,sbin,lib}

@@ -1,29 +1,35 @@
 import json
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import troubleboard.web
 from troubleboard.lights import styles
 from troubleboard.prompts import catalogues
+from troubleboard.prompts.sentences import values_used_by
 from troubleboard.table.notices import Refusal
-from troubleboard.web.assets import list_assets
+from troubleboard.themes.theme import theme_named
+from troubleboard.web.assets import board_json
 
 PAGE = Path(troubleboard.web.__file__).with_name("page")
 CATALOGUES = {file.stem: json.loads(file.read_bytes()) for file in catalogues.FOLDER.glob("*.json")}
 ENGLISH = CATALOGUES["en"]
 
 
-def blanks(entry):
-    text = entry if isinstance(entry, str) else entry["other"]
-    return set(re.findall(r"\{(\w+)\}", text))
+def blanks(key, entry):
+    """The voice may use each value in the form that its language needs."""
+    texts = [entry] if isinstance(entry, str) else entry
+    if key.startswith("say."):
+        return values_used_by(texts)
+    return set(re.findall(r"\{(\w+)\}", entry if isinstance(entry, str) else entry["other"]))
 
 
 @pytest.mark.parametrize("language", sorted(CATALOGUES.keys() - {"en"}))
 def test_a_catalogue_has_every_entry_with_the_same_blanks(language):
-    found = {key: blanks(entry) for key, entry in CATALOGUES[language].items()}
-    assert found == {key: blanks(entry) for key, entry in ENGLISH.items()}
+    found = {key: blanks(key, entry) for key, entry in CATALOGUES[language].items()}
+    assert found == {key: blanks(key, entry) for key, entry in ENGLISH.items()}
 
 
 def test_every_entry_that_the_page_names_exists():
@@ -44,7 +50,7 @@ def test_every_refusal_has_words():
 
 
 def test_every_house_rule_has_words():
-    board = json.loads(list_assets(simulator=False)["/board.json"].read())
+    board = json.loads(board_json(False, "default"))
     for option, words in board["options"].items():
         assert {f"rules.{option}", *(f"inForce.{option}.{word}" for word in words)} <= {*ENGLISH}
     assert board["usualMinutes"].keys() == board["presets"].keys()
@@ -52,14 +58,17 @@ def test_every_house_rule_has_words():
 
 
 def test_every_light_is_in_the_legend_and_has_words():
-    board = json.loads(list_assets(simulator=False)["/board.json"].read())
+    board = json.loads(board_json(False, "default"))
     legend = board["holeLights"] | board["dieLights"]
-    effects = [style for style in vars(styles).values() if isinstance(style, styles.Style)]
-    assert len(legend) == len(styles.ROLE_STYLES) + len(effects)
+    assert (
+        legend.keys()
+        == {*get_args(styles.StyleName)}
+        == theme_named("default").lights.styles.keys()
+    )
     explained = {key.removeprefix("light.") for key in ENGLISH if key.startswith("light.")}
     assert explained == {*legend, "not_best"}
 
 
 def test_portuguese_has_a_plural_zero():
     for entry in CATALOGUES["pt-BR"].values():
-        assert isinstance(entry, str) or entry["0"] == entry["other"]
+        assert not isinstance(entry, dict) or entry["0"] == entry["other"]

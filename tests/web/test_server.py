@@ -12,8 +12,9 @@ import pytest
 from support.browser_table import EMPTY_BOARD, ServedTable, VirtualTable
 from troubleboard.layout.geometry import HOLE_PLACES
 from troubleboard.sim.script.parsing import ScriptError
-from troubleboard.sound.effects import EFFECTS, effect_clip
 from troubleboard.store.errors import StoreError
+from troubleboard.themes.sounds import samples_of
+from troubleboard.themes.theme import theme_named
 from troubleboard.web import controls, site
 from troubleboard.web.guard import is_own_host
 from troubleboard.web.streams import Feed
@@ -200,10 +201,10 @@ def test_watchers_share_one_poll_and_a_stuck_one_only_misses_frames(table, monke
 
 def test_the_pages_effects_are_the_speakers(tmp_path):
     with VirtualTable(tmp_path) as table:
-        for name in EFFECTS:
+        for name, sound in theme_named("default").effects.items():
             with build_opener(ProxyHandler({})).open(f"{table.url}sounds/{name}.wav") as reply:
                 file = wave.Wave_read(io.BytesIO(reply.read()))
-            assert file.readframes(file.getnframes()) == effect_clip(name).tobytes()
+            assert file.readframes(file.getnframes()) == samples_of(sound).tobytes()
 
 
 def test_a_file_that_has_gone_since_the_start_is_explained(tmp_path, monkeypatch):

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from troubleboard.api.notice_log import NoticeLog
 from troubleboard.api.state import SimState, State, describe, swapped_holes
+from troubleboard.config.settings import Look
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.loop import Mailbox
 from troubleboard.daemon.recorder import Recording
@@ -100,6 +101,11 @@ class Remote(Listener):
         if snapshot.sim and not snapshot.sim["powered"]:
             raise UnavailableError.power_off()
         return snapshot.view
+
+    @property
+    def theme(self) -> str:
+        """The theme's name, as it last stood. The page's own files must load in any outage."""
+        return (self._newest[-1][1].view.settings.lights if self._newest else Look()).theme
 
     def is_asleep(self) -> bool:
         """Whether the lights are out. Ask only once `view` has answered."""

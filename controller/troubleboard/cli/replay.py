@@ -20,7 +20,8 @@ from troubleboard.config.settings import Config
 from troubleboard.rules import HouseRules
 from troubleboard.sim.script.parsing import read_script
 from troubleboard.sim.script.replay import Replay
-from troubleboard.sound.output import Output, SoundError
+from troubleboard.sound.output import Output
+from troubleboard.themes.sounds import SoundError
 
 
 @click.command()

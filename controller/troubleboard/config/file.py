@@ -2,6 +2,7 @@
 
 import logging
 import re
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
@@ -73,7 +74,7 @@ def read_limited(path: Path) -> bytes:
 
 
 def with_toml(config: Config, data: bytes, is_wiring_named: bool = False) -> Config:
-    sections = _tidied(_parse(_lines(data)))
+    sections = _tidied(parse_toml(data))
     # The wiring goes first, since its name brings settings that the other sections may override.
     for section, table in sorted(sections.items(), key=lambda item: item[0] != "wiring"):
         if not isinstance(table, dict):
@@ -143,9 +144,9 @@ def _lines(data: bytes) -> list[str]:
     return lines
 
 
-def _parse(lines: list[str]) -> dict[str, object]:
-    import tomllib
-
+def parse_toml(data: bytes) -> dict[str, object]:
+    """Raises InputError."""
+    lines = _lines(data)
     text = "\n".join(lines) + "\n"
     try:
         try:

@@ -57,6 +57,7 @@ class Look(Struct, frozen=True):
     budget_ma: Annotated[int, Meta(ge=150, le=5000)] = 900
     pixel_ma: Annotated[int, Meta(ge=5, le=100)] = WS2812B_MA  # one pixel's, at full white
     palette: Literal["standard", "colour-blind"] = "standard"
+    theme: Annotated[str, Meta(max_length=1000)] = "default"  # a built-in one, or a folder
     hints: Hints = "legal"
     # The paint at each seat, clockwise from the one whose START is T0.
     colours: tuple[Colour, Colour, Colour, Colour] = ("red", "green", "blue", "yellow")
@@ -71,8 +72,13 @@ class Look(Struct, frozen=True):
 
 class SoundSettings(Struct, frozen=True):
     volume: Annotated[float, Meta(ge=0, le=1)] = 0.75
-    voice: Literal["all", "help", "off"] = "all"
+    max_volume: Annotated[float, Meta(ge=0, le=1)] = 1.0
+    voice: Literal["counting", "all", "help", "off"] = "all"
     language: Language = "en"
+
+    @property
+    def limited_volume(self) -> float:
+        return min(self.volume, self.max_volume)
 
 
 class Names(Struct, frozen=True):
@@ -206,7 +212,7 @@ class SpeakerSettings(Struct, frozen=True):
     piper_pt_br: str = ""
 
     def piper_voice(self, language: Language) -> str:
-        """The path of a voice's model, or nothing for espeak-ng."""
+        """The path of a voice's model, or nothing for the recorded voice."""
         return {"en": self.piper_en, "pt-BR": self.piper_pt_br}.get(language, "")
 
 

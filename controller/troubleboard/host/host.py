@@ -24,6 +24,7 @@ from troubleboard.table.commands import TakeSeats
 from troubleboard.table.listener import Listener
 from troubleboard.table.memory import Typed
 from troubleboard.table.table import Table
+from troubleboard.themes.theme import theme_named
 
 _log = logging.getLogger(__name__)
 
@@ -45,7 +46,7 @@ class Host:
         real_time: bool = False,
     ) -> None:
         self.config, self.typed, self.real_time = config, Typed(typed or {}), real_time
-        self.sound, self.notices = SoundListener(output), NoticeLog()
+        self.sound, self.notices = SoundListener(config.speaker, output), NoticeLog()
         self.listeners: list[Listener] = [self.sound, self.notices]
         log_missing_sensors(config)
         self.own_players = OwnPlayers()
@@ -68,7 +69,9 @@ class Host:
         explain = partial(log_bad_scan, config)
         scanner = Scanner(board, config.for_play.wiring, table.view.full, table.now, explain)
         daemon = Daemon(table, scanner, listeners, dice)
-        self.lights = LightsListener(board.show, config.wiring.lights)
+        self.lights = LightsListener(
+            board.show, config.wiring.lights, lambda name: theme_named(name).lights
+        )
         # The lights are the most urgent, and so come first.
         listeners.add(self.lights, *self.listeners, LogListener())
         if store:  # A recording holds the answers of these two.

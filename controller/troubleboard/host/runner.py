@@ -18,6 +18,7 @@ from troubleboard.host.power import PowerListener
 from troubleboard.sound.output import Output
 from troubleboard.store.store import Store
 from troubleboard.table.view import View
+from troubleboard.themes.theme import theme_named
 
 
 class Runner:
@@ -57,6 +58,6 @@ class Runner:
         from troubleboard.sound.speaker import Speaker
         from troubleboard.sound.voices import cache_folder
 
-        return self._opened.enter_context(
-            closing(Speaker(self._host.config.speaker, cache_folder()))
-        )
+        effects = theme_named(self.daemon.table.view.settings.lights.theme).effects.values()
+        speaker = Speaker(self._host.config.speaker, cache_folder(), effects)
+        return self._opened.enter_context(closing(speaker))

@@ -6,9 +6,8 @@ from typing import Final
 
 from troubleboard.config.settings import Look
 from troubleboard.layout.wiring import UNUSED, WS2812B_MA
-from troubleboard.lights.roles import Light
-from troubleboard.lights.scene import Glow, Scene
-from troubleboard.lights.styles import NOT_BEST, PALETTES, WHITE, Tint
+from troubleboard.lights.roles import Light, Lights
+from troubleboard.lights.styles import NOT_BEST, LightTheme, Tint
 
 Pixel = tuple[int, int, int]
 
@@ -55,21 +54,20 @@ _hue_of: Final = lru_cache(maxsize=64)(Hue)
 class _Cycle(dict[int, Pixel]):
     """One glow's pixel at each moment of its period, worked out when it is first wanted."""
 
-    def __init__(self, look: Look, dimmed: float, glow: Glow | Light) -> None:
-        style, colour = glow.style, glow.colour
-        own = PALETTES[look.palette][look.paint(colour)] if colour else None
-        tint = (own if style.prefers_colour else None) or style.tint or own or WHITE
-        self.hue = _hue_of(tint, look.gamma)
+    def __init__(self, look: Look, theme: LightTheme, dimmed: float, glow: Light) -> None:
+        self.style = style = theme.styles[glow.role]
+        name = style.colour or (look.paint(glow.colour) if glow.colour else style.for_nobody)
+        self.hue = _hue_of(theme.palettes[look.palette][name], look.gamma)
         self._look, self._glow = look, glow
         self._dimmed = dimmed * NOT_BEST if glow.not_best else dimmed
         # A rhythm that would dip under its hue's lowest step is lifted whole, and so still shows.
         self._lift = max(self.hue.lowest - self._step(style.low), 0)
 
     def at(self, now: int) -> Pixel:
-        return self[max(now - self._glow.since, 0) % self._glow.style.period_ms]
+        return self[max(now - self._glow.since, 0) % self.style.period_ms]
 
     def __missing__(self, moment: int) -> Pixel:
-        style = self._glow.style
+        style = self.style
         phase = (moment / style.period_ms - self._glow.order * style.stagger) % 1
         self[moment] = self.hue[round(self._step(style.level(phase)) + self._lift)]
         return self[moment]
@@ -82,19 +80,21 @@ class _Cycle(dict[int, Pixel]):
 class Painter:
     """Draws scenes on a strip, whose names `lights` gives in wire order."""
 
-    def __init__(self, lights: Sequence[str], look: Look, dimmed: float = 1) -> None:
-        self.look, self.dimmed = look, dimmed
+    def __init__(
+        self, lights: Sequence[str], look: Look, theme: LightTheme, dimmed: float = 1
+    ) -> None:
+        self.look, self.styles, self.dimmed = look, theme.styles, dimmed
         self._spare = spare_levels(look, len(lights))
-        self._cycle_of = lru_cache(_MOST_CYCLES)(partial(_Cycle, look, dimmed))
+        self._cycle_of = lru_cache(_MOST_CYCLES)(partial(_Cycle, look, theme, dimmed))
         self._places: dict[str, list[int]] = {name: [] for name in lights}
         for place, name in enumerate(lights):
             self._places[name].append(place)
         self._frame, self._levels = [BLACK] * len(lights), 0
-        self._scene: Scene = {}
+        self._scene: Lights = {}
         self._pulsing: dict[str, _Cycle] = {}  # those of its lights that have a rhythm
         self._drawn_at = 0
 
-    def draw(self, scene: Scene, now: int) -> list[Pixel]:
+    def draw(self, scene: Lights, now: int) -> list[Pixel]:
         """Only what differs from the last scene, or has a rhythm that has moved on, is painted."""
         last, has_moved_on = self._scene, now != self._drawn_at
         self._scene, self._drawn_at = scene, now
@@ -109,10 +109,10 @@ class Painter:
             self._paint(name, cycle.at(now))
         return self._frame.copy() if self._levels <= self._spare else self._limited()
 
-    def _begin(self, name: str, glow: Glow | Light, now: int) -> None:
+    def _begin(self, name: str, glow: Light, now: int) -> None:
         cycle = self._pulsing[name] = self._cycle_of(glow)
         self._paint(name, cycle.at(now))
-        if glow.style.low == glow.style.high:
+        if cycle.style.low == cycle.style.high:
             del self._pulsing[name]
 
     def _paint(self, name: str, pixel: Pixel) -> None:
@@ -131,6 +131,9 @@ class Painter:
         scale, frame = max(self._spare - kept, 0) / self._levels, self._frame.copy()
         for place, hue in hues.items():
             frame[place] = hue[int(max(frame[place]) * scale)]
+        if (levels := sum(map(sum, frame))) > self._spare:  # The colours must give way too.
+            scale = self._spare / levels
+            return [(int(r * scale), int(g * scale), int(b * scale)) for r, g, b in frame]
         return frame
 
 

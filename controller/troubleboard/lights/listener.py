@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from troubleboard.config.settings import Look
 from troubleboard.config.times import NEVER
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import BLACK, Painter, Pixel
-from troubleboard.lights.roles import assign_roles
-from troubleboard.lights.scene import Scene, changes_at, compose
-from troubleboard.lights.styles import DIMMED
+from troubleboard.lights.roles import Lights, assign_roles
+from troubleboard.lights.scene import changes_at, compose
+from troubleboard.lights.styles import DIMMED, LightTheme
 from troubleboard.table.listener import Listener
 from troubleboard.table.view import View
 
@@ -24,8 +23,13 @@ class LightsListener(Listener):
 
     only_draws = True
 
-    def __init__(self, show: Callable[[Sequence[Pixel]], None], lights: tuple[str, ...]) -> None:
-        self._show = show
+    def __init__(
+        self,
+        show: Callable[[Sequence[Pixel]], None],
+        lights: tuple[str, ...],
+        theme_named: Callable[[str], LightTheme],
+    ) -> None:
+        self._show, self._theme_named = show, theme_named
         self.rewire(lights)
 
     def rewire(self, lights: tuple[str, ...]) -> None:
@@ -34,9 +38,9 @@ class LightsListener(Listener):
         self._names = lights
         self._has_pips = set(PIPS) <= set(lights)
         self._view: View | None = None
-        self._scene: Scene = {}
+        self._scene: Lights = {}
         self._scene_changes_at = NEVER
-        self._painter = Painter(lights, Look())
+        self._painter: Painter | None = None
         self._rhythm_at = self._sent_at = NEVER
 
     def see(self, view: View, now: int) -> int:
@@ -53,8 +57,10 @@ class LightsListener(Listener):
 
     def _draw(self, view: View, is_urgent: bool, is_due: bool, now: int) -> None:
         look, dimmed = view.settings.lights, DIMMED if now >= view.dims_at else 1
-        if self._painter.look is not look or self._painter.dimmed != dimmed:
-            self._painter, is_due = Painter(self._names, look, dimmed), True
+        painter = self._painter
+        if not painter or painter.look is not look or painter.dimmed != dimmed:
+            painter = Painter(self._names, look, self._theme_named(look.theme), dimmed)
+            self._painter, is_due = painter, True
         if is_due:
             self._rhythm_at = now
         if view is not self._view:
@@ -65,9 +71,9 @@ class LightsListener(Listener):
                 return
             self._scene = {}
         elif now >= self._scene_changes_at:
-            self._scene = compose(view, assign_roles(view), self._has_pips, now)
-            self._scene_changes_at = changes_at(view, now)
-        frame = self._painter.draw(self._scene, self._rhythm_at)
+            self._scene = compose(view, assign_roles(view), painter.styles, self._has_pips, now)
+            self._scene_changes_at = changes_at(view, painter.styles, now)
+        frame = painter.draw(self._scene, self._rhythm_at)
         if is_urgent or must_resend or frame != self.frame:
             self.frame, self._sent_at = frame, now
             self._show(frame)

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from troubleboard.game.game import Game
-from troubleboard.lights.styles import ROLE_STYLES, Role, Style
+from troubleboard.lights.styles import Role, StyleName
 from troubleboard.referee.faults import Outage
 from troubleboard.referee.pictures import Difference
 from troubleboard.rules import COLOURS, HOLES, Colour, Move, side_of
@@ -17,15 +17,13 @@ from troubleboard.table.view import View
 
 
 class Light(NamedTuple):
-    role: Role
+    """What one light is doing. `role` names its style, which the theme has."""
+
+    role: StyleName
     colour: Colour | None = None
     order: int = 0
     not_best: bool = False
     since: int = 0  # A role's rhythm keeps time with the clock.
-
-    @property
-    def style(self) -> Style:
-        return ROLE_STYLES[self.role]
 
 
 Lights = dict[str, Light]

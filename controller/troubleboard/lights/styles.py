@@ -1,13 +1,14 @@
-"""Every colour and rhythm on the board. Levels are as the eye sees them, from 0 to 1."""
+"""What a theme says of the lights: colours and rhythms. Levels are as the eye sees them, 0 to 1."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from colorsys import rgb_to_hsv
 from dataclasses import dataclass
-from math import cos, tau
-from typing import Final, Literal
-
-from troubleboard.rules import Colour
+from typing import Final, Literal, NamedTuple
 
 Tint = tuple[float, float, float]
+ColourName = Literal["red", "green", "blue", "yellow", "white", "orange", "pink", "turquoise"]
+Palette = Mapping[ColourName, Tint]
+
 Role = Literal[
     "win",
     "lift",
@@ -23,138 +24,84 @@ Role = Literal[
     "light",
     "peg",
 ]
+PassingLight = Literal["travelling", "trail", "cannot_move", "counted_out"]
+Flourish = Literal["captured", "chase", "sparkle", "near_miss", "winning_hole", "countdown", "lap"]
+DieLight = Literal[
+    "waiting",
+    "tumbling",
+    "fresh",
+    "six",
+    "spent",
+    "no_move",
+    "refused",
+    "hold",
+    "long_hold",
+    "no_link",
+]
+StyleName = Literal[Role, PassingLight, Flourish, DieLight]
 
-WHITE: Final[Tint] = (1, 1, 1)
-MAGENTA: Final[Tint] = (1, 0, 0.75)
-AMBER: Final[Tint] = (1, 0.55, 0)
-CYAN: Final[Tint] = (0, 1, 1)
+# With the coach on, the moves that it would not make keep this much of their light. So do the
+# choices that are neither selected nor in force.
+NOT_BEST: Final = 0.55
+DIMMED: Final = 0.5
+MOST_FLASHES_A_SECOND: Final = 3
 
-PALETTES: Final[Mapping[str, Mapping[Colour, Tint]]] = {
-    "standard": {
-        "red": (1, 0, 0),
-        "green": (0, 1, 0),
-        "blue": (0, 0.3, 1),
-        "yellow": (1, 0.85, 0),
-    },
-    # Apart in lightness and along the blue-yellow axis, which red-green deficiencies keep.
-    "colour-blind": {
-        "red": (0.85, 0.25, 0),
-        "green": (0.45, 1, 0.95),
-        "blue": (0, 0.1, 1),
-        "yellow": (1, 0.95, 0.2),
-    },
+# The hue, in degrees, up to which each name holds.
+_HUES: Final[Mapping[int, ColourName]] = {
+    12: "red",
+    42: "orange",
+    70: "yellow",
+    155: "green",
+    195: "turquoise",
+    265: "blue",
+    345: "pink",
+    360: "red",
 }
-
-
-def steady(phase: float) -> float:
-    return 1
-
-
-def breathe(phase: float) -> float:
-    return (1 + cos(tau * phase)) / 2
-
-
-def blink(phase: float) -> float:
-    return 1 if phase < 0.6 else 0
-
-
-def drain(phase: float) -> float:
-    return 1 - phase
-
-
-def fill(phase: float) -> float:
-    return phase
-
-
-def heartbeat(phase: float) -> float:
-    return breathe(phase * 2.5 + 0.5) if phase < 0.8 else 0
-
-
-def comet(phase: float) -> float:
-    return (1 - phase) ** 2
+_PALEST_COLOUR: Final = 0.25
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Style:
     """A rhythm between two levels. `stagger` delays each next hole by that part of a period."""
 
-    rhythm: Callable[[float], float]
+    rhythm: tuple[float, ...]  # from the start of a period to its end, in equal steps
     period_ms: int
     low: float
     high: float
-    tint: Tint | None = None  # None: the colour of the player concerned
+    colour: ColourName | None = None  # None: that of the player concerned
+    for_nobody: ColourName = "white"  # the colour when no player is concerned
     stagger: float = 0
-    prefers_colour: bool = False  # `tint` is only for when no player is concerned
 
     def level(self, phase: float) -> float:
-        return self.low + (self.high - self.low) * self.rhythm(phase)
+        step, part = divmod(phase * (len(self.rhythm) - 1), 1)
+        this, following = (*self.rhythm, 0)[int(step) : int(step) + 2]
+        return self.low + (self.high - self.low) * (this + part * (following - this))
+
+    @property
+    def flashes_too_often(self) -> bool:
+        """Whether some second holds too many peaks."""
+        step_ms = self.period_ms / (len(self.rhythm) - 1)
+        peaks, last, is_rising = [], self.rhythm[-1], False
+        # As many periods as would have too many peaks if each had one, and two for the ends.
+        for period in range(MOST_FLASHES_A_SECOND + 3):
+            for step, level in enumerate(self.rhythm):
+                if is_rising and level < last:
+                    peaks.append(period * self.period_ms + max(step - 1, 0) * step_ms)
+                last, is_rising = level, is_rising if level == last else level > last
+        pairs = zip(peaks, peaks[MOST_FLASHES_A_SECOND:], strict=False)
+        return self.low != self.high and any(later - first < 1000 for first, later in pairs)
 
 
-# No period is under 400 ms for each peak: nothing may flash more than three times a second.
-ROLE_STYLES: Final[Mapping[Role, Style]] = {
-    "win": Style(comet, 1000, 0.25, 1, stagger=1 / 7),
-    "lift": Style(drain, 500, 0.25, 1, tint=AMBER),
-    "place": Style(fill, 700, 0.3, 1),
-    "capture": Style(heartbeat, 1100, 0.4, 1, tint=MAGENTA),
-    "target": Style(blink, 800, 0.5, 1, tint=WHITE),
-    "movable": Style(breathe, 1200, 0.55, 1),
-    "choice": Style(heartbeat, 2400, 0.7, 1, tint=CYAN),
-    "path": Style(comet, 1200, 0.25, 0.6, tint=WHITE, stagger=1 / 8),
-    "check": Style(breathe, 600, 0.3, 0.8),
-    "fault": Style(blink, 3000, 0.2, 0.45, tint=AMBER, prefers_colour=True),
-    "turn": Style(comet, 1000, 0.4, 1, stagger=1 / 4),
-    # The only bright light that holds still, and so is no hint and no fix in any palette.
-    "light": Style(steady, 1000, 0.8, 0.8),
-    "peg": Style(steady, 1000, 0.3, 0.3),
-}
+Styles = Mapping[StyleName, Style]
 
-# With the coach on, the moves that it would not make keep this much of their light. So do the
-# choices that are neither selected nor in force.
-NOT_BEST: Final = 0.55
 
-DIE_TUMBLING: Final = Style(comet, 400, 0.2, 1, tint=WHITE, stagger=1 / 6)
-DIE_FRESH: Final = Style(steady, 1000, 1, 1)
-DIE_SPENT: Final = Style(steady, 1000, 0.5, 0.5)
-DIE_COUNTED_OUT: Final = Style(drain, 2400, 0.55, 1, tint=CYAN, stagger=1 / 8)
-DIE_FRESH_MS: Final = 2500
+class LightTheme(NamedTuple):
+    palettes: Mapping[str, Palette]
+    styles: Styles
 
-NO_MOVE: Final = Style(drain, 600, 0.2, 0.9, tint=AMBER)
-CANNOT_MOVE: Final = Style(drain, 600, 0.2, 0.9)
-NO_MOVE_MS: Final = 1800
 
-# Two beats answer a pop that does not roll.
-REFUSED: Final = Style(blink, 500, 0.2, 1, tint=MAGENTA)
-
-CAPTURE_FLASH: Final = Style(drain, 800, 0.3, 1, tint=WHITE)
-
-# A light peg as it comes into each hole, and the glow that it leaves there.
-TRAVELLING: Final = Style(drain, 400, 0.8, 1)
-TRAIL: Final = Style(drain, 400, 0.2, 0.7)
-
-HOLD: Final = Style(steady, 1000, 0.8, 0.8, tint=WHITE)
-LONG_HOLD: Final = Style(steady, 1000, 1, 1, tint=AMBER)
-
-DIMMED: Final = 0.5
-
-NO_LINK: Final = Style(breathe, 2000, 0.2, 0.7, tint=AMBER)
-WAITING_FOR_A_GAME: Final = Style(breathe, 4000, 0.2, 0.5, tint=WHITE)
-
-# The page's legend is drawn from these, under these names.
-EFFECT_STYLES: Final[Mapping[str, Style]] = {
-    "captured": CAPTURE_FLASH,
-    "travelling": TRAVELLING,
-    "trail": TRAIL,
-    "cannot_move": CANNOT_MOVE,
-    "counted_out": DIE_COUNTED_OUT,
-}
-DIE_STYLES: Final[Mapping[str, Style]] = {
-    "waiting": WAITING_FOR_A_GAME,
-    "tumbling": DIE_TUMBLING,
-    "fresh": DIE_FRESH,
-    "spent": DIE_SPENT,
-    "no_move": NO_MOVE,
-    "refused": REFUSED,
-    "hold": HOLD,
-    "long_hold": LONG_HOLD,
-    "no_link": NO_LINK,
-}
+def name_of(tint: Tint) -> ColourName:
+    """What somebody who sees every colour would call it."""
+    hue, saturation, _ = rgb_to_hsv(*tint)
+    names = (name for limit, name in _HUES.items() if 360 * hue < limit)
+    return next(names) if saturation > _PALEST_COLOUR else "white"

@@ -3,7 +3,7 @@
 This is the one module of the package that reads a file.
 """
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Final
@@ -11,31 +11,19 @@ from typing import Final
 import msgspec
 
 FOLDER: Final = Path(__file__).with_name("messages")
-_SPOKEN: Final = ("say.", "colour.", "peg.", "pegs.", "barred.")
+_SHARED_WITH_THE_PAGE: Final = ("colour.", "peg.", "pegs.", "barred.")
 
-
-class Catalogue:
-    """The entries of one language that the voice uses. English fills any gaps."""
-
-    def __init__(self, language: str) -> None:
-        self._entries = _spoken_entries("en") | _spoken_entries(language)
-
-    def __contains__(self, key: str) -> bool:
-        return key in self._entries
-
-    def __getitem__(self, key: str) -> str:
-        return self._entries[key]
-
-    def listed(self, items: Iterable[object], joint: str = "say.and") -> str:
-        *others, last = map(str, items)
-        return self[joint].format(others=", ".join(others), last=last) if others else last
+# The wordings of each of the voice's entries, by its key less "say.". The plainest comes first.
+Catalogue = Mapping[str, Sequence[str]]
 
 
 @cache
 def load_catalogue(language: str) -> Catalogue:
-    return Catalogue(language)
-
-
-def _spoken_entries(language: str) -> dict[str, str]:
+    """English fills any gaps."""
     entries = msgspec.json.decode((FOLDER / f"{language}.json").read_text("utf-8-sig"))
-    return {key: text for key, text in entries.items() if key.startswith(_SPOKEN)}
+    own = {
+        key.removeprefix("say."): [wordings] if isinstance(wordings, str) else wordings
+        for key, wordings in entries.items()
+        if key.startswith(("say.", *_SHARED_WITH_THE_PAGE))
+    }
+    return own if language == "en" else {**load_catalogue("en"), **own}

@@ -32,6 +32,7 @@ def chosen_prompts(view: View, chosen: LastChoice) -> Iterator[Prompt]:
     outcomes = {
         "quick": "quick" if is_quick(view.settings.rules) else "full",
         "hints": f"hints.{view.settings.lights.hints}",
+        "volume": "volume" if view.settings.sound.volume else "mute",
     }
     values: Values = {"seat": parse_colour(seat)} if seat else {}
     yield Prompt(f"chosen.{outcomes.get(choice, choice)}", values, "chosen", chosen.at)
@@ -43,6 +44,8 @@ def _outcome_of(choice: str, settings: TableSettings) -> str:
             return "full"
         case "hints":
             return f"hints.{settings_for(choice, settings, settings)[0].value}"
+        case "volume" if not settings.sound.volume:
+            return "unmute"
         case "volume" if not settings_for(choice, settings, settings)[0].value:
             return "mute"
     return choice

@@ -5,6 +5,7 @@ from typing import Final
 
 from troubleboard.game import events
 from troubleboard.game.game import Game
+from troubleboard.prompts.counting import counted_fix
 from troubleboard.prompts.prompt import Prompt, Values
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.pops import PopRefusal
@@ -42,6 +43,8 @@ def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
     else:
         if len(colours) > 1:
             yield Prompt("fix.many", {}, "fix", occasion)
+        elif key == "fix.move" and view.settings.sound.voice == "counting":
+            yield from counted_fix(values["colour"], values["source"], values["target"], occasion)
         yield Prompt(key, values, "fix", occasion)
     if (len(lift) > 1 or len(wanted) > 1) and not view.verdict.lacking:
         yield Prompt("moreFixes")

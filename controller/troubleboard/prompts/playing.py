@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from troubleboard.config.times import NEVER
 from troubleboard.game import events
 from troubleboard.game.game import Game
+from troubleboard.game.moments import (
+    LONG_WAIT,
+    moment_of_last_move,
+    pops_without_a_move,
+    sixes_in_a_row,
+    winning_pops,
+)
+from troubleboard.prompts.counting import counted_moves, merit_of
+from troubleboard.prompts.noticing import news_of
 from troubleboard.prompts.prompt import Prompt, Values
+from troubleboard.prompts.sentences import NAMED_FACES
 from troubleboard.rules import Colour, Move, side_of
 from troubleboard.rules.barred import why_no_move
 from troubleboard.rules.holes import HOME_COLOUR
@@ -15,11 +25,8 @@ _Situation = tuple[str, Values]
 
 
 def game_prompts(view: View, game: Game) -> Iterator[Prompt]:
-    # A computer's choice, or a new name, is no reason to say anything again.
-    step = len(view.history)
-    while isinstance(view.history[step - 1], events.Chose | events.Seated | events.InLight):
-        step -= 1
-    if news := _news(view, game, view.history[step - 1]):
+    step = view.step
+    if news := _news(view, game):
         yield Prompt(*news, "news", step)
     # After a fix or the chooser, people need reminding of where they were.
     occasion = (step, view.alarms)
@@ -29,23 +36,27 @@ def game_prompts(view: View, game: Game) -> Iterator[Prompt]:
         yield Prompt(*_game_over(view, game), "turn", step)
     else:
         yield Prompt(*_next_pop(game), "turn", occasion)
+    if game.phase != "over" and not (game.is_computers_turn or game.light_is_to_move):
+        key = "nudge.move" if game.phase == "move" else "nudge.pop"
+        if not view.verdict.in_hand and not view.verdict.victim:
+            yield Prompt(key, {"player": game.turn}, "nudge", step)
 
 
-def _news(view: View, game: Game, event: events.Event) -> _Situation | None:
-    match event:
+def _news(view: View, game: Game) -> _Situation | None:
+    match view.last_step:
         case events.Rolled(colour, die) if game.phase != "move" and view.last_at.rolled != NEVER:
             return _spent_roll(game, colour, die)
-        case events.Moved(colour) if view.celebrating and colour in game.winners:
-            key = "win.together" if len(game.winners) > 1 else "win"
-            return key, {"winners": list(game.winners)}
+        case events.Moved(colour) if game.phase == "over" and colour in game.winners:
+            return None  # The finale tells it.
         case events.Moved(colour) if view.celebrating:
             return "placed", {"player": colour}
         case events.Moved(colour) if game.position.has_finished(colour) and game.phase != "over":
             for partner in set(side_of(colour, game.rules)) & set(game.position.unfinished):
                 return "finished.halfway", {"seat": colour, "partner": partner, "player": game.turn}
             return "finished", {"seat": colour}
-        case events.Moved(colour, move) if move.captures and view.last_at.captured != NEVER:
-            return "captured", {"player": colour, "victim": move.captures}
+        case events.Moved() if view.last_at.moved != NEVER and game.phase != "over":
+            moment = moment_of_last_move(game)
+            return news_of(moment, game) if moment else None
         case events.Left(colour):
             return "left", {"player": colour}
         case events.Joined(colour):
@@ -63,11 +74,24 @@ def _spent_roll(game: Game, roller: Colour, die: int) -> _Situation:
         values |= {"obstacle": "barred", "rule": game.barred[0].rule}
     else:
         values["obstacle"] = why_no_move(game.passed_on, die, game.rules)
+    if values["obstacle"] == "home" and values["faces"] not in NAMED_FACES:
+        values["obstacle"] = "notOut"
+    values["remark"] = _remark_on_no_move(game, roller)
     if roller != game.turn:
         return "noMove.barred" if game.barred else "noMove", values
     if die == 6:
         return "noMove.barred.six" if game.barred else "noMove.six", values
     return "noMove.tries", {**values, "tries": game.rules.tries - game.position.misses}
+
+
+def _remark_on_no_move(game: Game, roller: Colour) -> str:
+    """Whoever has just heard why there is no move need not hear it every time."""
+    waited = pops_without_a_move(game, roller)
+    if waited == 1:
+        return "first"
+    if waited % LONG_WAIT == 0:
+        return "long"
+    return "missedWin" if roller in winning_pops(game) else "again"
 
 
 def _next_pop(game: Game) -> _Situation:
@@ -82,6 +106,11 @@ def _next_pop(game: Game) -> _Situation:
         return "rollOff", values
     if game.yet_to_pop and not game.passed and game.last_move is None:
         return "turn.computer.starts" if is_computer else "turn.starts", values
+    if winning := winning_pops(game).get(game.turn):
+        return "turn.computer.toWin" if is_computer else "turn.toWin", {
+            **values,
+            "die": winning.die,
+        }
     if game.roller == game.turn and (game.die == 6 or game.position.misses):
         if is_computer:
             return "turn.computer.again", values
@@ -109,7 +138,9 @@ def _game_over(view: View, game: Game) -> _Situation:
 
 def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
     assert game.die
-    yield Prompt("rolled.owed", {"roller": game.turn, "die": game.die}, "turn", occasion)
+    sixes = sixes_in_a_row(game)
+    key = "rolled.owed.sixAgain" if sixes > 1 else "rolled.owed.six" if sixes else "rolled.owed"
+    yield Prompt(key, {"roller": game.turn, "die": game.die}, "turn", occasion)
     roll: Values = {"player": game.turn, "die": game.die}
     if move := view.verdict.in_hand:
         yield Prompt("inHand.faultyTarget" if move.target in view.faulty_holes else "inHand", roll)
@@ -126,6 +157,8 @@ def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
         if view.verdict.victim:
             yield Prompt("victim", {"colour": view.verdict.victim}, occasion=occasion)
         yield from _all_moves(view, game)
+    if view.settings.sound.voice == "counting" and not view.verdict.in_hand:
+        yield from counted_moves(view, game, occasion)
     for _, barred in game.barred:
         if barred and barred.captures:
             yield Prompt("safe", {"colour": barred.captures})
@@ -133,7 +166,9 @@ def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
 
 def _all_moves(view: View, game: Game) -> Iterator[Prompt]:
     if (best := view.advice.best) and len(game.moves) > 1:
-        yield Prompt("coach", {"source": best.source, "target": best.target})
+        merit = merit_of(best, game)
+        key = f"coach.{merit}" if merit else "coach"
+        yield Prompt(key, {"source": best.source, "target": best.target}, "coach", view.step)
     yield Prompt("legalMoves", {"moves": [[m.source, m.target] for m in game.moves]})
 
 

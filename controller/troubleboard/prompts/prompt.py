@@ -16,6 +16,8 @@ class Values(TypedDict, total=False):
     partner: Colour  # of `seat`
     players: list[Colour]
     winners: list[Colour]
+    pair: list[Colour]  # partners who have won
+    wins: int  # in the series
     colour: Colour  # of a peg
     colours: list[Colour]
     die: int
@@ -28,7 +30,12 @@ class Values(TypedDict, total=False):
     holes: list[str]
     moves: list[list[str]]  # the source and the target of each
     rule: str  # the house rule that bars a move
-    obstacle: str  # why there is no move: an Obstacle, or "barred"
+    obstacle: str  # why there is no move: an Obstacle, "notOut" or "barred"
+    remark: str  # what is worth saying of that: "first", "again", "long" or "missedWin"
+    whichPeg: str  # where a peg is: "home", "start", "next", "track" or "finish"
+    distance: int  # from its START
+    slot: int  # of Finish
+    holesOff: int  # in a miscount
     choice: str  # of the chooser, without its seat
     outcome: str  # what `choice` would bring about
 

@@ -6,7 +6,7 @@ its prompts into words, and pass over those that they have no words for. So a ne
 
     now.KEY      the page's sentence; the first prompt that has one is shown
     notice.KEY   a line beneath it
-    say.KEY      what the voice says
+    say.KEY      what the voice says, or a list of wordings that take turns
 
 Whoever has no entry for `turn.again.six` uses that of `turn.again`, or else of `turn`.
 """
@@ -14,10 +14,12 @@ Whoever has no entry for `turn.again.six` uses that of `turn.again`, or else of 
 from collections.abc import Iterator
 from typing import Final
 
+from troubleboard.config.times import NEVER
 from troubleboard.game.game import Game
 from troubleboard.lights.roles import assign_roles
 from troubleboard.prompts.choosing import chosen_prompts, menu_prompt
 from troubleboard.prompts.fixing import doubt_prompts, fix_prompts, refusal_prompts
+from troubleboard.prompts.noticing import finale_prompts
 from troubleboard.prompts.playing import game_prompts
 from troubleboard.prompts.prompt import Prompt, Values
 from troubleboard.referee.faults import Outage, SensorFault
@@ -59,7 +61,8 @@ def prompts(view: View) -> list[Prompt]:
     if Outage.STORAGE in view.faults:
         found.append(Prompt("fault.storage"))
     is_interrupted = view.link_cause or view.menu or view.fix or view.rolling
-    if view.game and view.game.phase != "over" and not is_interrupted:
+    sees_lights = view.settings.sound.voice != "counting"
+    if view.game and view.game.phase != "over" and sees_lights and not is_interrupted:
         found += _lessons(view, view.game)
     return found
 
@@ -72,7 +75,9 @@ def _at_the_board(view: View) -> Iterator[Prompt]:
         if view.verdict.lacking:  # The lights are busy leading back to the old game.
             yield Prompt("partnersLacking", {"colours": list(view.verdict.lacking)})
         yield from fix_prompts(view, view.fix)
+        yield from finale_prompts(view, game) if game else ()
     elif game:
+        yield from finale_prompts(view, game)
         yield from refusal_prompts(view, game)
         yield from doubt_prompts(view)
         yield from (
@@ -115,7 +120,8 @@ def _setting_up(view: View) -> Iterator[Prompt]:
     if view.verdict.new_game and view.verdict.new_pegs != view.settings.rules.pegs:
         yield Prompt("fewerPegs", {"pegs": view.verdict.new_pegs})
     yield Prompt(key, values, "turn", view.alarms)
-    if view.verdict.new_game and not view.fix and view.chosen is None:
+    is_first_game = view.last_at.rolled == NEVER
+    if view.verdict.new_game and is_first_game and not view.fix and view.chosen is None:
         yield Prompt("chooser.tip")
 
 

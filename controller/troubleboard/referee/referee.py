@@ -149,7 +149,7 @@ class Referee(Struct, dict=True):
 
     def go_back(self, change: Change, now: int) -> None:
         """Record an undo, a takeback or a reopened game, to which the lights then lead."""
-        self._note(won=NEVER, captured=NEVER)
+        self._note(won=NEVER, moved=NEVER, captured=NEVER)
         self.waiting_pop = None
         self.record(change)
         self._follow_pegs(now)
@@ -464,6 +464,7 @@ class Referee(Struct, dict=True):
         """Note what the move that has just been recorded has brought about."""
         game = self.game
         assert game is not None
+        self._note(moved=now)
         if game.last_move and game.last_move.captures:
             self._note(captured=now)
         if len(game.places) > len(before.places):

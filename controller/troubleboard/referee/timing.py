@@ -15,6 +15,7 @@ class LastTimes(Struct, frozen=True):
     changed: int = NEVER  # a sensor that is believed, or which ones are
     rolled: int = NEVER
     landed: int = NEVER  # a light peg
+    moved: int = NEVER  # a move counted
     captured: int = NEVER
     won: int = NEVER
     refused: int = NEVER  # a pop

@@ -8,8 +8,7 @@ from typing import Final
 
 from troubleboard.boards import machine
 from troubleboard.config.settings import SpeakerSettings
-from troubleboard.sound.clips import RATE, Clip, length_ms
-from troubleboard.sound.output import SoundError, last_words
+from troubleboard.themes.sounds import RATE, Clip, SoundError, length_ms
 
 # A device is taken to be stuck when this much, about 0.7 s, is waiting for it.
 _PIPE_BYTES: Final = 32_768
@@ -60,7 +59,8 @@ def _cannot_run(error: OSError) -> SoundError:
 
 
 def _refused(device: str, stderr: bytes) -> SoundError:
-    reason = last_words(stderr).rpartition(": ")[2] or "aplay has ended"
+    last_line = stderr.decode(errors="replace").strip().rpartition("\n")[2].rstrip(".")
+    reason = last_line.rpartition(": ")[2] or "aplay has ended"
     return SoundError(f"the speaker {device!r} does not play ({reason})", _REMEDY)
 
 

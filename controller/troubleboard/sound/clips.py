@@ -1,24 +1,12 @@
-"""Sound as samples, and how clips are mixed and kept in files.
-
-A clip is mono, with 16 bits, at the rate of espeak-ng and of most Piper voices.
-"""
+"""How clips are mixed, and kept in files."""
 
 import wave
 from array import array
-from typing import TYPE_CHECKING, BinaryIO, Final, TypeAlias
+from typing import BinaryIO, Final
 
-RATE: Final = 22_050
-PEAK: Final = 32_767
+from troubleboard.themes.sounds import PEAK, RATE, Clip
+
 _FADE_SAMPLES: Final = RATE // 100
-
-if TYPE_CHECKING:
-    Clip: TypeAlias = array[int]
-else:
-    Clip = array
-
-
-def length_ms(clip: Clip) -> int:
-    return 1000 * len(clip) // RATE
 
 
 def wav_writer(file: BinaryIO) -> wave.Wave_write:
@@ -32,13 +20,13 @@ def write_wav(file: BinaryIO, clip: Clip) -> None:
         writer.writeframes(clip)
 
 
-def read_wav(file: BinaryIO, is_streamed: bool = False) -> Clip:
-    """Read a clip, or raise wave.Error or EOFError. A streamed header lacks the length."""
+def read_wav(file: BinaryIO) -> Clip:
+    """Read a clip, or raise wave.Error or EOFError."""
     with wave.open(file) as reader:
         clip = array("h", reader.readframes(reader.getnframes()))
         if reader.getparams()[:3] != (1, 2, RATE):
             raise wave.Error(f"it is not mono, with 16 bits at {RATE} Hz")
-        if len(clip) != reader.getnframes() and not is_streamed:
+        if len(clip) != reader.getnframes():
             raise EOFError
     return clip
 

@@ -1,75 +1,33 @@
-"""The effects, each made of a few decaying notes, and which of them answer a change of the view."""
+"""Which effects answer a change of the view. Their sounds are the theme's."""
 
-from array import array
 from collections.abc import Iterator
-from functools import cache
-from math import exp, sin, tau
-from typing import Final, NamedTuple
 
+from troubleboard.config.times import NEVER
+from troubleboard.game import events
+from troubleboard.game.game import Game
+from troubleboard.game.moments import moment_of_last_move
 from troubleboard.referee.pops import PopRefusal
 from troubleboard.rules.moves import counted_holes
-from troubleboard.sound.clips import PEAK, RATE, Clip
 from troubleboard.table.view import View
-
-_LOUDEST: Final = 0.6 * PEAK  # The rest is room for the voice.
-_ATTACK_SAMPLES: Final = 40
-
-
-class Note(NamedTuple):
-    """A tone that begins after `at_ms`, and whose pitch slides to `glide` times `hertz`."""
-
-    at_ms: int
-    length_ms: int
-    hertz: float
-    level: float = 1
-    glide: float = 1
-    buzz: float = 0.15  # the part of the third harmonic
-
-
-_C, _D, _E, _F, _G, _A, _HIGH_C = 523, 587, 659, 698, 784, 880, 1047
-# A toy's speaker gives out below some 200 Hz, so the low notes lean on their harmonic.
-_RATTLE: Final = [(90, 1900, 0.5), (150, 1500, 0.4), (225, 2100, 0.3), (310, 1700, 0.2)]
-
-EFFECTS: Final[dict[str, list[Note]]] = {
-    "pop": [Note(0, 70, 620, glide=0.35), *(Note(at, 25, hz, level) for at, hz, level in _RATTLE)],
-    **{
-        f"count{count}": [Note(0, 90, hertz, 0.6)]
-        for count, hertz in enumerate((_C, _D, _E, _F, _G, _A), start=1)
-    },
-    "capture": [Note(0, 260, 1400, 0.8, glide=0.25), Note(240, 180, 260, buzz=0.5)],
-    "refusal": [Note(0, 130, 247, 0.8, buzz=0.6), Note(150, 200, 196, 0.8, buzz=0.6)],
-    "fix": [Note(0, 160, _E, 0.6), Note(140, 220, _C, 0.6)],
-    "right": [Note(0, 120, _G, 0.6), Note(90, 190, _HIGH_C, 0.6)],
-    "chooser": [Note(70 * step, 140, hertz, 0.5) for step, hertz in enumerate((_C, _E, _G))],
-    "win": [
-        *(Note(120 * step, 200, hertz, 0.7) for step, hertz in enumerate((_C, _E, _G))),
-        *(Note(380, 540, hertz, 0.33) for hertz in (_E, _G, _HIGH_C)),
-    ],
-}
-
-
-@cache
-def effect_clip(name: str) -> Clip:
-    notes = EFFECTS[name]
-    samples = [0.0] * (RATE * max(note.at_ms + note.length_ms for note in notes) // 1000)
-    for note in notes:
-        first, length, phase = RATE * note.at_ms // 1000, RATE * note.length_ms // 1000, 0.0
-        for index in range(length):
-            part = index / length
-            phase += tau * note.hertz * note.glide**part / RATE
-            envelope = min(index / _ATTACK_SAMPLES, 1) * exp(-2 * part) * (1 - part)
-            wave = (1 - note.buzz) * sin(phase) + note.buzz * sin(3 * phase)
-            samples[first + index] += note.level * envelope * wave
-    return array("h", (round(_LOUDEST * sample) for sample in samples))
 
 
 def effects_between(old: View, new: View) -> Iterator[str]:
     if new.last_at.rolled > old.last_at.rolled:
         yield "pop"
     if new.last_at.won > old.last_at.won:
-        yield "win"
+        yield "placed" if old.game and old.game.places else "win"
     elif new.last_at.captured > old.last_at.captured:
         yield "capture"
+    elif new.game and new.last_at.moved != NEVER:
+        yield from _for_a_move(old, new, new.game)
+    if (
+        old.rolling
+        and not new.rolling
+        and new.game
+        and new.game.phase == "move"
+        and new.game.die == 6
+    ):
+        yield "six"
     if new.chosen != old.chosen:
         yield "right"
     elif new.refusals.count > old.refusals.count and new.refusals.last is not PopRefusal.ASLEEP:
@@ -82,6 +40,14 @@ def effects_between(old: View, new: View) -> Iterator[str]:
         yield "right"
     elif count := _hole_counted(old, new):
         yield f"count{count}"
+
+
+def _for_a_move(old: View, new: View, game: Game) -> Iterator[str]:
+    """These wait until the move is shown, since only the game after it can tell."""
+    if new.step > old.step and isinstance(new.last_step, events.Moved) and not new.celebrating:
+        moment = moment_of_last_move(game)
+        if moment and moment.kind in ("in_finish", "freed"):
+            yield moment.kind
 
 
 def _in_the_chooser(old: View, new: View) -> Iterator[str]:

@@ -6,9 +6,9 @@ from typing import Final, Protocol
 from msgspec import Struct
 
 from troubleboard.config.settings import Language
-from troubleboard.errors import ExplainedError
+from troubleboard.themes.sounds import Recording, Sound, SoundError
 
-_CHARACTERS_A_SECOND: Final = 14
+PAUSE_MS: Final = 150  # between the recordings of one utterance
 
 _log = logging.getLogger(__name__)
 
@@ -16,20 +16,25 @@ _log = logging.getLogger(__name__)
 class Utterance(Struct, eq=False):
     """The output sets `lasts_ms`, which counts from the call of `say`, as soon as it knows."""
 
-    text: str
+    text: str  # for an engine, where the owner has set one up
+    recordings: tuple[Recording, ...]
     language: Language
     volume: float
     lasts_ms: int | None = None
 
+    @property
+    def recorded_ms(self) -> int:
+        return sum(recording.ms + PAUSE_MS for recording in self.recordings) - PAUSE_MS
+
     def go_unheard(self) -> None:
-        """A page may be saying it, so it still takes about as long as it would."""
-        self.lasts_ms = 1000 * len(self.text) // _CHARACTERS_A_SECOND
+        """A page may be playing it, so it still takes as long as it would."""
+        self.lasts_ms = self.recorded_ms
 
 
 class Output(Protocol):
     """The loop's own thread calls these, so none may wait."""
 
-    def play(self, effect: str, volume: float) -> None: ...
+    def play(self, effect: Sound, volume: float) -> None: ...
 
     def say(self, utterance: Utterance) -> None:
         """It takes the place of any other."""
@@ -39,8 +44,10 @@ class Output(Protocol):
 
 class Cue(Struct, frozen=True, omit_defaults=True):
     id: int
+    volume: float
     effect: str | None = None
     sentence: str | None = None
+    recordings: tuple[str, ...] = ()  # of the sentence, each as its language and its name
 
 
 class Heard(Struct, frozen=True):
@@ -59,10 +66,6 @@ def plain(text: str) -> str:
     return " ".join("".join(kept).split())
 
 
-class SoundError(ExplainedError):
-    """There is no speaker, or no engine. The game goes on."""
-
-
 class Complaints:
     """Logs why sound is missing, once for each cause."""
 
@@ -73,8 +76,3 @@ class Complaints:
         if error.cause not in self._made:
             self._made.add(error.cause)
             _log.warning("Playing without %s: %s", loss, error)
-
-
-def last_words(stderr: bytes) -> str:
-    """A program's own reason for failing."""
-    return stderr.decode(errors="replace").strip().rpartition("\n")[2].rstrip(".")

@@ -2,9 +2,9 @@
 
 import sys
 
-from troubleboard.sound.clips import PEAK, RATE
+from troubleboard.themes.sounds import PEAK, RATE
 
-_LEVEL = 0.8 * PEAK  # Piper fills the whole range, which is louder than espeak-ng.
+_LEVEL = 0.8 * PEAK  # Piper fills the whole range, which is louder than the recordings.
 
 
 def serve(model: str) -> None:

@@ -1,12 +1,12 @@
 """A real speaker. The loop only leaves it work in queues, so nothing here can delay a scan.
 
-One thread mixes and writes, one reads the cache, and one waits for an engine. A sentence that has
-been spoken before therefore never waits behind a new one.
+One thread mixes and writes, one reads files, and one waits for Piper. A sentence on the disk
+therefore never waits behind a new one.
 """
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, Queue
@@ -15,10 +15,10 @@ from typing import Final
 
 from troubleboard.config.settings import SpeakerSettings
 from troubleboard.sound.alsa import Stream, device_name, turn_up
-from troubleboard.sound.clips import RATE, Clip, Mixer, length_ms
-from troubleboard.sound.effects import EFFECTS, effect_clip
-from troubleboard.sound.output import Complaints, SoundError, Utterance
+from troubleboard.sound.clips import Mixer
+from troubleboard.sound.output import Complaints, Utterance
 from troubleboard.sound.voices import Voices
+from troubleboard.themes.sounds import RATE, Clip, Sound, SoundError, length_ms
 
 RETRY_SECONDS: Final = 5.0
 
@@ -33,13 +33,17 @@ _log = logging.getLogger(__name__)
 
 
 class Speaker:
-    def __init__(self, settings: SpeakerSettings, cache: Path) -> None:
+    def __init__(
+        self, settings: SpeakerSettings, cache: Path, effects: Iterable[Sound] = ()
+    ) -> None:
+        """The `effects` are made ready before they are wanted."""
         self._settings, self._voices = settings, Voices(settings, cache)
         self._wanted: Utterance | None = None
         self._to_mix: Queue[_Job | None] = Queue()
         self._to_find: Queue[_Job | None] = Queue()
         self._to_make: Queue[_Job | None] = Queue()
         # These are the mixing thread's own.
+        self._effects: dict[Sound, Clip | None] = dict.fromkeys(effects)
         self._mixer, self._complaints = Mixer(), Complaints()
         self._stream: Stream | None = None
         self._has_failed = False
@@ -49,7 +53,7 @@ class Speaker:
         for jobs in (self._to_find, self._to_make):
             Thread(target=_work_through, args=(jobs,), name="voice", daemon=True).start()
 
-    def play(self, effect: str, volume: float) -> None:
+    def play(self, effect: Sound, volume: float) -> None:
         self._to_mix.put(lambda: self._start_effect(effect, volume))
 
     def say(self, utterance: Utterance) -> None:
@@ -70,21 +74,26 @@ class Speaker:
     # In the voice's threads.
 
     def _find(self, utterance: Utterance, asked_at: float) -> None:
-        if clip := self._voices.cached(utterance.text, utterance.language):
+        if (clip := self._voices.ready(utterance)) is not None:
             self._to_mix.put(lambda: self._start_sentence(utterance, asked_at, clip))
         else:
             self._to_make.put(lambda: self._make(utterance, asked_at))
 
     def _make(self, utterance: Utterance, asked_at: float) -> None:
         if utterance is self._wanted:
-            clip = self._voices.spoken(utterance.text, utterance.language)
+            clip = self._voices.spoken(utterance)
             self._to_mix.put(lambda: self._start_sentence(utterance, asked_at, clip))
 
     # In the mixing thread.
 
-    def _start_effect(self, effect: str, volume: float) -> None:
+    def _start_effect(self, effect: Sound, volume: float) -> None:
         if self._is_open():
-            self._mixer.play(effect_clip(effect), volume)
+            self._mixer.play(self._clip_of(effect), volume)
+
+    def _clip_of(self, effect: Sound) -> Clip:
+        if (clip := self._effects.get(effect)) is None:
+            clip = self._effects[effect] = self._voices.clip_of(effect)
+        return clip
 
     def _ask_for(self, utterance: Utterance, asked_at: float) -> None:
         if self._is_open():
@@ -92,7 +101,7 @@ class Speaker:
         else:
             utterance.go_unheard()
 
-    def _start_sentence(self, utterance: Utterance, asked_at: float, clip: Clip | None) -> None:
+    def _start_sentence(self, utterance: Utterance, asked_at: float, clip: Clip) -> None:
         if clip and self._stream and utterance is self._wanted:
             self._mixer.say(clip, utterance.volume)
             utterance.lasts_ms = round(1000 * (time.monotonic() - asked_at)) + length_ms(clip)
@@ -125,8 +134,8 @@ class Speaker:
 
     def _mix(self) -> None:
         if self._is_open():
-            for effect in EFFECTS:
-                effect_clip(effect)
+            for effect in self._effects:
+                self._clip_of(effect)
         silence_left = 0
         while True:
             has_sound = self._stream and (self._mixer.samples_left or silence_left)

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Callable
 from typing import BinaryIO, Final
 
-from troubleboard.sound.clips import RATE, Mixer, length_ms, wav_writer
-from troubleboard.sound.effects import effect_clip
-from troubleboard.sound.output import SoundError, Utterance
+from troubleboard.sound.clips import Mixer, wav_writer
+from troubleboard.sound.output import Utterance
 from troubleboard.sound.voices import Voices
+from troubleboard.themes.sounds import RATE, Sound, SoundError, length_ms
 
 LONGEST_SILENCE_SECONDS: Final = 60
 LONGEST_HOURS: Final = 24  # The format ends at 4 GiB, which is 27 hours.
@@ -22,14 +22,14 @@ class WavFile:
         self._reached = 0  # in samples, by the clock
         self._failure: SoundError | None = None
 
-    def play(self, effect: str, volume: float) -> None:
+    def play(self, effect: Sound, volume: float) -> None:
         self._catch_up()
-        self._mixer.play(effect_clip(effect), volume)
+        self._mixer.play(self._voices.clip_of(effect), volume)
 
     def say(self, utterance: Utterance) -> None:
         self._catch_up()
-        text, language = utterance.text, utterance.language
-        if clip := self._voices.cached(text, language) or self._voices.spoken(text, language):
+        text = utterance.text
+        if clip := self._voices.ready(utterance) or self._voices.spoken(utterance):
             self._mixer.say(clip, utterance.volume)
             utterance.lasts_ms = length_ms(clip)
             _log.info("%.2f s, for %.2f s: %s", self._seconds, length_ms(clip) / 1000, text)

@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from troubleboard.config.keys import Setting
-from troubleboard.config.settings import Hints, Language, TableSettings
+from troubleboard.config.settings import Hints, Language, SoundSettings, TableSettings
 from troubleboard.config.times import FOREVER
 from troubleboard.game.events import Joined, Left
 from troubleboard.game.game import Game
@@ -42,7 +42,8 @@ _ORDER_OF_OFFERS: Final = (
     *("takeback", "new", "easy", "human", "nobody"),
     *("quick", "hints", "volume", "language", "off", "normal", "strong"),
 )
-_VOLUMES: Final = (0.25, 0.5, 0.75, 1.0)
+# As parts of `sound.max_volume`. After silence comes the first again, and so never the loudest.
+_VOLUMES: Final = (0.75, 0.5, 0.25, 0.0)
 _QUICK_OPTIONS: Final = [o for o in QUICK._fields if getattr(QUICK, o) != getattr(DEFAULT, o)]
 
 _T = TypeVar("_T")
@@ -146,6 +147,10 @@ def is_quick(rules: HouseRules) -> bool:
     return all(getattr(rules, option) == getattr(QUICK, option) for option in _QUICK_OPTIONS)
 
 
+def volume_steps(sound: SoundSettings) -> list[float]:
+    return [round(part * sound.max_volume, 2) for part in _VOLUMES]
+
+
 def settings_for(
     choice: str, now: TableSettings, configured: TableSettings, has_sensors: bool = True
 ) -> tuple[Setting, ...]:
@@ -164,8 +169,9 @@ def settings_for(
         case ["hints"]:
             return (Setting("lights", "hints", _next(get_args(Hints), now.lights.hints)),)
         case ["volume"]:
-            louder = (volume for volume in _VOLUMES if volume > now.sound.volume)
-            return (Setting("sound", "volume", next(louder, 0.0)),)
+            steps = volume_steps(now.sound)
+            softer = (volume for volume in steps if volume < now.sound.limited_volume)
+            return (Setting("sound", "volume", next(softer, steps[0])),)
         case ["language"]:
             return (Setting("sound", "language", _next(get_args(Language), now.sound.language)),)
     return ()

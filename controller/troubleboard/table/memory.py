@@ -1,4 +1,4 @@
-"""What is kept beside the games: faults, chosen settings, the game before, and the evidence."""
+"""What is kept beside the games: faults, chosen settings, the game before, score and evidence."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,6 +12,7 @@ from troubleboard.game.events import Event, Seated
 from troubleboard.referee.evidence import Evidence
 from troubleboard.referee.faults import SensorFault, check_faults
 from troubleboard.rules import Colour
+from troubleboard.table.series import Series
 
 
 class Preference(Struct, frozen=True):
@@ -31,6 +32,7 @@ class Memory(Struct, frozen=True):
     configured_seats: Seated = Seated()
     # The seats whose players have been chosen since the last game began.
     reseated: frozenset[Colour] = frozenset()
+    series: Series = ()
     evidence: Evidence | None = None
 
     def __post_init__(self) -> None:

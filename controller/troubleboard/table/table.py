@@ -46,6 +46,7 @@ from troubleboard.table.light_pegs import LightPegs
 from troubleboard.table.memory import Memory, Preference, Typed, in_force, with_choices
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
 from troubleboard.table.seats import ComputerTurns, Seats
+from troubleboard.table.series import Series, series_after
 from troubleboard.table.shown import ShownGame, set_aside_after
 from troubleboard.table.view import View, make_view, notices_between
 
@@ -56,6 +57,7 @@ _Remembered = tuple[
     bool,
     Seated,
     frozenset[Colour],
+    Series,
 ]
 
 
@@ -94,6 +96,7 @@ class Table(Struct, dict=True):
     set_aside: tuple[Event, ...] = ()
     configured_seats: Seated = Seated()
     reseated: frozenset[Colour] = frozenset()
+    series: Series = ()
     chooser: Chooser | None = None
     chosen: LastChoice | None = None
     # The chooser has been told to switch off, and waits until then for its peg to go back.
@@ -141,6 +144,7 @@ class Table(Struct, dict=True):
             set_aside=known.set_aside,
             configured_seats=known.configured_seats,
             reseated=known.reseated,
+            series=known.series,
             typed=typed or Typed(),
             evidence=known.evidence,
         )
@@ -154,7 +158,7 @@ class Table(Struct, dict=True):
         """The memory's fields that are saved at once. To make a Memory would be slower."""
         faults, is_faulty = self.referee.faults.all, self.dome.is_faulty
         seats = self.configured_seats, self.reseated
-        return faults, self.preferences, self.set_aside, is_faulty, *seats
+        return faults, self.preferences, self.set_aside, is_faulty, *seats, self.series
 
     @property
     def deadline(self) -> int:
@@ -358,13 +362,19 @@ class Table(Struct, dict=True):
             self.light_pegs.follow(changes, self.shown.whole_game, referee.game, self.now)
         else:
             self.light_pegs = LightPegs()
+        is_new_game = any(isinstance(change, Started | Reopened) for change in changes)
+        if is_new_game:
+            break_ms = self.now - self.view.last_at.rolled
+            self.series = series_after(
+                self.series, self.shown.whole_history, referee.game, break_ms
+            )
         for change in changes:
             self.set_aside = set_aside_after(change, self.set_aside, self.shown)
             self.shown.add(change, self.now)
         self.revision += len(changes)
         self._events_to_save += changes
         self.chooser = None
-        if any(isinstance(change, Started | Reopened) for change in changes):
+        if is_new_game:
             self.reseated = frozenset()
             self._brief_referee(referee.game, referee.settings)
 
@@ -414,6 +424,7 @@ class Table(Struct, dict=True):
             self.coaching.advice,
             self.light_pegs,
             offered=self.light_pegs.offered(self.referee.game, offers_at),
+            series=self.series,
             has_set_aside=bool(self.set_aside),
             menu=self.chooser.menu(self.referee, verdict, offers_at) if self.chooser else None,
             chosen=self.chosen,
@@ -455,5 +466,8 @@ class Table(Struct, dict=True):
 
 def _what_wakes(settings: TableSettings) -> TableSettings:
     """A name changes no light, and an automation that sets the levels at night must wake nobody."""
-    lights, sound = replace(settings.lights, brightness=1), replace(settings.sound, volume=1)
+    lights, sound = (
+        replace(settings.lights, brightness=1),
+        replace(settings.sound, volume=1, max_volume=1),
+    )
     return replace(settings, lights=lights, sound=sound, names=Names())

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from troubleboard.config.settings import TableSettings
 from troubleboard.config.times import FOREVER
-from troubleboard.game.events import Event
+from troubleboard.game.events import Chose, Event, InLight, Seated
 from troubleboard.game.game import Game
 from troubleboard.referee.faults import Fault, LinkCause, Outage
 from troubleboard.referee.next_game import NextGame
@@ -17,17 +17,19 @@ from troubleboard.referee.timing import LastTimes
 from troubleboard.referee.verdict import Verdict
 from troubleboard.rules import Colour, Move, Position
 from troubleboard.table import notices
-from troubleboard.table.chooser import LastChoice, Menu
+from troubleboard.table.chooser import LastChoice, Menu, volume_steps
 from troubleboard.table.coaching import Advice
 from troubleboard.table.dome import Dome
 from troubleboard.table.light_pegs import Journey, LightPegs, light_pegs_in
 from troubleboard.table.notices import Notice
+from troubleboard.table.series import Series
 from troubleboard.table.shown import ShownGame
 
 
 class View(Struct, frozen=True, eq=False):
     game: Game | None
     history: tuple[Event, ...]
+    series: Series
     settings: TableSettings
     advice: Advice
     is_saving: bool  # events have happened that `game` does not show yet
@@ -64,6 +66,24 @@ class View(Struct, frozen=True, eq=False):
     sleeps_at: int
 
     @property
+    def step(self) -> int:
+        """The length of the history, less a computer's choice or a new name at its end."""
+        step = len(self.history)
+        while step and isinstance(self.history[step - 1], Chose | Seated | InLight):
+            step -= 1
+        return step
+
+    @property
+    def last_step(self) -> Event | None:
+        return self.history[self.step - 1] if self.history else None
+
+    @property
+    def volume(self) -> float:
+        """A muted board still voices its chooser, softly, or nobody could find the way back."""
+        sound, is_choosing = self.settings.sound, self.menu or self.has_just_chosen
+        return sound.limited_volume or (volume_steps(sound)[-2] if is_choosing else 0)
+
+    @property
     def fix(self) -> Difference | None:
         return self.verdict.fix
 
@@ -82,6 +102,7 @@ def make_view(
     light: LightPegs,
     *,
     offered: Move | None,
+    series: Series,
     has_set_aside: bool,
     menu: Menu | None,
     chosen: LastChoice | None,
@@ -110,6 +131,7 @@ def make_view(
     return View(
         game=game,
         history=shown.history if game else (),
+        series=series,
         settings=referee.settings,
         advice=advice,
         is_saving=bool(shown.hidden),

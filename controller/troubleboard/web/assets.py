@@ -1,8 +1,7 @@
-"""What the browser loads: the page's files, the sound effects, and the board that it is to draw."""
+"""What the browser loads: the page's files, and the board that it is to draw."""
 
-import io
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Final, NamedTuple, get_args
 
@@ -18,10 +17,11 @@ from troubleboard.lights import styles
 from troubleboard.prompts import catalogues
 from troubleboard.rules.holes import COLOURS, HOME, HOME_HOLES, LANE, ROUTE, TRACK
 from troubleboard.rules.house_rules import CHOICES, PRESETS, USUAL_POPS, as_word
-from troubleboard.sound.clips import write_wav
-from troubleboard.sound.effects import EFFECTS, effect_clip
+from troubleboard.sound.output import PAUSE_MS
 from troubleboard.table.light_pegs import LONGEST_RUN_MS, RUNNING_STEP_MS, RUNS_AFTER_MS
+from troubleboard.themes.theme import BUILT_IN, theme_named
 from troubleboard.web.limits import cheap
+from troubleboard.web.site import SITE
 
 _PAGE: Final = Path(__file__).with_name("page")
 
@@ -43,25 +43,20 @@ class Asset(NamedTuple):
     content_type: str
 
 
-def list_assets(*, simulator: bool) -> dict[str, Asset]:
+def list_assets() -> dict[str, Asset]:
     """Everything that can be fetched, by its path. No request can name any other file."""
     files = {f"/{file.relative_to(_PAGE).as_posix()}": file for file in _PAGE.rglob("*")}
     files |= {f"/messages/{file.name}": file for file in catalogues.FOLDER.glob("*.json")}
     files["/"] = files.pop("/index.html")
-    assets = {
+    return {
         path: Asset(file.read_bytes, _CONTENT_TYPES[file.suffix])
         for path, file in files.items()
         if file.suffix in _CONTENT_TYPES
     }
-    for effect in EFFECTS:
-        assets[f"/sounds/{effect}.wav"] = Asset(partial(_as_wav, effect), "audio/wav")
-    board = msgspec.json.encode(_board(simulator))
-    assets["/board.json"] = Asset(lambda: board, _CONTENT_TYPES[".json"])
-    return assets
 
 
 def asset_routes(*, simulator: bool) -> list[web.RouteDef]:
-    assets = list_assets(simulator=simulator)
+    assets = list_assets()
 
     @cheap
     async def send(request: web.Request) -> web.Response:
@@ -72,16 +67,15 @@ def asset_routes(*, simulator: bool) -> list[web.RouteDef]:
             cause = f"the page's file cannot be read ({reason(error)})"
             raise UnavailableError(cause, "install trouble again, and restart it") from None
 
-    return [web.get(path, send) for path in assets]
+    @cheap
+    async def send_board(request: web.Request) -> web.Response:
+        board = board_json(simulator, request.app[SITE].game.theme)
+        return web.Response(body=board, headers={"Content-Type": _CONTENT_TYPES[".json"]})
+
+    return [*(web.get(path, send) for path in assets), web.get("/board.json", send_board)]
 
 
-def _as_wav(effect: str) -> bytes:
-    """The very effect that a speaker plays."""
-    file = io.BytesIO()
-    write_wav(file, effect_clip(effect))
-    return file.getvalue()
-
-
+@cache
 def _languages() -> dict[str, str]:
     """Each catalogue's language, with its name in that language."""
     return {
@@ -90,9 +84,11 @@ def _languages() -> dict[str, str]:
     }
 
 
-def _board(simulator: bool) -> dict[str, object]:
+@lru_cache(maxsize=1)
+def board_json(simulator: bool, theme_name: str) -> bytes:
     """The `Board` of page/js/state.js."""
-    return {
+    theme = theme_named(theme_name)
+    board = {
         "simulator": simulator,
         "size": BOARD_SIZE,
         "domeRadius": DOME_RADIUS,
@@ -118,26 +114,32 @@ def _board(simulator: bool) -> dict[str, object]:
             name: {players: round(pops / _POPS_A_MINUTE) for players, pops in usual.items()}
             for name, usual in USUAL_POPS.items()
         },
-        "holeLights": _legend([*styles.ROLE_STYLES.items(), *styles.EFFECT_STYLES.items()]),
-        "dieLights": _legend(styles.DIE_STYLES.items()),
+        "theme": theme_name,
+        "themes": BUILT_IN,
+        "holeLights": _legend(theme.lights, styles.Role, styles.PassingLight, styles.Flourish),
+        "dieLights": _legend(theme.lights, styles.DieLight),
         "notBest": styles.NOT_BEST,
         "run": {"afterMs": RUNS_AFTER_MS, "stepMs": RUNNING_STEP_MS, "longestMs": LONGEST_RUN_MS},
         "marks": MARKS,
         "drawings": DRAWINGS,
-        "effects": list(EFFECTS),
+        "effects": [name for name, sound in theme.effects.items() if sound],
+        "pauseMs": PAUSE_MS,
         "spoken": get_args(Language),
         "languages": _languages(),
     }
+    return msgspec.json.encode(board)
 
 
-def _legend(named: Iterable[tuple[str, styles.Style]]) -> dict[str, object]:
+def _legend(theme: styles.LightTheme, *kinds: object) -> dict[str, object]:
     phases = [step / _LEVELS_A_PERIOD for step in range(_LEVELS_A_PERIOD)]
+    named = {name: theme.styles[name] for kind in kinds for name in get_args(kind)}
     return {
         name: {
-            "tint": style.tint,
+            "tint": style.colour and theme.palettes["standard"][style.colour],
             "period": style.period_ms,
             "stagger": style.stagger,
             "levels": [round(style.level(phase), 2) for phase in phases],
         }
-        for name, style in named
+        for name, style in named.items()
+        if style.high
     }

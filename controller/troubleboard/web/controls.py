@@ -19,6 +19,7 @@ from troubleboard.store.errors import StoreError
 from troubleboard.table import commands
 from troubleboard.table.notices import Refusal
 from troubleboard.table.table import Command
+from troubleboard.themes.theme import BUILT_IN, DEFAULT_THEME
 from troubleboard.web.limits import cheap
 from troubleboard.web.site import SITE, as_json, from_game, read_body, read_json, until_saved
 from troubleboard.web.stored_games import named_game
@@ -34,9 +35,9 @@ GAME_SETTINGS: Final = (
 )
 # The rest describe the hardware, and a wrong one could overload the supply.
 FAMILY_SETTINGS: Final = (
-    *("lights.brightness", "lights.hints", "lights.palette"),
+    *("lights.brightness", "lights.hints", "lights.palette", "lights.theme"),
     *(f"hints.{colour}" for colour in COLOURS),
-    *("sound.volume", "sound.voice", "sound.language"),
+    *("sound.volume", "sound.max_volume", "sound.voice", "sound.language"),
     *GAME_SETTINGS,
 )
 
@@ -201,5 +202,8 @@ async def _read_settings(request: web.Request, allowed: tuple[str, ...]) -> tupl
             raise SettingError.unknown("setting for this route", key, allowed)
         word = value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
         words[key] = unicodedata.normalize("NFC", " ".join(word.split()))
+    if (theme := words.get("lights.theme", DEFAULT_THEME)) not in BUILT_IN:
+        remedy = f"use {' or '.join(BUILT_IN)}; only the configuration can name a folder"
+        raise SettingError.unknown("theme", theme, BUILT_IN, remedy)
     refuse_own_players(settings := parse_settings(words))
     return settings

@@ -11,7 +11,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from msgspec.structs import replace
 
-from troubleboard.web import access, calibrating, controls, stored_games, watching
+from troubleboard.web import access, calibrating, controls, sounds, stored_games, watching
 from troubleboard.web.addresses import is_loopback
 from troubleboard.web.assets import asset_routes
 from troubleboard.web.guard import add_safety_headers, refuse_foreigners, tidying
@@ -33,7 +33,7 @@ def make_app(site: Site) -> web.Application:
     app[stored_games.READER] = reader = stored_games.HistoryReader(site.folder)
     app.add_routes(asset_routes(simulator=site.player is not None))
     app.add_routes([*access.routes, *watching.routes, *stored_games.routes, *controls.routes])
-    app.add_routes(calibrating.routes)
+    app.add_routes([*calibrating.routes, *sounds.routes])
     if site.player:
         app.add_routes([controls.simulator_route(site.player)])
     if site.can_shut_down:

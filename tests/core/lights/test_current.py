@@ -11,12 +11,14 @@ from support.pico_bench import pico_bench
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config, Look
 from troubleboard.layout.wiring import SECOND_REVISION
-from troubleboard.lights import styles
 from troubleboard.lights.frame import Painter, current_ma
-from troubleboard.lights.scene import Glow
+from troubleboard.lights.roles import Light
 from troubleboard.rules import COLOURS
 from troubleboard.sim.emulated.strip import LatchedPixels, Strip
 from troubleboard.sim.script.replay import Replay
+from troubleboard.themes.theme import theme_named
+
+THEME = theme_named("default").lights
 
 
 class DrawnReplay(Replay):
@@ -63,23 +65,23 @@ def test_no_frame_of_the_selftest_passes_the_budget(currents, budget):
     assert 140 < max(currents) <= budget
 
 
-@pytest.mark.parametrize("budget", [200, 900, 2000])
+@pytest.mark.parametrize("budget", [150, 900, 2000])
 @pytest.mark.parametrize("gamma", [1, 2.2, 3])
-@pytest.mark.parametrize("palette", styles.PALETTES)
+@pytest.mark.parametrize("palette", THEME.palettes)
 def test_nor_does_any_light_on_every_pixel_at_once(budget, gamma, palette):
     look = Look(brightness=1, gamma=gamma, budget_ma=budget, palette=palette)
-    painter = Painter(SECOND_REVISION.lights, look)
-    for style in styles.ROLE_STYLES.values():
+    painter = Painter(SECOND_REVISION.lights, look, THEME)
+    for style in THEME.styles:
         for colour in COLOURS:
-            scene = dict.fromkeys(SECOND_REVISION.lights, Glow(style, colour))
+            scene = dict.fromkeys(SECOND_REVISION.lights, Light(style, colour))
             assert current_ma(painter.draw(scene, 0)) <= budget
 
 
 @pytest.mark.parametrize("pixel_ma", [10, 60, 100])
 def test_the_limiter_goes_by_what_a_pixel_is_said_to_draw(pixel_ma):
     look = Look(brightness=1, budget_ma=400, pixel_ma=pixel_ma)
-    scene = dict.fromkeys(SECOND_REVISION.lights, Glow(styles.ROLE_STYLES["place"], "yellow"))
-    painter = Painter(SECOND_REVISION.lights, look)
+    scene = dict.fromkeys(SECOND_REVISION.lights, Light("place", "yellow"))
+    painter = Painter(SECOND_REVISION.lights, look, THEME)
     assert 300 < max(current_ma(painter.draw(scene, t), pixel_ma) for t in (0, 250, 500)) <= 400
 
 

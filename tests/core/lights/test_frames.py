@@ -1,5 +1,4 @@
 from colorsys import rgb_to_hsv
-from dataclasses import replace
 from itertools import combinations, cycle, pairwise
 from random import Random
 
@@ -9,18 +8,18 @@ from troubleboard.config.settings import Config, Look
 from troubleboard.layout.wiring import FIRST_REVISION, REFERENCE, Wiring
 from troubleboard.lights import styles
 from troubleboard.lights.frame import Painter, current_ma, for_screen
-from troubleboard.lights.scene import Glow
+from troubleboard.lights.roles import Light
 from troubleboard.rules import COLOURS
 from troubleboard.sim.script.replay import Replay
+from troubleboard.themes.theme import theme_named
 
-STYLES = dict(styles.ROLE_STYLES) | {
-    name: style for name, style in vars(styles).items() if isinstance(style, styles.Style)
-}
+THEME = theme_named("default").lights
+STYLES = THEME.styles
 POSITION = "position red=T5,H,H,H blue=T8,H,H,H turn=red\n"
 
 
 def draw(scene, lights, look, now):
-    return Painter(lights, look).draw(scene, now)
+    return Painter(lights, look, THEME).draw(scene, now)
 
 
 def levels(glow, look, until):
@@ -30,22 +29,16 @@ def levels(glow, look, until):
 @pytest.mark.parametrize("name", STYLES)
 def test_a_lit_hole_never_goes_black(name):
     for colour in COLOURS:
-        glow = Glow(STYLES[name], colour, not_best=True)
+        glow = Light(name, colour, not_best=True)
         assert min(levels(glow, Look(brightness=0.02, gamma=3), STYLES[name].period_ms)) > 0
 
 
 @pytest.mark.parametrize("name", STYLES)
 def test_nothing_flashes_more_than_three_times_a_second(name):
-    series = levels(Glow(STYLES[name], "red"), Look(brightness=1), 8000)
+    series = levels(Light(name, "red"), Look(brightness=1), 8000)
     changes = [(at, b > a) for at, (a, b) in enumerate(pairwise(series)) if a != b]
     peaks = [at for (at, rose), (_, rises) in pairwise(changes) if rose and not rises]
     assert all(later - first >= 100 for first, later in zip(peaks, peaks[3:], strict=False))
-
-
-def test_roles_differ_by_rhythm():
-    """A light peg and a real one are both still. Only the real one has a peg in its hole."""
-    others = [style for role, style in styles.ROLE_STYLES.items() if role != "light"]
-    assert len({(style.rhythm, style.period_ms, style.stagger) for style in others}) == len(others)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +46,7 @@ def test_roles_differ_by_rhythm():
     [(FIRST_REVISION, 150), *((REFERENCE, ma) for ma in (300, 400, 900, 2000))],
 )
 def test_the_limiter_keeps_a_white_board_within_the_budget_and_lit(wiring, budget):
-    scene = dict.fromkeys(wiring.lights, Glow(styles.DIE_FRESH))
+    scene = dict.fromkeys(wiring.lights, Light("fresh"))
     frame = draw(scene, wiring.lights, Look(brightness=1, budget_ma=budget), 0)
     assert budget * 0.7 < current_ma(frame) <= budget
     assert all(map(any, frame))
@@ -61,10 +54,10 @@ def test_the_limiter_keeps_a_white_board_within_the_budget_and_lit(wiring, budge
 
 def test_a_painter_that_has_drawn_other_scenes_draws_as_a_new_one_does():
     random, look, lights = Random(9), Look(), REFERENCE.lights
-    painter, styles_in_turn = Painter(lights, look), cycle(STYLES.values())
+    painter, styles_in_turn = Painter(lights, look, THEME), cycle(STYLES)
     for now in range(0, 200_000, 2000):
         scene = {
-            name: Glow(next(styles_in_turn), random.choice(COLOURS), since=random.choice((0, now)))
+            name: Light(next(styles_in_turn), random.choice(COLOURS), since=random.choice((0, now)))
             for name in random.sample(lights, 20)
         }
         for moment in range(now - 200, now + 2000, 200):
@@ -72,14 +65,14 @@ def test_a_painter_that_has_drawn_other_scenes_draws_as_a_new_one_does():
 
 
 def test_a_blink_is_as_long_in_every_period():
-    period = styles.ROLE_STYLES["target"].period_ms
-    series = levels(Glow(styles.ROLE_STYLES["target"]), Look(), 50 * period)
+    period = STYLES["target"].period_ms
+    series = levels(Light("target"), Look(), 50 * period)
     assert series == series[: period // 10] * 50
 
 
 def test_the_screen_undoes_gamma_and_brightness():
     look = Look(brightness=0.4)
-    (pixel,) = draw({"P4": Glow(styles.DIE_SPENT, "red")}, ["P4"], look, 0)
+    (pixel,) = draw({"P4": Light("spent", "red")}, ["P4"], look, 0)
     assert pixel == (22, 0, 0)
     assert for_screen(pixel, look) == [127, 0, 0]
 
@@ -149,23 +142,22 @@ def hue_angle(pixel):
     return 360 * hue if saturation > 0.3 else None
 
 
-@pytest.mark.parametrize("palette", styles.PALETTES)
+@pytest.mark.parametrize("palette", THEME.palettes)
 @pytest.mark.parametrize("gamma", [2.2, 2.8])
 def test_no_two_colours_look_alike_at_any_brightness(palette, gamma):
     """Every step that any rhythm, dimming or limiter leaves a colour at, against every other's."""
-    ramp = styles.Style(styles.fill, 100, 0.1, 1)
-    glows = {colour: Glow(ramp, colour) for colour in COLOURS}
-    for name in ("AMBER", "MAGENTA", "WHITE"):
-        glows[name] = Glow(replace(ramp, tint=getattr(styles, name)))
-    filler = dict.fromkeys(REFERENCE.lights, Glow(styles.DIE_FRESH))
+    names = (*COLOURS, "orange", "pink", "white")
+    ramps = {name: styles.Style((0, 1), 100, 0.1, 1, name) for name in names}
+    theme, glows = THEME._replace(styles=STYLES | ramps), {name: Light(name) for name in names}
+    filler = dict.fromkeys(REFERENCE.lights, Light("fresh"))
     seen = {name: set() for name in glows}
     for brightness, crowd in [(0.02, {}), (0.06, {}), (0.3, {}), (1, {}), (1, filler)]:
-        look = Look(brightness=brightness, palette=palette, gamma=gamma, budget_ma=150)
-        painter, scene = Painter([*glows, *crowd], look), glows | crowd
+        look = Look(brightness=brightness, palette=palette, gamma=gamma, budget_ma=200)
+        painter, scene = Painter([*glows, *crowd], look, theme), glows | crowd
         for now in range(100):
             for name, pixel in zip(glows, painter.draw(scene, now), strict=False):
                 seen[name].add(hue_angle(pixel))
-    assert seen.pop("WHITE") == {None}
+    assert seen.pop("white") == {None}
     for one, other in combinations(seen, 2):
         gaps = (abs(a - b) for a in seen[one] for b in seen[other])
         assert min(min(gap, 360 - gap) for gap in gaps) >= 5, (one, other)
@@ -173,9 +165,9 @@ def test_no_two_colours_look_alike_at_any_brightness(palette, gamma):
 
 @pytest.mark.parametrize("role", ["lift", "place", "capture", "target", "movable", "turn"])
 def test_a_rhythm_that_asks_for_something_shows_at_the_lowest_brightness(role):
-    style = styles.ROLE_STYLES[role]
+    style = STYLES[role]
     for colour in COLOURS:
-        series = levels(Glow(style, colour), Look(brightness=0.02), style.period_ms)
+        series = levels(Light(role, colour), Look(brightness=0.02), style.period_ms)
         assert max(series) >= 2 * min(series)
 
 

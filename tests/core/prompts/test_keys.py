@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import get_args
 
 from troubleboard.config.settings import Hints
+from troubleboard.game.awards import Award
 from troubleboard.layout.choices import SEAT_PLAYERS, TRACK_CHOICES
 from troubleboard.prompts import catalogues, ranking
+from troubleboard.prompts.counting import Merit
 from troubleboard.prompts.prompt import wider_keys
+from troubleboard.prompts.sentences import is_only_a_part
 from troubleboard.referee.faults import LinkCause
-from troubleboard.rules import COLOURS
 from troubleboard.rules.barred import Obstacle
 
 ENGLISH = json.loads((catalogues.FOLDER / "en.json").read_bytes())
@@ -25,7 +27,10 @@ OUTCOMES = {
 ENDINGS = {
     "link.": get_args(LinkCause),
     "lesson.": ranking.LESSONS,
-    "chosen.": OUTCOMES | {"nobody"},
+    "chosen.": OUTCOMES | {"nobody", "mute"},
+    "award.": get_args(Award),
+    "coach.": get_args(Merit),
+    "count.offered.": ("home", "1", "2", "3", "4"),
     "chooser.offered.": (*SEAT_PLAYERS, "nobody"),
 }
 
@@ -72,14 +77,13 @@ def test_every_key_has_words():
 def test_every_sentence_has_a_key():
     used = {entry for key in keys_in_the_source() for entry in entries_for(key)}
     the_pages_own = {"now.connecting", "now.serverGone", "now.powerOff", "notice.swapped"}
-    parts = {
-        *(f"say.{name}" for name in ("espeakVoice", "and", "or", "nameAndColour", "test")),
-        *(f"say.seat.{colour}" for colour in COLOURS),
-        *(f"say.obstacle.{obstacle}" for obstacle in (*get_args(Obstacle), "barred")),
-        *(f"say.outcome.{outcome}" for outcome in (*OUTCOMES, "mute")),
-    }
+    used |= {f"{entry}.byRhythm" for entry in used} | {"say.test"}
+    parts = {f"say.obstacle.{obstacle}" for obstacle in (*get_args(Obstacle), "barred", "notOut")}
+    parts |= {f"say.outcome.{outcome}" for outcome in (*OUTCOMES, "mute", "unmute")}
     entries = {entry for entry in ENGLISH if entry.partition(".")[0] in SECTIONS}
-    assert entries - used == the_pages_own | parts
+    assert {entry for entry in entries if entry.startswith(("say.obst", "say.outc"))} == parts
+    whole = {e for e in entries if not (e.startswith("say.") and is_only_a_part(e[4:]))}
+    assert whole - used == the_pages_own
 
 
 def test_a_dotted_key_is_a_special_case():

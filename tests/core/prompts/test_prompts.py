@@ -31,8 +31,12 @@ def view_after(script):
 
 
 def told(view):
-    """The values of each prompt by its key, in order, and without the lessons."""
-    return {key: values for key, values, *_ in prompts(view) if not key.startswith("lesson.")}
+    """The values of each prompt by its key, in order, and without the lessons and the nudge."""
+    return {
+        key: values
+        for key, values, *_ in prompts(view)
+        if not key.startswith(("lesson.", "nudge."))
+    }
 
 
 def told_after(script):
@@ -63,6 +67,7 @@ def test_a_roll_with_no_move_says_why():
         "die": 3,
         "player": "blue",
         "obstacle": "home",
+        "remark": "first",
         "faces": [6],
     }
 
@@ -95,8 +100,8 @@ def test_without_hints_no_prompt_gives_a_move_away():
 
 
 def test_the_coach_speaks_only_when_there_is_a_choice():
-    assert "coach" in told_after(f"set hints=coach\n{APART}pop 6")
-    assert "coach" not in told_after(f"set hints=coach\n{APART}pop 2")
+    assert "coach.entry" in told_after(f"set hints=coach\n{APART}pop 6")
+    assert "coach" not in str(told_after(f"set hints=coach\n{APART}pop 2"))
 
 
 def test_a_peg_that_cannot_be_captured_is_explained():

@@ -10,19 +10,18 @@ import pytest
 from support import model
 from support.dome_players import DomePlayers
 from support.family import Family
-from support.room import Room, needs_espeak
+from support.room import Room
 from troubleboard.config.keys import with_words
-from troubleboard.config.settings import BoardSettings, Config, Language, SpeakerSettings
+from troubleboard.config.settings import BoardSettings, Config, Language
 from troubleboard.layout.geometry import PIPS
-from troubleboard.lights import styles
 from troubleboard.rules import COLOURS
 from troubleboard.sim.script.replay import Replay
-from troubleboard.sound.clips import length_ms
-from troubleboard.sound.engines import open_engine
 from troubleboard.store.games import open_stored_games
 from troubleboard.store.store import Store
 from troubleboard.table.memory import Typed
+from troubleboard.themes.theme import theme_named
 
+PALETTES, STYLES = theme_named("default").lights
 BLUE_IN_LIGHT = "set computers.blue=easy computer_pause=1h\nlight blue\n"
 NO_SENSORS = "set board.sensor_kind=none\n"
 A_CHOICE = f"{NO_SENSORS}position red=T15,T5,H,H blue=T17,H,H,H turn=red\npop 2\nwait 1s\n"
@@ -87,7 +86,7 @@ def test_a_peg_that_has_landed_does_not_jump_back_while_that_is_being_saved(monk
     assert state["roles"]["T21"] == "light"
 
 
-@pytest.mark.parametrize(("palette", "colour"), list(product(styles.PALETTES, COLOURS)))
+@pytest.mark.parametrize(("palette", "colour"), list(product(PALETTES, COLOURS)))
 def test_a_light_peg_is_far_brighter_than_a_real_ones_glow_and_holds_still(palette, colour):
     def shown(in_light):
         other = "green" if colour == "red" else "red"
@@ -102,7 +101,7 @@ def test_a_light_peg_is_far_brighter_than_a_real_ones_glow_and_holds_still(palet
 
 def test_every_hint_and_fix_swings_too_much_to_pass_for_a_light_peg():
     for role in ("movable", "target", "capture", "path", "turn", "lift", "place", "check"):
-        style = styles.ROLE_STYLES[role]
+        style = STYLES[role]
         assert style.high >= 1.8 * style.low, role
 
 
@@ -139,7 +138,7 @@ def test_a_light_pegs_steps_are_counted_aloud_and_its_capture_is_no_alarm():
     assert effects == ["pop", "count1", "count2", "count3", "capture"]
     assert "Blue has caught Red! Put the red peg back in its Home." in sentences
     sentences, _ = room.hears("lift T23\nplace RH2\nwait 3s")
-    assert sentences[0] == "Red, your turn."
+    assert sentences[-1] == "Red, your turn."
     notices = room.table.stage.host.notices.after(last_before)
     assert [notice for notice in notices if b"fix_" in notice.json] == []
 
@@ -183,13 +182,12 @@ def test_a_child_alone_gets_an_easy_computer_whoever_sat_there_before():
         assert state["names"] == {}
 
 
-@needs_espeak
 @pytest.mark.parametrize("language", get_args(Language))
 def test_each_offer_of_the_chooser_is_spoken_in_time_for_a_pop(language):
     room = Room(f"{NO_SENSORS}set language={language}\nsetup red green blue\npop\nwait 9s")
-    _, *offers = room.hears("hold 3.2s\nwait 70s")[0]
-    voice = open_engine(SpeakerSettings(), language)
-    lengths = {offer: length_ms(voice.speak(offer)) for offer in offers if offer.endswith("?")}
+    room.hears("hold 3.2s\nwait 70s")
+    said = (speech.utterance for speech in room.speeches)
+    lengths = {each.text: each.recorded_ms for each in said if each.text.endswith("?")}
     assert len(lengths) >= 20
     assert {offer: length for offer, length in lengths.items() if length > 2400} == {}
 

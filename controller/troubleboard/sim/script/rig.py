@@ -117,7 +117,12 @@ class Rig:
         self._new_board(pegs)
         with closing(self._open_store()) as store:
             kept = replace(
-                store.memory, faults=(), set_aside=(), is_button_faulty=False, evidence=None
+                store.memory,
+                faults=(),
+                set_aside=(),
+                series=(),
+                is_button_faulty=False,
+                evidence=None,
             )
             _make_current_game(store, history, kept)
         self.power_on(alarms=0)

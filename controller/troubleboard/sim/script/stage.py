@@ -238,22 +238,23 @@ class Stage(Rig):
         check(expectation, self.state())
 
     def do_hear(self, words: str) -> _Waits:
-        """Listen until a sentence with these words has been said, and to its end."""
-        others, gives_up_at = [], self.now + _LISTENS_MS
-        while _folded(words) not in _folded(sentence := self._next_sentence() or ""):
-            if sentence:
-                others.append(sentence)
+        """Listen to the end of a sentence that has these words, or whose plainest wording has."""
+        others: list[str] = []
+        gives_up_at = self.now + _LISTENS_MS
+        while True:
+            narrator = self.host.sound.narrator
+            if narrator and narrator.speeches:
+                speech = narrator.speeches.popleft()
+                others.append(speech.utterance.text)
+                if any(_folded(words) in _folded(text) for text in (others[-1], speech.plainest)):
+                    break
             elif self.now < gives_up_at:
                 yield _GLANCE_MS
             else:
                 instead = " ".join(others[-3:]) or "nothing"
                 raise AssertionError(f"expected to hear {quoted(words, 150)}, but heard: {instead}")
-        while (narrator := self.host.sound.narrator) and narrator.speech and not narrator.sentences:
+        while (narrator := self.host.sound.narrator) and narrator.speech and not narrator.speeches:
             yield _GLANCE_MS
-
-    def _next_sentence(self) -> str | None:
-        narrator = self.host.sound.narrator
-        return narrator.sentences.popleft() if narrator and narrator.sentences else None
 
 
 def _folded(text: str) -> str:

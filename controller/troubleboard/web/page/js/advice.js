@@ -118,4 +118,4 @@ const holesOf = ({ values: { source, target, holes = [] } }) =>
  * @returns {Arrow[]}
  */
 const arrowsOf = ({ key, values: { source: from, target: to } }) =>
-  from && to && from !== to ? [{ from, to, isBetter: key === "coach" }] : [];
+  from && to && from !== to ? [{ from, to, isBetter: key.startsWith("coach") }] : [];

@@ -74,6 +74,7 @@ async function onReconnect() {
 function onState(latest) {
   if (latest) {
     if (router && latest.settings["lights.colours"] !== paintOrder) return location.reload();
+    if (latest.settings["lights.theme"] !== board.theme) return location.reload();
     preferences.update(latest);
     if (!router) build(latest);
   }

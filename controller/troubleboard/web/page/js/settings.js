@@ -32,7 +32,7 @@ export class SettingsView {
   constructor(board, preferences, sound) {
     this.#preferences = preferences;
     this.#parts = [new SeatHints(board, preferences), new SoundSettings(board, preferences, sound)];
-    for (const [setting, words] of Object.entries(OPTIONS)) {
+    for (const [setting, words] of Object.entries({ ...OPTIONS, theme: board.themes })) {
       for (const word of words) {
         this.#choices.add(byId(setting), textButton(say(`${setting}.${word}`)), {
           isOn: () => preferences.get(`lights.${setting}`) === word,
@@ -40,6 +40,8 @@ export class SettingsView {
         });
       }
     }
+    // A family's own theme is a folder, which a page cannot name, and so could not come back to.
+    byId("themes").hidden = !board.themes.includes(board.theme);
     byId("palette-pegs").append(...board.seats.map((seat) => pegIcon(seat.colour)));
     this.#brightness = new PercentSlider("brightness", "lights.brightness", preferences);
     offerLanguages(board.languages);

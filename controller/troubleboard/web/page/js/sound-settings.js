@@ -9,13 +9,12 @@ import { say } from "./words.js";
 /** @import { Sound } from "./sound.js" */
 /** @import { Board } from "./state.js" */
 
-const VOICES = ["all", "help", "off"];
+const VOICES = ["counting", "all", "help", "off"];
 
 export class SoundSettings {
   #preferences;
-  #sound;
   #choices = new Choices();
-  #volume;
+  #sliders;
   #language = byIdAs("voice-language", HTMLSelectElement);
 
   /**
@@ -25,7 +24,6 @@ export class SoundSettings {
    */
   constructor(board, preferences, sound) {
     this.#preferences = preferences;
-    this.#sound = sound;
     for (const word of VOICES) {
       this.#choices.add(byId("voice"), textButton(say(`voice.${word}`)), {
         isOn: () => preferences.get("sound.voice") === word,
@@ -38,7 +36,10 @@ export class SoundSettings {
         choose: () => sound.turn(isOn),
       });
     }
-    this.#volume = new PercentSlider("volume", "sound.volume", preferences);
+    this.#sliders = [
+      new PercentSlider("volume", "sound.volume", preferences),
+      new PercentSlider("max-volume", "sound.max_volume", preferences),
+    ];
     this.#language.append(
       ...board.spoken.map((value) => html("option", { value, lang: value }, board.languages[value])),
     );
@@ -49,8 +50,7 @@ export class SoundSettings {
 
   show() {
     setValue(this.#language, this.#preferences.get("sound.language"));
-    this.#volume.show();
-    byId("no-voice").hidden = !(this.#sound.isOn && this.#sound.hasNoVoice);
+    for (const slider of this.#sliders) slider.show();
     this.#choices.refresh();
   }
 }

@@ -1,4 +1,4 @@
-// The board's effects and sentences, played by this browser. The board decides what and when.
+// The board's effects and recorded sentences, played by this browser. The board decides what and when.
 
 import { recall, remember } from "./remembered.js";
 
@@ -6,46 +6,27 @@ import { recall, remember } from "./remembered.js";
 
 const CHOICE = "sound";
 
-/** @param {string} code */
-const tidy = (code) => code.toLowerCase().replace("_", "-");
-
-/**
- * Only one that speaks on this device will do: any other would send the players' names away.
- * @param {string} language
- */
-function voiceFor(language) {
-  const voices = speechSynthesis.getVoices().filter((voice) => voice.localService);
-  const like = (/** @type {string} */ code) => voices.find(({ lang }) => tidy(lang).startsWith(code));
-  const [base] = language.split("-");
-  const own = tidy(navigator.language).startsWith(base) && base === language;
-  return like(tidy(own ? navigator.language : language)) ?? like(base) ?? null;
-}
-
 export class Sound {
   isOn;
-  hasNoVoice = !("speechSynthesis" in window);
-  #effects;
+  #board;
   /** @type {AudioContext | null} */
   #context = null;
-  /** @type {Map<string, Promise<AudioBuffer>>} */
-  #clips = new Map();
+  /** @type {Map<string, Promise<AudioBuffer | null>>} */
+  #effects = new Map();
   /** @type {Set<number> | null} Null until a state has come, since its effects are long past. */
   #seen = null;
   /** @type {State | null} */
   #state = null;
-  /** @type {{id: number, utterance: SpeechSynthesisUtterance} | null} */
+  /** @type {{id: number, sources: AudioBufferSourceNode[]} | null} */
   #speaking = null;
-  /** @type {Set<number>} */
-  #spoken = new Set();
+  #lastSpoken = 0;
 
   /** @param {Board} board */
-  constructor({ simulator, effects }) {
-    this.#effects = effects;
-    this.isOn = (recall("localStorage", CHOICE) || (simulator ? "on" : "off")) === "on";
+  constructor(board) {
+    this.#board = board;
+    this.isOn = (recall("localStorage", CHOICE) || (board.simulator ? "on" : "off")) === "on";
     // Browsers keep a page silent until somebody has touched it.
     for (const type of ["pointerup", "keydown"]) addEventListener(type, () => this.#wake());
-    // A browser may list no voices at first.
-    window.speechSynthesis?.addEventListener?.("voiceschanged", () => this.#speak());
     addEventListener("pagehide", () => this.update(null));
   }
 
@@ -61,91 +42,92 @@ export class Sound {
   update(state) {
     const seen = this.#seen;
     this.#state = state;
+    if (!state) this.#lastSpoken = 0; // The board's clock may start again.
     this.#seen = state && new Set(state.cues?.map(({ id }) => id));
-    for (const { id, effect } of state?.cues ?? []) {
-      if (effect && seen && !seen.has(id)) this.#play(effect);
+    for (const { id, effect, volume } of state?.cues ?? []) {
+      if (effect && seen && !seen.has(id)) this.#playEffect(effect, volume);
     }
     this.#speak();
   }
 
-  get #loudness() {
-    return Number(this.#state?.settings["sound.volume"] ?? 0);
+  get #running() {
+    return this.isOn && this.#context?.state === "running" ? this.#context : null;
   }
 
   #wake() {
     if (!this.isOn || !("AudioContext" in window)) return;
     if (!this.#context) {
       this.#context = new AudioContext();
-      for (const effect of this.#effects) this.#clip(effect, this.#context).catch(() => {});
-      // An iPhone speaks later only if it has once been asked to during a touch.
-      if ("speechSynthesis" in window) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+      for (const effect of this.#board.effects) this.#effect(effect);
     }
-    if (this.#context.state !== "running") this.#context.resume().catch(() => {});
+    if (this.#context.state !== "running") this.#context.resume().then(() => this.#speak(), () => {});
+  }
+
+  /** @param {string} path */
+  async #load(path) {
+    try {
+      const file = await (await fetch(`sounds/${path}`)).arrayBuffer();
+      return (await this.#context?.decodeAudioData(file)) ?? null;
+    } catch {
+      return null;
+    }
+  }
+
+  /** @param {string} name */
+  async #effect(name) {
+    const loading = this.#effects.get(name) ?? this.#load(`${name}.wav`);
+    this.#effects.set(name, loading);
+    if (!(await loading)) this.#effects.delete(name);
+    return loading;
   }
 
   /**
-   * @param {string} effect
-   * @param {AudioContext} context
+   * @param {string} name
+   * @param {number} volume
    */
-  #clip(effect, context) {
-    const load = async () => {
-      try {
-        return await context.decodeAudioData(await (await fetch(`sounds/${effect}.wav`)).arrayBuffer());
-      } catch (error) {
-        this.#clips.delete(effect);
-        throw error;
-      }
-    };
-    const clip = this.#clips.get(effect) ?? load();
-    this.#clips.set(effect, clip);
-    return clip;
+  async #playEffect(name, volume) {
+    const context = this.#running;
+    const buffer = context && (await this.#effect(name));
+    if (context && buffer) play(context, buffer, volume, 0);
   }
 
-  /** @param {string} effect */
-  async #play(effect) {
-    const context = this.#context;
-    if (!this.isOn || context?.state !== "running") return;
-    const buffer = await this.#clip(effect, context).catch(() => null);
-    if (!buffer) return;
-    const source = new AudioBufferSourceNode(context, { buffer });
-    source.connect(new GainNode(context, { gain: this.#loudness ** 2 })).connect(context.destination);
-    source.start();
-  }
-
-  // This voice may be slower than the board reckons. A sentence waits, but only while it is true.
+  // The newest sentence takes the place of any other, as it does in a speaker.
   #speak() {
-    if (!("speechSynthesis" in window)) return;
-    const state = this.isOn ? this.#state : null;
-    const sentences = state?.cues?.filter((cue) => cue.sentence) ?? [];
-    if (this.#speaking && !sentences.some(({ id }) => id === this.#speaking?.id)) {
+    const cue = this.#running && this.#state?.cues?.findLast(({ sentence }) => sentence);
+    const speaking = this.#speaking;
+    if (speaking && speaking.id !== cue?.id) {
+      for (const source of speaking.sources) source.stop();
       this.#speaking = null;
-      speechSynthesis.cancel();
     }
-    this.#spoken = new Set(sentences.map(({ id }) => id).filter((id) => this.#spoken.has(id)));
-    const next = sentences.find(({ id }) => !this.#spoken.has(id));
-    if (state && next && !this.#speaking && this.#context) this.#begin(next, state);
+    if (cue && cue.id > this.#lastSpoken) this.#begin(cue);
   }
 
-  /**
-   * @param {Cue} cue
-   * @param {State} state
-   */
-  #begin({ id, sentence }, { settings }) {
-    const voice = voiceFor(settings["sound.language"]);
-    this.hasNoVoice = !voice;
-    if (!voice) return;
-    const utterance = new SpeechSynthesisUtterance(sentence ?? "");
-    utterance.lang = voice.lang;
-    utterance.voice = voice;
-    utterance.volume = this.#loudness;
-    utterance.onend = utterance.onerror = (/** @type {Event & {error?: string}} */ { error }) => {
-      if (this.#speaking?.utterance !== utterance) return;
-      this.hasNoVoice = /^synthesis|unavailable$/.test(error ?? "");
-      this.#speaking = null;
-      this.#speak();
-    };
-    this.#speaking = { id, utterance };
-    this.#spoken.add(id);
-    speechSynthesis.speak(utterance);
+  /** @param {Cue} cue */
+  async #begin({ id, recordings = [], volume }) {
+    /** @type {AudioBufferSourceNode[]} */
+    const sources = [];
+    this.#speaking = { id, sources };
+    this.#lastSpoken = id;
+    const buffers = await Promise.all(recordings.map((path) => this.#load(path)));
+    const context = this.#running;
+    if (!context || this.#speaking?.id !== id) return;
+    let at = context.currentTime;
+    for (const buffer of buffers.filter((each) => each !== null)) {
+      sources.push(play(context, buffer, volume, at));
+      at += buffer.duration + this.#board.pauseMs / 1000;
+    }
   }
+}
+
+/**
+ * @param {AudioContext} context
+ * @param {AudioBuffer} buffer
+ * @param {number} volume
+ * @param {number} at
+ */
+function play(context, buffer, volume, at) {
+  const source = new AudioBufferSourceNode(context, { buffer });
+  source.connect(new GainNode(context, { gain: volume ** 2 })).connect(context.destination);
+  source.start(at);
+  return source;
 }

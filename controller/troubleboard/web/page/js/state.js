@@ -48,7 +48,10 @@ import { canSay } from "./words.js";
  * @property {{afterMs: number, stepMs: number, longestMs: number}} run The pace of a displaced light peg.
  * @property {Words} languages Each catalogue's name for its language.
  * @property {string[]} spoken The languages of the voice.
+ * @property {string} theme The one whose lights and effects these are.
+ * @property {string[]} themes Those that are built in.
  * @property {string[]} effects
+ * @property {number} pauseMs Between the recordings of one sentence.
  * @property {Record<string, [string, Point]>} marks By choice: its drawing, and where it is.
  * @property {Words} drawings
  */
