@@ -6,9 +6,9 @@ from html import escape
 from pathlib import Path
 
 from troubleboard.layout.choices import DRAWINGS, SEAT_PLAYERS, TRACK_CHOICES
-from troubleboard.lights import styles
 from troubleboard.lights.styles import Style, Tint
 from troubleboard.rules.holes import COLOURS, SEAT_SPACING, TRACK
+from troubleboard.themes.theme import DEFAULT_THEME, theme_named
 
 DOCS = Path(__file__).parent
 
@@ -17,12 +17,13 @@ WIDTH, HEIGHT, MARGIN = 184, 250, 7
 LINE, ALL_LIGHTS = 4.5, 86
 MOMENTS, SHOWN_MS = 16, 2000
 
-PALETTE = styles.PALETTES["standard"]
+PALETTES, STYLES = theme_named(DEFAULT_THEME).lights
+PALETTE = PALETTES["standard"]
 STYLES_BY_WORDS = {
-    "die fades": styles.NO_MOVE,
-    "die beats": styles.REFUSED,
-    "seven pips": styles.NO_LINK,
-    "middle pip": styles.WAITING_FOR_A_GAME,
+    "die fades": STYLES["no_move"],
+    "die beats": STYLES["refused"],
+    "seven pips": STYLES["no_link"],
+    "middle pip": STYLES["waiting"],
 }
 GAME = (
     ("Set up", "Fill a Home for each player. With only one, you play the computer."),
@@ -62,8 +63,8 @@ def film(style: Style, y: float, own: Tint) -> Iterator[str]:
     yield f'<rect x="{MARGIN}" y="{y - 3.5:.1f}" width="52" height="4.6" rx="2.3" fill="#15171c"/>'
     for moment in range(MOMENTS):
         phase = moment * SHOWN_MS / MOMENTS / style.period_ms % 1
-        level = style.low + (style.high - style.low) * style.rhythm(phase)
-        colour = rgb(style.tint or own, 0.35 + 0.65 * level)
+        level = style.level(phase)
+        colour = rgb(PALETTE[style.colour] if style.colour else own, 0.35 + 0.65 * level)
         place = f'cx="{MARGIN + 3.1 + 3.05 * moment:.2f}" cy="{y - 1.2:.1f}"'
         yield f'<circle {place} r="{0.35 + 1.1 * level:.2f}" fill="{colour}"/>'
 
@@ -86,7 +87,7 @@ def marks() -> Iterator[tuple[str, str, str]]:
 def body() -> Iterator[str]:
     y = 17.0
     yield text(MARGIN, y, "Trouble: the lights and the button", "title")
-    for seat, tint in enumerate(PALETTE.values()):
+    for seat, tint in enumerate(map(PALETTE.__getitem__, COLOURS)):
         yield f'<circle cx="{WIDTH - 31 + 7 * seat}" cy="14.5" r="2.8" fill="{rgb(tint)}"/>'
 
     def heading(words: str, aside: str = "") -> Iterator[str]:
@@ -108,12 +109,12 @@ def body() -> Iterator[str]:
     yield from heading(
         "The lights", "Each strip is two seconds. Green stands for a player's colour."
     )
-    by_role = {str(role): style for role, style in styles.ROLE_STYLES.items()}
+    by_role = {str(role): style for role, style in STYLES.items()}
     for light, role, meaning in table("light"):
         y += ALL_LIGHTS / len(table("light"))
         named = (style for words, style in STYLES_BY_WORDS.items() if words in light)
         if style := by_role.get(role) or next(named, None):
-            yield from film(style, y, PALETTE["green"] if role else styles.WHITE)
+            yield from film(style, y, PALETTE["green" if role else "white"])
         yield text(MARGIN + 55, y, light, "small") + text(MARGIN + 104, y, meaning, "small name")
     yield from heading("Holding the button", "When the lights object, it says: the pegs are right.")
     yield from pairs(((hold, f"with {when}: {then}") for hold, when, then in table("hold")), 17)
