@@ -1,4 +1,4 @@
-"""How soon a sound starts, its memory, and whether a bad speaker delays a scan: see docs/testing.md.
+"""How soon a sound starts, its memory, and whether a bad speaker delays a scan (docs/testing.md).
 
 The daemon runs in real time, with the real aplay. A preloaded function notes each
 write to ALSA, from which an ideal device plays each sample after those before it. It needs gcc.
