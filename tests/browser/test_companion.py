@@ -16,6 +16,7 @@ from support.fake_pi_system import trouble
 from support.process import Sim
 from troubleboard.boards import machine
 from troubleboard.prompts import catalogues
+from troubleboard.web import assets
 from troubleboard.web.pairing import issue_key
 
 MARKUP = "<img src=x> {die} $&"
@@ -244,6 +245,7 @@ def test_a_third_language_is_one_more_file(browser, tmp_path, monkeypatch):
     partial = '{"language.name": "Español", "nav.rules": "Reglas"}'
     (tmp_path / "messages/es.json").write_text(partial, encoding="utf-8-sig")
     monkeypatch.setattr(catalogues, "FOLDER", tmp_path / "messages")
+    monkeypatch.setattr(assets, "board_json", assets.board_json.__wrapped__)  # past its cache
     with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, locale="es-AR") as board:
         expect(board.page.locator("nav a")).to_contain_text(["Game", "Reglas"])
         board.open("settings")

@@ -7,9 +7,11 @@ import pytest
 from troubleboard.config.settings import BoardSettings, Config
 from troubleboard.config.wiring import with_board_named
 from troubleboard.layout.wiring import FIRST_REVISION
+from troubleboard.lights.flourishes import sparks_for
 from troubleboard.lights.scene import journeys
 from troubleboard.lights.styles import Role
 from troubleboard.sim.script.replay import Replay
+from troubleboard.themes.theme import theme_named
 
 SCENARIOS = sorted((Path(__file__).parents[1] / "scenarios").glob("*.txt"))
 DEMOS = sorted((resources.files("troubleboard.sim.simulator") / "demos").iterdir(), key=str)
@@ -49,8 +51,11 @@ def test_lights_follow_roles_and_jumping_the_clock_changes_nothing(script, monke
     for line in lines:
         jumped.append(state := jumping.play(line))
         if jumping.stage.is_powered and jumping.stage.sim_state()["plugged"]:
-            on_the_way = journeys(jumping.stage.daemon.table.view, jumping.stage.now)
-            passing = {hole for each in on_the_way for hole in each.holes} - state["roles"].keys()
+            view, now = jumping.stage.daemon.table.view, jumping.stage.now
+            passing = {hole for each in journeys(view, now) for hole in each.holes}
+            sparks, styles = sparks_for(view), theme_named("default").lights.styles
+            passing |= {s.hole for s in sparks if s.light.since <= now < s.ends_at(styles)}
+            passing -= state["roles"].keys()
             assert state["pixels"].keys() - passing == state["roles"].keys(), line
     monkeypatch.setattr("troubleboard.sim.emulated.EmulatedBoard.is_quiet", lambda self: False)
     plodding = Replay()

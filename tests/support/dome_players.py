@@ -8,7 +8,7 @@ from support.hands import board_of
 from support.household import colour_of_light
 from troubleboard.rules import HouseRules
 
-OFFER_MS, GLANCE_MS = 1500, 500
+OFFER_MS, GLANCE_MS, FINALE_MS = 1500, 500, 17_000
 
 
 class DomePlayers(Family):
@@ -86,11 +86,12 @@ class DomePlayers(Family):
     def check_the_lights(self, board):
         """Once all is still, the lights on the track and in Finish are the pegs, and no more."""
         state = self.table.play("wait 1.9s")
-        if not state["celebrating"]:
-            # White is no peg. It shows the way to a win.
-            coloured = {h: glow for h, glow in state["glow"].items() if min(glow) < max(glow)}
-            lit = {h: colour_of_light(glow) for h, glow in coloured.items() if h[0] != "P"}
-            assert {hole: colour for hole, colour in lit.items() if hole[1] != "H"} == board
+        if state["phase"] == "over":
+            state = self.table.play(f"wait {FINALE_MS}ms")
+        # White is no peg. It shows the way to a win.
+        coloured = {h: glow for h, glow in state["glow"].items() if min(glow) < max(glow)}
+        lit = {h: colour_of_light(glow) for h, glow in coloured.items() if h[0] != "P"}
+        assert state["celebrating"] or {h: c for h, c in lit.items() if h[1] != "H"} == board
 
     def play_a_game(self):
         self.roll_off()

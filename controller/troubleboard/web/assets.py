@@ -1,7 +1,7 @@
 """What the browser loads: the page's files, and the board that it is to draw."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Final, NamedTuple, get_args
 
@@ -75,7 +75,6 @@ def asset_routes(*, simulator: bool) -> list[web.RouteDef]:
     return [*(web.get(path, send) for path in assets), web.get("/board.json", send_board)]
 
 
-@cache
 def _languages() -> dict[str, str]:
     """Each catalogue's language, with its name in that language."""
     return {

@@ -90,7 +90,8 @@ def test_finish_sparkles_until_a_touch_or_a_pop():
     for touch in ("lift T8", "pop 1", "wait 2s"):
         table = Replay()
         assert table.play(f"{IN_FINISH}\nwait 500ms")["pixels"].keys() >= {*LANE["red"]}
-        assert table.play(f"{touch}\nwait 100ms")["pixels"].keys() & {*LANE["red"]} == {"RF4"}
+        state = table.play(f"{touch}\nwait 100ms")
+        assert not (state["pixels"].keys() - state["roles"].keys()) & {*LANE["red"]}
 
 
 def test_no_flourish_hides_a_hint():
