@@ -48,8 +48,8 @@ def frames(folder: Path) -> Iterator[bytes]:
 
 
 if __name__ == "__main__":
-    colours = "split[a][b];[a]palettegen=96[p];[b][p]paletteuse=dither=none"
     command = ["ffmpeg", "-y", "-v", "error", "-framerate", str(1000 // FRAME_MS), "-i", "-"]
-    command += ["-vf", f"scale={WIDTH}:-1:flags=lanczos,{colours}", str(DOCS / "images/show.gif")]
+    command += ["-vf", f"scale={WIDTH}:-1:flags=lanczos", "-c:v", "libwebp_anim", "-loop", "0"]
+    command += ["-quality", "60", str(DOCS / "images/show.webp")]
     with tempfile.TemporaryDirectory() as scratch:
         subprocess.run(command, input=b"".join(frames(Path(scratch))), check=True)

@@ -19,7 +19,7 @@ from troubleboard.table.view import View
 
 _SPARKLE_MS: Final = 1800
 _SHIVER_MS: Final = 1200
-_CHASER_IS_BEHIND_BY: Final = 2  # holes
+_CHASER_IS_BEHIND_BY: Final = 3  # holes
 # About as long as the voice takes over each player's award.
 _LAP_MS: Final = 2400
 _FIREWORKS_MS: Final = 3600
