@@ -40,7 +40,7 @@ COMPRESSION: Final = 0.85  # of 1; about 32 kbit/s
 
 # Where espeak-ng's phonemes are not what a speaker of the language says.
 CORRECTIONS: Final = {
-    "en": [],
+    "en": [("sˈɪks!", "sˈɪɪks!")],  # noqa: RUF001  Called out, its vowel drops towards an e.
     "pt-BR": [
         ("ɾə", "ɾ"),  # "verede" for verde
         ("lj", "ʎ"),  # "vermelio" for vermelho
@@ -51,6 +51,7 @@ CORRECTIONS: Final = {
         # The voice says punctuation as an s, which makes a plural of each colour.
         (r"[.!]$", ""),
         (r"[.!?:] |(?<=[^,.!?:]{12}), (?=[^,.!?:]{16})", PAUSE),
+        ("(?<=[aæ]), (?=az)", PAUSE),  # Run together, "Vai lá, azul" is "Vai lá zul".
         (",", ""),
     ],
 }  # fmt: skip
