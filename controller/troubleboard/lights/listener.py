@@ -66,14 +66,16 @@ class LightsListener(Listener):
         if view is not self._view:
             self._view, self._scene_changes_at = view, NEVER
         must_resend = now >= self._sent_at + _RESEND_MS
+        is_new_scene = self._scene_changes_at <= now < view.sleeps_at
         if now >= view.sleeps_at:
             if not must_resend and not any(map(any, self.frame)):
                 return
             self._scene = {}
-        elif now >= self._scene_changes_at:
+        elif is_new_scene:
             self._scene = compose(view, assign_roles(view), painter.styles, self._has_pips, now)
-            self._scene_changes_at = changes_at(view, painter.styles, now)
         frame = painter.draw(self._scene, self._rhythm_at)
         if is_urgent or must_resend or frame != self.frame:
             self.frame, self._sent_at = frame, now
             self._show(frame)
+        if is_new_scene:  # The frame does not wait for this.
+            self._scene_changes_at = changes_at(view, painter.styles, now)

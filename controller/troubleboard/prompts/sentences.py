@@ -74,18 +74,21 @@ def sentences_for(
     wording_of: Callable[[str], int] = lambda entry: 0,
 ) -> list[str]:
     """`wording_of` picks the wording of each entry that is used, by a number of any size."""
+    parts = map(str.strip, _text_of(entry, values, catalogue, cast, wording_of).split("|"))
+    return [part[0].upper() + part[1:] for part in parts if part]
 
-    def text_of(key: str) -> str:
-        wordings = catalogue[key]
-        return _BLANK.sub(filling, wordings[wording_of(key) % len(wordings)])
 
+def _text_of(
+    entry: str, values: Values, catalogue: Catalogue, cast: Cast, wording_of: Callable[[str], int]
+) -> str:
     def filling(blank: re.Match[str]) -> str:
         if inner := _entry_in(blank[1], values):
-            return text_of(inner)
+            return _text_of(inner, values, catalogue, cast, wording_of)
         # A name is a user's text, and parts nothing.
         return _word_for(blank[1], values, catalogue, cast).replace("|", " ")
 
-    return _parted(text_of(entry))
+    wordings = catalogue[entry]
+    return _BLANK.sub(filling, wordings[wording_of(entry) % len(wordings)])
 
 
 def every_sentence(catalogue: Catalogue, entries: Iterable[str] | None = None) -> set[str]:
@@ -157,8 +160,3 @@ def _word_for(blank: str, values: Mapping[str, Any], catalogue: Catalogue, cast:
         side = () if blank == "players" else seats
         return listed((called("seat", seat, side) for seat in seats), "and")
     return listed(values[blank], "or") if blank == "faces" else str(values[blank])
-
-
-def _parted(text: str) -> list[str]:
-    parts = filter(None, map(str.strip, text.split("|")))
-    return [part[0].upper() + part[1:] for part in parts]
