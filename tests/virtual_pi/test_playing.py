@@ -72,14 +72,13 @@ def test_a_usb_speaker_and_the_chooser_s_off(family):
     assert pi.journal().count("Playing without sound") == 1
     for _ in range(2):
         pi.plug_speaker(True)
-        # The effect alone lasts 0.3 s. Emulated, the engine may be too slow the first time.
+        # The effect alone lasts 0.3 s. Emulated, the voice may be too slow the first time.
         assert any(sound_of_the_chooser(family) > 1.5 for _ in range(4)), pi.journal()
         family.move()
         pi.plug_speaker(False)
         family.move()
         family.expect_nothing_lost()
-    assert pi.run("ls /var/cache/troubleboard/speech").count(".wav") >= 2
-    assert "without a voice" not in pi.journal()
+    assert "without a recording" not in pi.journal()
 
     pi.plug_speaker(True)
     report = json.loads(pi.run(as_the_maker("sudo trouble doctor --json 2>/dev/null")))

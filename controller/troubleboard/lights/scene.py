@@ -28,8 +28,9 @@ def compose(view: View, roles: Lights, styles: Styles, has_pips: bool, now: int)
         scene |= _no_move(view, game, roles, times, now)
     for spark in sparks_for(view):
         light, under = spark.light, roles.get(spark.hole)
-        is_own_peg = under and under[:2] == ("light", light.colour)
-        is_free = not under or under.role == "peg" or is_own_peg
+        # A light peg joins in its own player's flourish, but must not be hidden for long.
+        joins_in = under and under[:2] == ("light", light.colour) and spark.lasts_ms != FOREVER
+        is_free = not under or under.role == "peg" or joins_in
         if is_free and light.since <= now < spark.ends_at(styles) and styles[light.role].high:
             scene[spark.hole] = light
     for journey in journeys(view, now):

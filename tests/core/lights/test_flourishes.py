@@ -111,6 +111,12 @@ def test_the_winning_hole_glows_with_so_many_lights_as_the_number_needed():
     assert state["pixels"].keys() - state["roles"].keys() == {"BF1", "BF2", "BF3", "RF3"}
 
 
+def test_the_way_to_the_winning_hole_hides_no_light_peg():
+    state = Replay().play("light red\nposition red=F4,F1,T24 blue=T11,H,H turn=red\nwait 3s")
+    assert state["glow"]["RF1"][1:] == [0, 0]
+    assert min(state["glow"]["RF2"]) > 0
+
+
 def test_the_finale_gives_each_player_a_lap_and_the_winner_the_last():
     frames = [lit for lit, _ in film(WIN, 18)][70:]
     hues = {(0, 1, 0): "green", (0, 0, 1): "blue", (1, 1, 0): "yellow", (1, 0, 0): "red"}
