@@ -14,7 +14,7 @@ from troubleboard.lights.styles import Flourish, Styles
 from troubleboard.rules import HOLES, Colour
 from troubleboard.rules.holes import HOME_HOLES, LANE, PROGRESS, ROUTE, TRACK
 from troubleboard.rules.moves import counted_holes
-from troubleboard.table.light_pegs import LONGEST_RUN_MS, RUNNING_STEP_MS, RUNS_AFTER_MS
+from troubleboard.table.light_pegs import run_between
 from troubleboard.table.view import View
 
 _SPARKLE_MS: Final = 1800
@@ -72,7 +72,7 @@ def _sparks_of(moment: Moment, game: Game, at: int) -> Iterator[Spark]:
     kind, player, move, other = moment
     if other and move.captures:
         yield Spark(move.target, Light("captured", player, since=at))
-        yield from _chase(other, move.target, at + RUNS_AFTER_MS, other in game.in_light)
+        yield from _chase(other, move.target, at, other in game.in_light)
     elif other:
         spared = ROUTE[player][PROGRESS[player][move.target] + 1]
         yield from _together("near_miss", other, [spared], at, _SHIVER_MS)
@@ -86,12 +86,12 @@ def _sparks_of(moment: Moment, game: Game, at: int) -> Iterator[Spark]:
 
 
 def _chase(victim: Colour, hole: str, at: int, runs: bool) -> Iterator[Spark]:
-    """Back along the victim's own way. A light peg `runs` by itself, and at this same pace.
+    """Back along the victim's own way. A light peg `runs` by itself.
 
     The chaser has no player's colour, or it would pass for a light peg.
     """
-    way = ROUTE[victim][: PROGRESS[victim][hole]][::-1]
-    step_ms = min(RUNNING_STEP_MS, LONGEST_RUN_MS // (len(way) + 2))
+    run = run_between(victim, hole, HOME_HOLES[victim][0], at)
+    way, at, step_ms = run.holes[1:-1], run.since, run.step_ms
     for step, passed in enumerate(way, start=1):
         if not runs:
             yield Spark(passed, Light("chase", victim, since=at + step * step_ms))

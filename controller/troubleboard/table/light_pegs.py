@@ -142,8 +142,13 @@ def _runs(colour: Colour, before: Position, after: Position, now: int) -> Iterat
     old, new = _holes_of(colour, before), _holes_of(colour, after)
     left, reached = [h for h in old if h not in new], [h for h in new if h not in old]
     for source, target in zip(left, reached, strict=False):
-        first, last = (PROGRESS[colour][PLACE[hole]] for hole in (source, target))
-        between = range(first, last, 1 if last > first else -1)[1:]
-        holes = (source, *(ROUTE[colour][progress] for progress in between), target)
-        step_ms = min(RUNNING_STEP_MS, LONGEST_RUN_MS // len(holes))
-        yield Journey(colour, holes, now + RUNS_AFTER_MS, step_ms)
+        yield run_between(colour, source, target, now)
+
+
+def run_between(colour: Colour, source: Hole, target: Hole, now: int) -> Journey:
+    """The way of a peg that was displaced at `now`."""
+    first, last = (PROGRESS[colour][PLACE[hole]] for hole in (source, target))
+    between = range(first, last, 1 if last > first else -1)[1:]
+    holes = (source, *(ROUTE[colour][progress] for progress in between), target)
+    step_ms = min(RUNNING_STEP_MS, LONGEST_RUN_MS // len(holes))
+    return Journey(colour, holes, now + RUNS_AFTER_MS, step_ms)
