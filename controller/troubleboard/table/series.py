@@ -1,10 +1,8 @@
 """A series: the games that the same people play at one sitting."""
 
-from collections.abc import Sequence
 from typing import Final
 
-from troubleboard.game.events import Event
-from troubleboard.game.game import Game, game_after_each
+from troubleboard.game.game import Game
 from troubleboard.rules.sides import Side
 
 # The winners of each game before the one on the board. An unfinished game has none.
@@ -14,14 +12,11 @@ _LONGEST_BREAK_MS: Final = 30 * 60_000
 _MOST_GAMES: Final = 100
 
 
-def series_after(
-    series: Series, history: Sequence[Event], new: Game | None, break_ms: int
-) -> Series:
-    """The series once `new` follows the game with this history, so long after its last pop."""
+def series_after(series: Series, last: Game | None, new: Game | None, break_ms: int) -> Series:
+    """The series once `new` follows `last`, so long after its last pop."""
     # A reopened game that has been won is in the score already.
-    if not history or new is None or new.places or break_ms > _LONGEST_BREAK_MS:
+    if last is None or new is None or new.places or break_ms > _LONGEST_BREAK_MS:
         return ()
-    last = game_after_each(history)[-1]
     if (last.position.colours, last.seating) != (new.position.colours, new.seating):
         return ()
     return (*series, last.winners if last.places else ())[-_MOST_GAMES:]
