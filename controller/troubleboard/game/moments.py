@@ -60,7 +60,7 @@ def winning_pops(game: Game) -> dict[Colour, WinningPop]:
 
 def _winning_pop(game: Game, colour: Colour) -> WinningPop | None:
     position = game.position if colour == game.turn else game.position.with_turn(colour)
-    if sum(peg < FIRST_SLOT for peg in position.pegs[SEAT[colour]]) != 1:
+    if position.to_go(colour) != 1:
         return None
     for die in range(1, 7):
         for move in legal_moves(position, die, game.rules):

@@ -9,7 +9,6 @@ from troubleboard.game.awards import awards
 from troubleboard.game.game import Game
 from troubleboard.game.moments import Moment
 from troubleboard.prompts.prompt import Prompt, Values
-from troubleboard.rules.holes import FIRST_SLOT, SEAT
 from troubleboard.table.view import View
 
 _MOST_WINS_TOLD: Final = 10  # "ten games or more"
@@ -30,11 +29,10 @@ def news_of(moment: Moment, game: Game) -> tuple[str, Values]:
             return "freed", values
         case "lead":
             return "lead", values
-    pegs = game.position.pegs[SEAT[moment.player]]
-    to_go = sum(peg < FIRST_SLOT for peg in pegs)
+    to_go = game.position.to_go(moment.player)
     if to_go == 1:
         return "inFinish.oneToGo", values
-    return "inFinish.first" if to_go == len(pegs) - 1 else "inFinish", values
+    return "inFinish.first" if to_go == game.position.pegs_each - 1 else "inFinish", values
 
 
 def finale_prompts(view: View, game: Game) -> Iterator[Prompt]:

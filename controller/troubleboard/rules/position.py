@@ -63,6 +63,10 @@ class Position(NamedTuple):
     def at_home(self, colour: Colour) -> int:
         return self.pegs[SEAT[colour]].count(AT_HOME)
 
+    def to_go(self, colour: Colour) -> int:
+        """How many of its pegs have yet to reach Finish."""
+        return sum(peg < FIRST_SLOT for peg in self.pegs[SEAT[colour]])
+
     def owners(self) -> dict[str, Colour]:
         """The colour in each full track hole and Finish slot."""
         return {
