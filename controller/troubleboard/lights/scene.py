@@ -24,7 +24,8 @@ _SIX_MS: Final = 1800
 def compose(view: View, roles: Lights, styles: Styles, has_pips: bool, now: int) -> Lights:
     scene = {**roles}
     game, times = view.game, view.settings.times
-    if game and not view.mistake and not view.celebrating and not view.rolling:
+    shows_the_roll = not (view.mistake or view.celebrating or view.rolling)
+    if game and shows_the_roll:
         scene |= _no_move(view, game, roles, times, now)
     for spark in sparks_for(view):
         light, under = spark.light, roles.get(spark.hole)
@@ -35,7 +36,7 @@ def compose(view: View, roles: Lights, styles: Styles, has_pips: bool, now: int)
             scene[spark.hole] = light
     for journey in journeys(view, now):
         _draw_journey(scene, journey, roles, styles["trail"].period_ms, now)
-    if game and not has_pips and not (view.mistake or view.celebrating or view.rolling):
+    if game and shows_the_roll and not has_pips:
         scene |= _counted_out(view, game, times, now)
     if view.is_holding and view.held_since is not None:
         return scene | _filling(now - view.held_since, times)

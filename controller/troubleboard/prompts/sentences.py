@@ -91,17 +91,16 @@ def _text_of(
     return _BLANK.sub(filling, wordings[wording_of(entry) % len(wordings)])
 
 
-def every_sentence(catalogue: Catalogue, entries: Iterable[str] | None = None) -> set[str]:
-    """All that these entries, or else all entries, can come to, with no names."""
-    whole = (key for key in catalogue if not is_only_a_part(key))
+def every_sentence(catalogue: Catalogue) -> set[str]:
+    """All that its entries can come to, with no names."""
+    whole = (text for key in catalogue if not is_only_a_part(key) for text in catalogue[key])
     found = set()
-    for entry in whole if entries is None else entries:
-        for template in _templates(catalogue[entry], catalogue):
-            names = sorted(values_used_by([template]))
-            for chosen in product(*(_RANGES[name] for name in names)):
-                values: Any = dict(zip(names, chosen, strict=True))
-                if "victim" not in values or values["victim"] != values.get("player"):
-                    found.update(sentences_for("", values, {**catalogue, "": [template]}, Cast()))
+    for template in _templates(whole, catalogue):
+        names, with_template = sorted(values_used_by([template])), {**catalogue, "": [template]}
+        for chosen in product(*(_RANGES[name] for name in names)):
+            values: Any = dict(zip(names, chosen, strict=True))
+            if "victim" not in values or values["victim"] != values.get("player"):
+                found.update(sentences_for("", values, with_template, Cast()))
     return found
 
 

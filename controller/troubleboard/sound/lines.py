@@ -49,7 +49,7 @@ _AFTER_SHORT_FANFARE_MS: Final = 950
 _LINK_STAYS_LOST_MS: Final = 1000
 _AFTER_FANFARE_MS: Final = 1400
 # After any move, the next player's Home swirls at once. Whoever pops at that is never called.
-CALLED_AFTER_MS: Final = 2500
+_CALLED_AFTER_MS: Final = 2500
 _VICTIM_FORGOTTEN_MS: Final = 3000
 _STUCK_MS: Final = 8000
 _DISTRACTED_MS: Final = 25_000
@@ -124,7 +124,7 @@ def _line_for(prompt: Prompt, view: View) -> Line:
         manner &= ~Manner.URGENT
     is_call = prompt.key.partition(".")[0] == "turn" and isinstance(view.last_step, events.Moved)
     if is_call and view.settings.sound.voice != "counting":  # That player cannot see the swirl.
-        wait_ms = CALLED_AFTER_MS
+        wait_ms = _CALLED_AFTER_MS
     return Line(prompt.topic or prompt.key, occasion, prompt, manner, wait_ms)
 
 

@@ -1,6 +1,7 @@
 """A theme, as the lights, the voice and the page use it."""
 
 import logging
+import tomllib
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -65,25 +66,24 @@ def theme_named(name: str) -> Theme:
 
 def load_theme(name: str) -> Theme:
     """Raises ThemeError."""
-    default = (DEFAULT_FOLDER / FILE_NAME).read_bytes()
+    default = _built_in_tables(DEFAULT_THEME)
     if name in BUILT_IN:
-        own = (
-            (DEFAULT_FOLDER.with_name(name) / FILE_NAME).read_bytes()
-            if name != DEFAULT_THEME
-            else b""
-        )
-        return _theme_of(parsed(msgspec.toml.decode(default), msgspec.toml.decode(own)))
+        return _theme_of(parsed(default, {} if name == DEFAULT_THEME else _built_in_tables(name)))
     from troubleboard.themes import own_folder
 
     folder = own_folder.folder_named(name, BUILT_IN)
     try:
-        theme = _theme_of(parsed(msgspec.toml.decode(default), own_folder.read_tables(folder)))
+        theme = _theme_of(parsed(default, own_folder.read_tables(folder)))
         effects, recordings = own_folder.read_recordings(folder, theme.effects)
         theme = theme._replace(effects={**theme.effects, **effects}, recordings=recordings)
         own_folder.check_sentences(theme.sentences, theme.recordings, theme.recording)
     except InputError as error:
         raise ThemeError.at(f"the theme {folder}", error) from None
     return theme
+
+
+def _built_in_tables(name: str) -> dict[str, object]:
+    return tomllib.loads((DEFAULT_FOLDER.with_name(name) / FILE_NAME).read_text("utf-8"))
 
 
 def _theme_of(file: ThemeFile) -> Theme:
