@@ -16,13 +16,14 @@ TIDIED = ["lift T8", "place RH4", "lift T20", "place BH4", "pop 4", "wait 1s"]
 def test_a_family_gets_its_games_back_on_the_page(browser, tmp_path):
     with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, PHONE) as board:
         table.act(*FIRST_GAME, *TIDIED)
-        board.press("Go back to the last game")
+        expect(board.page.locator("#undo")).to_have_attribute("title", "Go back to the last game")
+        board.press("Undo")
         board.expect_text("#moves", "The game was resumed.")
 
         table.act(*SECOND_GAME, "chatter button", "wait 2s", "lift T8", "place T9", "wait 1s")
         board.expect_text("#notices", "Pop from this page")
         table.act("die 5")
-        board.press("Pop the die")
+        board.press("Pop")
         board.expect_text("#moves", "Red popped 5.")
 
         board.open("history")
@@ -30,4 +31,4 @@ def test_a_family_gets_its_games_back_on_the_page(browser, tmp_path):
         board.page.locator("#resume").click()
         board.press("Resume it")
         expect(board.page.locator("#view-game")).to_be_visible()
-        board.expect_text("#moves", "Red popped 3: T5 to T8.")
+        board.expect_text("#moves", "Red popped 3 and moved. From T5 to T8.")

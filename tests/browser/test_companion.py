@@ -9,6 +9,7 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
+from support import situations
 from support.browser import LAPTOP, PHONE, BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
@@ -22,7 +23,8 @@ from troubleboard.web.pairing import issue_key
 MARKUP = "<img src=x> {die} $&"
 FACING = "position red=T5,T1,H,H blue=T8,H,H,H turn=red"
 A_MOVE = [FACING, "pop 3", "lift T1", "place T4", "wait 1s"]
-VIEWS = ["new-game", "history", "replay", "settings", "service", "rules"]
+VIEWS = ["players", "history", "replay", "settings", "service", "rules"]
+MOMENTS = [(situations.CHOOSER, "chooser.open"), (f"{situations.WON_OF_THREE}wait 9s", "playOn")]
 GAMES = [random_game(1, names={"red": MARKUP}, computers={"blue": "strong"})] * 11
 
 
@@ -41,16 +43,25 @@ def commands(monkeypatch):
 
 
 def visit(board, view):
-    if view == "new-game":
-        board.open_panel(view)
+    if view == "players":
+        board.open("game")
+        board.open_players("players")
+        audit(board)
+        board.page.locator("#which-game a").last.click()
+        for panel in ("single-options", "single-hints"):
+            board.open_panel(panel)
     else:
         board.open("history" if view == "replay" else view)
     if view == "history":
         expect(board.page.locator("#die-chart li")).to_have_count(6)
     if view == "replay":
         board.page.locator('[href="#history/1"]').click()
+        board.open_panel("past-mattered")
         board.page.locator("#past-mattered a").first.click()
         expect(board.page.locator("#past-better")).not_to_be_empty()
+    if view == "rules":
+        for panel in ("legend", "more-lights", "guide"):
+            board.open_panel(panel)
 
 
 def audit(board):
@@ -93,6 +104,11 @@ def test_the_page_is_accessible(browser, tmp_path, thorough, size, locale, simul
             for view in VIEWS if thorough else views:
                 visit(board, view)
                 audit(board)
+            for script, situation in MOMENTS if thorough or "rules" in views else ():
+                board.open("game")
+                table.act(script, "wait 1s")
+                expect(page.locator("#now")).to_have_attribute("data-situation", situation)
+                audit(board)
 
 
 def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
@@ -102,28 +118,28 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
     ):
         page = board.page
         table.act(*A_MOVE)
-        board.expect_text("#moves", "Red popped 3: T1 to T4.")
+        board.expect_text("#moves", "Red popped 3 and moved.")
         board.expect_text("#last-step", "T1 to T4")
         expect(page.locator("#undo")).to_be_disabled()
         expect(page.locator("#view-game .unpaired")).to_be_visible()
 
         page.goto(f"{table.url}#pair={issue_key(tmp_path)}")
-        board.press("Undo the last move")
+        board.press("Undo")
         assert page.url == table.url
-        board.expect_sentence("lift the peg from T4, and put a red peg in T1")
+        board.expect_arrows("T4 T1")
         board.wait_out_the_tap()
         page.locator("#undo").click(force=True)
         board.expect_text("#toast", "There is nothing to undo.")
 
-        board.open_panel("new-game")
+        board.open_players()
         page.get_by_label("Name of the red player").fill(MARKUP)
         page.get_by_label("Who plays blue").select_option("normal")
         page.get_by_role("button", name="Classic").click()
         board.open_panel("single-options")
         page.get_by_role("group", name="Enter on").get_by_role("button", name="1").click()
+        board.press("Coach")
         board.open("settings")
         page.get_by_label("Brightness").fill("30")
-        board.press("Coach")
         board.press("Colour-blind")
         expect(page.locator("#palette-pegs .green")).to_have_css("color", "rgb(143, 245, 176)")
         board.open("service")
@@ -142,11 +158,12 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
         board.open("game")
         table.act("lift T4", "place T1", "wait 1s")
         board.expect_sentence("Red popped 3")
-        board.open_panel("change-seats")
+        board.open_players("players")
         page.get_by_label("Name for red in this game").fill(MARKUP)
         page.keyboard.press("Enter")
+        board.open("game")
         board.expect_sentence(f"{MARKUP} popped 3")
-        board.open_panel("new-game")
+        board.open_players()
         board.press("End this game and start anew")
         board.press("End the game")
         board.expect_sentence("Fill the Home of each colour")
@@ -168,13 +185,12 @@ def test_a_phone_watches_then_pairs_and_controls(browser, tmp_path, commands):
         board.problems.clear()
 
 
-def test_a_win_leads_to_the_moves_that_mattered_and_the_history(browser, tmp_path):
+def test_a_win_leads_to_playing_on_and_to_the_history(browser, tmp_path):
     store_games(tmp_path, GAMES)
     with VirtualTable(tmp_path) as table, BoardPage(browser, table.url) as board:
         page = board.page
         table.act("position red=F4,F3,F2,T27 green=T9,H,H,H blue=T20,H,H,H turn=red")
         table.act("pop 1", "lift T27", "place RF1", "wait 5s")
-        board.expect_text("#just-played", "the die decided this game")
         board.press("Play on for places")
         board.expect_text("#moves", "Green popped")
 
@@ -189,7 +205,7 @@ def test_a_win_leads_to_the_moves_that_mattered_and_the_history(browser, tmp_pat
         board.expect_text("#past-sentence", "The game begins.")
         expect(last_slot).to_have_attribute("data-peg", "")
         page.keyboard.press("ArrowRight")
-        board.expect_text("#past-sentence", "Red popped 1: T27 to Finish 1, and wins!")
+        board.expect_text("#past-sentence", "Red popped 1 and won!")
         expect(last_slot).to_have_attribute("data-peg", "red")
 
         # Chi-square is 3.2 for the first die, and 192 for the second.
@@ -231,12 +247,13 @@ def test_the_simulator_is_played_by_keyboard_and_by_touch(browser, tmp_path):
         board.touch(page.locator("#board .dome"))
         expect(page.locator("#moves li")).to_have_count(2)
 
-        board.open_panel("change-seats")
+        board.open_players("players")
         name = page.get_by_label("Name for red in this game")
         name.click()
         with page.expect_response("**/api/seats"):
             page.keyboard.type("Ana Maria\n")
         table.act("wait 100ms")
+        board.open("game")
         board.expect_text("#players", "Ana Maria")
 
 

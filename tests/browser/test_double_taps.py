@@ -25,12 +25,12 @@ WON = [
     "position red=F4,F3,F2,T27 green=T9,H,H,H blue=T20,H,H,H turn=red",
     *["pop 1", "lift T27", "place RF1", "wait 5s"],
 ]
-NO_BUTTON = [FACING, "stick button full", "wait 61s"]
 CONTROLS = "button, a, summary, input[type=checkbox]"
 
 PLACES = [
     "game",
-    "new-game",
+    "game/new",
+    "game/players",
     "break-things",
     "history",
     "history/1/0",
@@ -39,7 +39,7 @@ PLACES = [
     "service",
 ]
 # The controls that TWO_MOVES does not bring out.
-NEEDS = {"#play-on": WON, "#pop": NO_BUTTON}
+NEEDS = {"#play-on": WON, "#rematch": WON, "#review": WON}
 
 
 @pytest.fixture(autouse=True)
@@ -122,9 +122,9 @@ def test_a_second_tap_takes_back_no_win_and_does_nothing_twice(browser, tmp_path
         link.deliver()
         assert link.sent == [("takeback", '{"events":5}'), ("takeback", '{"events":6}')]
 
-        for panel in ("new-game", "single-options"):
-            board.open_panel(panel)
-            board.wait_out_the_tap()
+        board.open_players()
+        board.open_panel("single-options")
+        board.wait_out_the_tap()
         tap_again_and_again(board, link, board.page.get_by_label("An overshoot bounces back"))
         assert link.sent == [("next-game", '{"rules.overshoot":"bounce"}')]
 
@@ -145,7 +145,7 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
         def try_out(control):
             name = control.evaluate("(node) => node.id || node.textContent || node.outerHTML")
             taps = tap_again_and_again(board, link, control, size is PHONE)
-            assert (len(taps), len(link.sent) <= 1) == (1, True), (name, taps, link.sent)
+            assert (len(taps), len(set(link.sent))) == (1, len(link.sent)), (name, taps, link.sent)
             tried.append(name)
             if page.locator("dialog[open]").count():
                 try_out(page.locator("#question-no"))
@@ -154,7 +154,7 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
                 try_out(page.locator("#question-yes"))
 
         def go_to(place, lines=TWO_MOVES):
-            is_panel = place in ("new-game", "break-things")
+            is_panel = place == "break-things"
             table.act("rules default", *lines)  # A tap may have asked for partners.
             page.goto(f"{table.url}#{'game' if is_panel else place}")
             page.wait_for_timeout(300)
@@ -163,7 +163,7 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
             if is_panel:
                 board.open_panel(place)
                 board.wait_out_the_tap()
-            if place == "new-game":
+            if place == "game/new":
                 board.open_panel("single-options")
                 board.wait_out_the_tap()
             return page.locator(f"#{place} fieldset" if is_panel else "main")

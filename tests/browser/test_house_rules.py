@@ -13,6 +13,7 @@ def test_the_page_offers_presets_first_and_sets_up_what_was_chosen(browser, tmp_
         BoardPage(browser, table.url, LAPTOP) as board,
     ):
         page, presets = board.page, board.page.locator("#presets button")
+        board.open_players()
         expect(presets).to_have_text(["Standard ~33 min", "Classic ~26 min", "Quick ~10 min"])
         partners = page.get_by_label("Opposite colours are partners")
         expect(partners).to_be_hidden()
@@ -39,7 +40,7 @@ SAID = {
         "has one more try",
         "set up yellow too",
         "played with two pegs in each Home",
-        "Ana wins: put the pegs Home",
+        "Ana wins!",
     ],
     "pt-BR": [
         "O pino verde está a salvo",
@@ -77,14 +78,17 @@ def test_an_option_that_takes_the_focus_is_not_left_under_the_start_button(brows
     is_hidden = """(node) => {
         node.focus();
         const { x, y, width, height } = node.getBoundingClientRect();
-        return document.elementFromPoint(x + width / 2, y + height / 2).id === "set-up";
+        return document.elementFromPoint(x + width / 2, y + height / 2).closest("#start-bar, nav");
     }"""
-    with VirtualTable(tmp_path, simulator=False) as table, BoardPage(browser, table.url) as board:
+    with (
+        VirtualTable(tmp_path, simulator=False) as table,
+        BoardPage(browser, table.url, PHONE) as board,
+    ):
         table.act("position red=T5,H,H,H blue=T20,H,H,H turn=red")
         expect(board.page.locator("#moves")).to_be_visible()
-        for panel in ("new-game", "single-options"):
-            board.open_panel(panel)
-            board.wait_out_the_tap()
+        board.open_players()
+        board.open_panel("single-options")
+        board.wait_out_the_tap()
         options = board.page.locator("#options :is(input, button)").all()
         assert options
         assert [each.get_attribute("name") for each in options if each.evaluate(is_hidden)] == []

@@ -64,11 +64,33 @@ def test_a_peg_on_a_dead_sensor_is_talked_through(table, board):
     after_a_while(board, 9, "#sentence", "once the peg has landed, pop the dome")
 
 
+def test_a_victim_in_the_simulators_hand_is_not_put_down_to_a_sensor(table, board):
+    table.act("position red=T5,H,H,H blue=T8,H,H,H turn=red", "pop 3", "lift T5", "lift T8")
+    table.act("place T8 red", "wait 1s")
+    board.expect_sentence("put the captured blue peg back")
+    board.page.clock.fast_forward(9000)
+    assert "put the captured blue peg back" in board.page.inner_text("#sentence")
+
+
+def test_both_pegs_of_a_swap_are_pointed_at_before_the_capture_is(table, board):
+    table.act("position red=T5,H,H,H blue=T8,H,H,H turn=red", "pop 3", "lift T5", "lift T8")
+    table.act("place T8 red", "place T5 blue", "wait 1s")
+    board.expect_pegs(T5="blue")
+    after_a_while(board, 3, "#now", "wrong colour")
+    assert "T5 and T8" in board.page.inner_text("#now")
+    board.expect_arrows("T5", "T8")
+    for hole in ["T8", "T5", "T8", "T5"]:
+        board.click(hole)
+    board.expect_pegs(T5="red", T8="blue")
+    board.expect_sentence("capture the blue peg")
+
+
 def test_swapped_pegs_are_named_and_can_be_put_right(table, board):
     table.act("position red=T5,H,H,H blue=T8,H,H,H turn=red", "pop 3", "lift T5", "lift T8")
     table.act("place T8 blue", "place BH4 red", "wait 2s")
     board.expect_sentence(re.compile("Blue.s turn"))
-    after_a_while(board, 3, "#notices", "wrong colour is in T8 and hole 4 of the blue Home")
+    after_a_while(board, 3, "#sentence", "The wrong colour is at each arrow")
+    board.expect_arrows("T8", "BH4")
     board.open_panel("break-things")
     for _ in ("taken from the box", "and put back"):
         board.page.locator('#box [data-colour="blue"]').click()
@@ -76,14 +98,13 @@ def test_swapped_pegs_are_named_and_can_be_put_right(table, board):
     for hole in ["T8", "BH4", "T8", "BH4"]:
         board.click(hole)
     board.expect_pegs(T8="red", BH4="blue")
-    expect(board.page.locator("#notices")).to_be_empty()
-    board.open_panel("moves-panel")
+    board.expect_sentence(re.compile("Blue.s turn"))
 
 
 def test_a_hole_that_wants_a_colour_which_is_in_the_box_gets_it(table, board):
     table.act("position red=T5,H,H,H green=T9,H,H,H turn=red", "pop 1", "wait 1s", FACING)
     table.post(f"games/{table.get('games')['total'] - 1}/resume")
-    board.expect_sentence("put the board right")
+    board.expect_sentence("arrow")
     board.click("T9")
     board.expect_pegs(T9="green")
 
@@ -92,14 +113,13 @@ def test_a_new_game_is_asked_about_and_leaves_this_one_alone(table, board):
     page = board.page
     table.act("set names.red=Ana", FACING)
     board.expect_text("#players", "Ana")
-    board.open_panel("new-game")
-    for selector in ("#set-up", "#hand", "#undo"):
-        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    board.open_players()
+    expect(page.locator("#set-up")).to_be_in_viewport(ratio=1)
     board.press("2 players")
     page.get_by_label("Name of the red player").fill("Carlos")
     page.get_by_label("Name of the green player").fill("Bo")
     page.keyboard.press("Tab")
-    board.expect_text("#toast", "green sits the next game out")
+    board.expect_text("#toast", "nobody plays green")
 
     page.locator("#set-up").press("Enter")
     expect(page.locator("#question")).to_contain_text("can be resumed")
@@ -107,14 +127,14 @@ def test_a_new_game_is_asked_about_and_leaves_this_one_alone(table, board):
     page.locator("#question-yes").press("Enter")
     board.expect_sentence("Carlos and Blue are ready")
     page.keyboard.press("Space")
-    board.expect_sentence("Carlos popped")
+    board.expect_text("#news", "Carlos popped")
     table.post("next-game", {"names.red": "", "names.green": ""})
 
 
 def test_history_tells_games_apart_follows_the_board_and_keeps_its_place(table, board):
     page = board.page
     table.act(*NEARLY_WON, "setup red blue", *NEARLY_WON)
-    board.open_panel("new-game")
+    board.open_players()
     board.press("3 players")
     board.open("history")
     board.expect_text("#games li:first-child", "in progress")
@@ -134,10 +154,11 @@ def test_history_tells_games_apart_follows_the_board_and_keeps_its_place(table, 
     board.press("To the end")
     board.press("One step back")
     page.reload()
-    expect(page.locator("#past-sentence")).to_have_text(re.compile(r"\d, later taken back\.$"))
+    expect(page.locator("#past-sentence")).to_have_text(re.compile(r"later taken back\.$"))
     page.go_back()
     expect(page.locator('[href="#history/1"]')).to_be_attached()
     board.open("game")
+    board.open_players()
     expect(page.locator('#player-counts [aria-pressed="true"]')).to_have_text("3 players")
 
 
@@ -149,17 +170,16 @@ def test_a_phone_in_portuguese_learns_by_itself_what_it_may_do(browser, tmp_path
     ):
         page, note = board.page, board.page.locator("#view-game .unpaired")
         expect(note).to_be_in_viewport(ratio=1)
-        assert note.bounding_box()["y"] < PHONE["height"] / 1.5
         # As another tab would.
         page.request.post(f"{table.url}api/pair", data={"key": issue_key(tmp_path)})
         expect(note).to_be_hidden()
 
         table.act("position red=F4,F3,F2,T27 green=T9,H,H,H blue=T20,H,H,H turn=red")
         table.act("pop 1", "lift T27", "place RF1", "wait 5s", "unplug")
-        page.locator("#play-on").click()
+        page.locator("#pop").click()
         expect(page.locator("#toast")).to_have_text(re.compile("^Os sensores não.*de novo.$"))
         board.open("history")
-        board.expect_text("#games", "0 lançamentos")
+        board.expect_text("#games", "0 apertos")
         assert [re.search(r"\d{3}", problem)[0] for problem in board.problems] == ["409"]
         board.problems.clear()
 
@@ -169,6 +189,7 @@ def test_a_makers_player_is_shown_by_its_name_and_cannot_be_chosen(browser, tmp_
         table.act("set computers.blue=operator:add", "position red=T5 blue=T8 turn=red")
         table.stage.host.own_players.close()
         board.expect_text("#players", "operator:add")
+        board.open_players("players")
         seat = board.page.locator("#seats-now select").nth(2)
         expect(seat).to_have_value("operator:add")
         expect(seat.locator("option:disabled")).to_have_text("operator:add")

@@ -28,6 +28,7 @@ def real(phone):
     sensors = f"set board.sensor_kind={Config().board.sensor_kind}"
     table.act(sensors, "set computers.green=human computers.blue=human", "light -")
     board.page.evaluate("location.hash = '#game'; scrollTo(0, 0)")
+    board.wait_out_the_tap()
     return phone
 
 
@@ -48,14 +49,21 @@ def expect_light_pegs(board, **colours):
 
 def expect_line_up(table, board, players, in_light):
     """The panel and the board agree on who will play."""
-    seats = board.page.locator("#seats")
-    expect(seats).to_have_attribute("data-in-light", " ".join(in_light))
-    shown = seats.locator('[data-unused="false"] [data-colour]')
-    expect(shown).to_have_count(len(players))
-    assert [peg.get_attribute("data-colour") for peg in shown.all()] == players
+    board.page.evaluate("location.hash = '#game'")
     expect(board.page.locator("#players li")).to_have_count(len(players))
     expect(board.page.locator("#players")).to_have_attribute("data-in-light", " ".join(in_light))
+    board.page.evaluate("location.hash = '#game/new'")
+    seats = board.page.locator("#seats")
+    expect(seats).to_be_visible()
+    expect(seats).to_have_attribute("data-in-light", " ".join(in_light))
+    shown = seats.locator('[data-unused="false"]')
+    expect(shown).to_have_count(len(players))
+    assert [row.get_attribute("data-seat") for row in shown.all()] == players
     assert table.state()["ready"] == players
+
+
+def seat(board, colour, player):
+    board.page.get_by_label(f"Who plays {colour}").select_option(player)
 
 
 def test_a_capture_each_way_on_a_real_board(real):
@@ -108,16 +116,14 @@ def test_a_computer_that_would_sit_out_on_a_real_board_is_brought_in(real):
     table, board = real
     table.act("set computers.green=easy", "setup red", "pop", "wait 1s", "setup red blue")
     expect_line_up(table, board, ["red", "blue"], [])
-    board.open_panel("new-game")
-    board.press("Green")
+    expect(board.page.get_by_label("Who plays green")).to_have_value("nobody")
+    seat(board, "green", "easy")
     expect_line_up(table, board, ["red", "green", "blue"], ["green"])
 
     table.act("pop", "wait 1s")
-    expect(board.page.locator("#moves")).to_be_visible()
-    board.open_panel("new-game")
     board.press("End this game and start anew")
     board.press("End the game")
-    board.expect_text("#toast", "pop to begin")
+    board.expect_sentence("are ready")
     table.act("setup red yellow")
     expect_line_up(table, board, ["red", "green", "yellow"], ["green"])
 
@@ -133,6 +139,7 @@ def test_the_simulator_sets_up_exactly_the_players_that_it_shows(simulated):
             board.press("Set up the board")
         expect_line_up(table, board, players, in_light)
 
+    board.open_players()
     board.press("1 player")
     set_up(["red", "blue"], ["blue"])
     expect(page.get_by_label("Who plays blue")).to_have_value("easy")
@@ -140,14 +147,16 @@ def test_the_simulator_sets_up_exactly_the_players_that_it_shows(simulated):
     expect(board.hole("BH1")).to_have_attribute(
         "aria-label", "hole 1 of the blue Home, a blue light peg"
     )
+    board.open("game")
     board.drag("BH1", "T14")
     assert table.state()["sim"]["hand"] == []
+    board.open_players()
 
     # Green would not linger into a game with another Home full, unless it were seated again.
-    page.get_by_label("Who plays green").select_option("strong")
+    seat(board, "green", "strong")
     expect_line_up(table, board, ["red", "green"], ["green"])
     table.act("pop", "wait 1s", "abandon")
-    board.press("Yellow")
+    seat(board, "yellow", "human")
     set_up(["red", "green", "yellow"], ["green"])
 
     page.get_by_label("Computers play with light pegs").uncheck()
@@ -160,11 +169,12 @@ def test_a_short_game_with_no_sensors(simulated):
     table, board = simulated
     page = board.page
     table.act(NO_SENSORS, "setup red blue")
-    expect(page.locator("#tray")).to_be_hidden()
+    board.open_players()
     board.press("3 players")
     expect_line_up(table, board, ["red", "green", "blue"], ["red", "green", "blue"])
-    board.press("Green")
+    seat(board, "green", "nobody")
     expect_line_up(table, board, ["red", "blue"], ["red", "blue"])
+    board.open("game")
 
     def pop(die):
         table.next_die = die
@@ -178,10 +188,10 @@ def test_a_short_game_with_no_sensors(simulated):
     expect_light_pegs(board, RF4="red", T10="blue")
     pop(5)
     table.act("wait 4s")
-    board.expect_sentence("Red wins!")
+    board.expect_text("#winners", "Red wins!")
     table.act("wait 9s")
     board.expect_sentence("for a rematch")
-    board.expect_text("#players .place", "1st")
+    expect(page.locator("#standings .place")).to_have_text(["1st", "2nd"])
 
     table.act(OFFERING)
     board.expect_sentence("lights up")

@@ -10,6 +10,7 @@ from support.browser import BoardPage
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
 from troubleboard.store.store import Store
+from troubleboard.web.pairing import issue_key
 
 OWED = ["position red=T5,H,H,H blue=T20,H,H,H turn=red", "pop 3", "wait 1s"]
 VIEWS = ["game", "history", "history/2/1", "rules", "settings", "service"]
@@ -61,7 +62,7 @@ def expect_nothing_stale(board, view, kind):
     if view == "game" and kind in ("stopped", "unplugged"):
         board.expect_pegs(T5=None)
     if view == "service":
-        good = {"unplugged": 1, "unsaved": 3}.get(kind, 0)
+        good = {"unplugged": 1, "unsaved": 2}.get(kind, 0)
         expect(page.locator('#health [data-verdict="good"]')).to_have_count(good)
         expect(page.locator(".tile", has_text="no reading")).to_have_count(60 if is_blind else 0)
     elif kind == "stopped" or (kind == "unpowered" and not view.startswith("history")):
@@ -79,7 +80,7 @@ def expect_all_well(board, view):
         "game": ("#sentence", "move a lit peg"),
         "history": ("#games", "Game 2: in progress"),
         "history/2/1": ("#past-sentence", "Red popped 3."),
-        "rules": ("#rules-in-force", "leaves Home on a 6"),
+        "rules": ("#the-rules", "leaves Home on a 6"),
         "settings": ("#brightness-shown", "50%"),
         "service": ('[data-sensor="T5"]', "full"),
     }[view]
@@ -88,7 +89,7 @@ def expect_all_well(board, view):
     if view == "history":
         expect(page.locator("#games-note, #counting")).to_have_text(["", ""])
     if view == "service":
-        expect(page.locator('#health [data-verdict="good"]')).to_have_count(4)
+        expect(page.locator('#health [data-verdict="good"]')).to_have_count(3)
 
 
 @contextmanager
@@ -122,3 +123,33 @@ def test_every_view_whether_opened_before_or_during_an_outage(browser, tmp_path,
                 board.page.goto(f"{table.url}#{other}")
                 expect_nothing_stale(board, other, kind)
             expect_all_well(board, other)
+
+
+@pytest.mark.parametrize("how", ["hangs", "fails"])
+def test_a_phone_whose_websocket_never_opens_still_follows_the_game(browser, tmp_path, how):
+    ending = "setTimeout(() => this.onclose());" if how == "fails" else ""
+    with VirtualTable(tmp_path) as table, browser.new_page() as page:
+        page.add_init_script(f"WebSocket = class {{ constructor() {{ {ending} }} close() {{}} }}")
+        page.goto(table.url)
+        table.act(*OWED)
+        expect(page.locator("#sentence")).to_contain_text("move a lit peg")
+        table.server.stop()
+        expect(page.locator("#sentence")).to_contain_text("does not answer")
+        table.serve_again()
+        table.act("lift T5", "place T8", "wait 1s")
+        expect(page.locator("#sentence")).to_contain_text("Blue")
+
+
+def test_a_pairing_link_waits_for_a_board_that_is_down(browser, tmp_path):
+    with (
+        VirtualTable(tmp_path, needs_pairing=True) as table,
+        BoardPage(browser, table.url) as board,
+    ):
+        table.server.stop()
+        board.expect_sentence("does not answer")
+        board.page.goto(f"{table.url}#pair={issue_key(tmp_path)}")
+        expect(board.page.locator("#toast")).not_to_be_empty()
+        assert board.page.url == table.url
+        table.serve_again()
+        expect(board.page.locator("body")).to_have_attribute("data-may-control", "true")
+        board.problems.clear()

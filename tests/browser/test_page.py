@@ -1,6 +1,7 @@
 """The page in Chromium, over a game that stands still."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -16,7 +17,13 @@ from troubleboard.sim.script.parsing import ScriptError
 
 CATALOGUE = json.loads((catalogues.FOLDER / "en.json").read_bytes())
 
-TWO_FRAMES = "new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))"
+HOLE_CODE = r"\b(T\d+|[RGBY][HF]\d?)\b"
+SEEN_WORDS = """() => {
+    const view = document.querySelector("#view-game").cloneNode(true);
+    for (const node of view.querySelectorAll(".spoken, #break-things")) node.remove();
+    const tips = [...view.querySelectorAll("[title]")].map((node) => node.title);
+    return [view.textContent, ...tips].join(" ");
+}"""
 POP = state_after(FACING)
 TAKING = state_after(situations.TAKING)
 WON = state_after(f"{situations.WON}wait 10s")
@@ -45,6 +52,7 @@ SITUATIONS = [
         state_after(f"{situations.TAKING}lift T5") | {"sim": VICTIM_IN_HAND},
         "put the captured blue peg back",
     ),
+    ("asleep", POP | {"asleep": True}, "Any press or peg wakes it"),
     ("powerOff", {"sim": QUIET_SIMULATOR | {"powered": False}}, "The power is off"),
 ]
 
@@ -67,9 +75,10 @@ def test_every_situation_has_its_sentence(real_table, onlooker):
     for key, state, words in SITUATIONS:
         real_table.show(**state)
         onlooker.page.wait_for_selector(f'[data-situation="{key}"]', state="attached")
-        sentence = onlooker.page.inner_text("#sentence")
-        assert words in sentence.replace("\u2019", "'")
-        assert "undefined" not in sentence
+        told = " ".join(onlooker.page.inner_text("#now").split())
+        assert words in told.replace("\u2019", "'")
+        assert "undefined" not in told
+        assert not re.search(HOLE_CODE, onlooker.page.evaluate(SEEN_WORDS)), key
         box = onlooker.page.locator("#undo").bounding_box()
         places.add(tuple(box.values()))
     assert len(places) == 1
@@ -108,9 +117,8 @@ def test_a_correction_shows_both_holes_and_the_way_between(real_table, onlooker)
     real_table.show(
         **state_after("position red=F4,H blue=T8,H turn=red\nlift RF4\nplace T9\nwait 6s")
     )
-    onlooker.expect_sentence("from T9, and put a red peg in slot 4 of the red Finish")
-    expect(onlooker.page.locator("#board .tags text")).to_have_text(["T9", "Finish 4"])
-    expect(onlooker.page.locator("#board [data-arrow]")).to_have_attribute("data-arrow", "T9 RF4")
+    onlooker.expect_text("#where", "From T9 to slot 4 of the red Finish.")
+    onlooker.expect_arrows("T9 RF4")
 
 
 def test_an_arrow_is_drawn_only_from_a_peg_that_must_have_the_right_colour(real_table, onlooker):
@@ -118,42 +126,47 @@ def test_an_arrow_is_drawn_only_from_a_peg_that_must_have_the_right_colour(real_
     real_table.show(**telling(("fix.move", {"source": "T1", "target": "T26", "colour": "blue"})))
     expect(arrow).to_have_attribute("data-arrow", "T1 T26")
     real_table.show(**telling(("fix.move.byColour", {"target": "T16", "colour": "red"})))
-    onlooker.expect_sentence("bring a red peg to T16")
-    expect(arrow).to_have_count(0)
+    onlooker.expect_sentence("Bring a red peg to the arrow")
+    expect(arrow).to_have_attribute("data-arrow", "T16")
 
 
 def test_the_coach_speaks_and_purists_are_told_nothing(real_table, onlooker):
     page, choosing = onlooker.page, "position red=T2,H blue=T8,H turn=red\npop 6"
     coached = state_after(f"set hints=coach\n{choosing}")
     real_table.show(**coached | {"chances": {"red": 0.614, "blue": 0.386}})
-    onlooker.expect_text("#notices", "The coach would move from T2 to T8")
+    onlooker.expect_text("#notices", "The coach would follow the gold arrow. From T2 to T8")
     onlooker.expect_text("#legal-moves", "from T2 to T8 or Home to T0")
     expect(page.locator("#board [data-arrow]")).to_have_attribute("data-arrow", "T2 T8")
     expect(page.locator("#players .chance")).to_have_text(["61%", "39%"])
 
     real_table.show(**state_after(f"set hints=none\n{choosing}"))
     onlooker.expect_sentence("make your move")
-    assert page.text_content("#now").split() == (
-        ["What", "to", "do", "now", "Red", "popped", "6:", "make", "your", "move."]
-    )
-    expect(page.locator("#board :is([data-arrow], .tags text), .chance")).to_have_count(0)
+    assert " ".join(page.inner_text("#now").split()) == "Red popped 6: make your move."
+    expect(page.locator("#board [data-arrow], .chance")).to_have_count(0)
 
 
-def test_the_panels_stay_put_while_the_words_above_them_change(real_table, onlooker):
-    page = onlooker.page
+def test_an_outage_is_seen_when_the_sentence_has_been_scrolled_away(real_table, onlooker):
+    page, cable = onlooker.page, "check the cable"
     real_table.show(**POP)
     onlooker.expect_sentence("pop the dome")
-    onlooker.open_panel("new-game")
-    for scroll in (460, 9999):
-        page.evaluate(f"scrollTo(0, {scroll})")
-        page.evaluate(TWO_FRAMES)
-        place = page.locator("#presets").bounding_box()["y"]
-        for faults in (FAULTS, []):
-            real_table.show(**telling(RED_POPS, *faults))
-            expect(page.locator("#notices li")).to_have_count(len(faults))
-            page.evaluate(TWO_FRAMES)
-            assert page.locator("#presets").bounding_box()["y"] == pytest.approx(place, abs=1.5)
+    page.set_viewport_size({"width": 360, "height": 480})
+    page.evaluate("scrollTo(0, 9999)")
+    real_table.show(**state_after(f"{FACING}unplug"))
+    expect(page.locator("#outage", has_text=cable)).to_be_in_viewport(ratio=1)
+    page.set_viewport_size(PHONE)
     page.evaluate("scrollTo(0, 0)")
+    expect(page.locator("#outage")).to_be_empty()
+
+
+def test_no_hold_is_offered_for_a_peg_that_the_simulator_knows_to_be_astray(real_table, onlooker):
+    missing, notices = (
+        state_after(f"{FACING}lift T5\nwait 6s"),
+        onlooker.page.locator("#notices li"),
+    )
+    dead = QUIET_SIMULATOR | {"sensors": {"T5": "empty"}}
+    for sim, count in [(dead, 1), (dead | {"hand": ["red"]}, 0), (dead, 1), (QUIET_SIMULATOR, 0)]:
+        real_table.show(**missing, sim=sim)
+        expect(notices).to_have_count(count)
 
 
 def test_colours_are_to_be_checked_unless_the_simulator_knows_them(real_table, onlooker):
@@ -169,9 +182,13 @@ def test_a_homes_fault_is_put_on_its_suspects_alone(real_table, onlooker):
     expect(onlooker.page.locator(".tile", has_text="suspect").locator("b")).to_have_text(
         ["RH1", "RH4"]
     )
-    with onlooker.page.expect_request("**/api/trust") as sent:
+    with onlooker.page.expect_request(lambda request: request.method == "POST") as sent:
         onlooker.page.locator('[data-sensor="RH4"]').click()
+    assert sent.value.url.endswith("/api/ignore")
     assert sent.value.post_data_json == {"hole": "RH4"}
+    with onlooker.page.expect_request("**/api/trust") as sent:
+        onlooker.press("Trust all of the red Home")
+    assert sent.value.post_data_json == {"hole": "RH"}
     onlooker.open("game")
 
 
@@ -179,7 +196,11 @@ def test_the_rules_are_those_of_the_next_pop_and_the_lights_those_in_use(real_ta
     page, bouncing = onlooker.page, {"rules.overshoot": "bounce"}
     onlooker.open("rules")
     real_table.show(**POP | {"settings": bouncing})
-    onlooker.expect_text("#rules-in-force", "needs the exact count")
+    onlooker.expect_text("#rules-in-force", "this is the standard game")
+    onlooker.expect_text("#the-rules", "needs the exact count")
+    onlooker.open_panel("legend")
+    asking = page.locator("#hole-lights li:not([hidden]) small").all_inner_texts()
+    assert len(set(asking)) == len(asking) == 12
     expect(page.locator("#rules-to-come li")).to_contain_text(["counts to slot 4 and back"])
     lift = page.locator('[data-legend="lift"] i')
     expect(lift).to_have_css("color", "rgb(255, 140, 0)")
@@ -190,43 +211,11 @@ def test_the_rules_are_those_of_the_next_pop_and_the_lights_those_in_use(real_ta
     onlooker.expect_text("#rules-in-force", "counts to slot 4 and back")
     expect(page.locator('[data-legend="target"]')).to_be_hidden()
     onlooker.expect_text("#board-guide", "long hold")
+
+    real_table.show(**WON | {"settings": {"rules.safe_start": "yes"}})
+    expect(page.locator("#rules-in-force li")).to_contain_text(["A peg on its own START is safe"])
+    expect(page.locator("#view-rules")).not_to_contain_text(re.compile("even (on )?a START"))
     onlooker.open("game")
-
-
-def test_no_label_hides_an_arrowhead(onlooker):
-    """For every move of up to six holes, with a second arrow that ends beside the first."""
-    hidden = onlooker.page.evaluate(
-        """async () => {
-            const { BoardView } = await import("./js/board.js");
-            const board = await (await fetch("board.json")).json();
-            const root = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-            root.classList.add("board");
-            document.body.append(root);
-            const [view, hidden] = [new BoardView(root, board), []];
-            const hole = (index) => board.track[index % board.track.length];
-            for (let start = 0; start < board.track.length; start += 1) {
-                for (let die = 1; die <= 6; die += 1) {
-                    const move = (from) => ({ from: hole(from), to: hole(from + die) });
-                    const arrows = [move(start), { ...move(start + 2), isBetter: true }];
-                    const named = arrows.flatMap(({ from, to }) => [from, to]);
-                    view.show({ pegs: {}, glow: {}, named, arrows });
-                    const tags = [...root.querySelectorAll(".tags rect")];
-                    for (const arrow of root.querySelectorAll(".arrows .face")) {
-                        const tip = arrow.getAttribute("d").split("L")[1].split(",");
-                        const { x, y } = new DOMPoint(...tip).matrixTransform(arrow.getScreenCTM());
-                        const covers = (box) =>
-                            box.left < x && x < box.right && box.top < y && y < box.bottom;
-                        if (tags.some((tag) => covers(tag.getBoundingClientRect()))) {
-                            hidden.push(arrow.parentNode.dataset.arrow);
-                        }
-                    }
-                }
-            }
-            root.remove();
-            return hidden;
-        }"""
-    )
-    assert hidden == []
 
 
 def test_reduced_motion_holds_the_lights_steady(real_table, onlooker):
@@ -243,11 +232,11 @@ def test_a_board_painted_in_another_order_is_drawn_and_named_so(browser):
     with ServedTable(simulator=False) as table:
         table.show(**TAKING | {"settings": painted})
         with BoardPage(browser, table.url, PHONE) as board:
-            board.expect_sentence("Yellow popped 3: capture the green peg on T8")
+            board.expect_sentence("Yellow popped 3: capture the green peg at the arrow")
             expect(board.hole("T5").locator("use")).to_have_attribute("href", "#peg-yellow")
             expect(board.page.locator(".artwork > g").first).to_have_class("yellow")
             table.show(**telling(("fix.lift", {"source": "RH"})) | {"settings": painted})
-            board.expect_sentence("from the yellow Home")
+            board.expect_text("#where", "the yellow Home")
 
 
 def test_a_board_that_falls_silent_is_looked_for_again(browser, real_table, monkeypatch):
@@ -272,7 +261,7 @@ def test_the_controls_send_script_lines_and_the_page_outlives_its_server(browser
         board = BoardPage(browser, table.url, LAPTOP)
         page = board.page
         expect(page.locator("#caption")).to_have_text("<b>A demo</b>")
-        board.open_panel("new-game")
+        board.open_players()
         for button in ["3 players", "End this game and set up", "End the game"]:
             board.press(button)
         expect(page.locator("#board .dome")).to_be_focused()
@@ -282,15 +271,16 @@ def test_the_controls_send_script_lines_and_the_page_outlives_its_server(browser
         for button in ["Stick full", "Chatter", "Heal", "Pull the cable", "Cut the power"]:
             board.press(button)
         board.drag(page.locator('#box [data-colour="yellow"]'), "T3")
-        assert board.overflow() == (0, 0)
+        assert board.overflow()[0] == 0
         assert board.problems == []
 
         computers_move = state_after(f"{situations.COMPUTER}{FACING}die 3\nwait 9s")
         table.show(**computers_move, sim=QUIET_SIMULATOR | {"plugged": False})
-        board.expect_sentence("Red popped 3, and moves from T5 to T8.")
+        board.expect_sentence("Red popped 3, and captures the blue peg.")
         table.refusals[b"stick RF2 empty"] = ScriptError("line 1: not today")
         board.press("Stick empty")
         board.expect_text("#toast", "line 1: not today")
+        board.expect_text("#failed-sensors", "The cable is out")
         expect(page.locator("#cable")).to_have_attribute("data-line", "replug")
     assert b"\n".join(table.scripts).decode().splitlines() == [
         "setup red green blue",

@@ -21,14 +21,15 @@ def test_set_up_an_entry_a_capture_and_a_correction(browser, sim):
     sim.play("set times.double_pop=0ms")
     board.expect_sentence("Choose who plays")
 
+    page.get_by_role("link", name="Choose players").click()
     board.press("2 players")
     board.press("Set up the board")
     board.expect_sentence("Red and Blue are ready")
     board.expect_pegs(RH1="red", BH4="blue", GH1=None)
     page.locator("#board .dome").click()
-    board.expect_sentence("now Blue pops")
+    board.expect_sentence("Now Blue pops")
     page.keyboard.press("Space")
-    expect(page.locator("#sentence")).to_have_text(re.compile("starts the game|Blue popped"))
+    board.expect_text("#news", "Blue popped")
 
     # An entry, by dragging.
     sim.play("position red=H,H,H,H blue=T3,H,H,H turn=red\npop 6")
@@ -40,7 +41,8 @@ def test_set_up_an_entry_a_capture_and_a_correction(browser, sim):
 
     # A capture, by clicking, with both pegs off the board at once.
     sim.play("pop 3")
-    board.expect_sentence("capture the blue peg on T3")
+    board.expect_sentence("capture the blue peg at the arrow")
+    board.expect_arrows("T3")
     board.click("T0")
     board.click("T3")
     expect(page.locator("#hand button")).to_have_count(2)
@@ -52,7 +54,7 @@ def test_set_up_an_entry_a_capture_and_a_correction(browser, sim):
 
     # A correction: Red moves out of turn, and is led back.
     board.drag("T3", "T5")
-    board.expect_sentence("lift the peg from T5, and put a red peg in T3")
+    board.expect_arrows("T5 T3")
     expect(board.light("T3")).to_have_attribute("color", "rgb(255,0,0)")
     board.click("T5")
     board.click("T3")

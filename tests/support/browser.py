@@ -7,7 +7,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 LAPTOP = {"width": 1366, "height": 768}
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 360, "height": 640}
+# What is left of two phones and two laptops, once the browser has taken its share.
+SCREENS = [PHONE, *({"width": w, "height": h} for w, h in [(390, 720), (1280, 590), (1440, 900)])]
 
 
 def until(condition, then="null"):
@@ -55,7 +57,7 @@ class BoardPage:
         self, browser, url, viewport=LAPTOP, link="", locale="en-GB", clock=False, **options
     ):
         self.problems = []
-        is_phone = viewport is PHONE
+        is_phone = viewport["width"] < 900
         self.page = page = browser.new_page(
             viewport=viewport, locale=locale, has_touch=is_phone, is_mobile=is_phone, **options
         )
@@ -79,6 +81,11 @@ class BoardPage:
     def open(self, view):
         self.page.locator(f'nav [href="#{view}"]').click()
         expect(self.page.locator(f"#view-{view}")).to_be_visible()
+
+    def open_players(self, which="new"):
+        """From the Game view: for a `new` game, or the `players` of this one."""
+        self.page.locator("#new-game" if which == "new" else "#change-players").click()
+        expect(self.page.locator("#view-players")).to_be_visible()
 
     def open_panel(self, name):
         if self.page.locator(f"#{name}").get_attribute("open") is None:
@@ -123,6 +130,13 @@ class BoardPage:
 
     def expect_sentence(self, text):
         expect(self.page.locator("#sentence")).to_contain_text(text)
+
+    def expect_arrows(self, *arrows):
+        """Each is a hole, or two with a space between."""
+        drawn = self.page.locator("#board [data-arrow]")
+        expect(drawn).to_have_count(len(arrows))
+        for index, arrow in enumerate(arrows):
+            expect(drawn.nth(index)).to_have_attribute("data-arrow", arrow)
 
     def expect_pegs(self, **colours):
         for hole, colour in colours.items():

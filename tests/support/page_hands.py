@@ -20,14 +20,18 @@ _LOOK = until(
             [...document.querySelectorAll("#board .hole")].map(
                 (hole) => [hole.dataset.hole, hole.getAttribute(name)]))),
         [...document.querySelectorAll("#hand button")].map((peg) => peg.dataset.colour),
+        document.querySelector("#board [data-arrow]")?.dataset.arrow.split(" ") ?? [],
     ]""",
 )
-_MIDDLE = """(selector) => {
-    const node = document.querySelector(selector);
-    node.scrollIntoView({ block: "nearest" });
-    const { x, y, width, height } = node.getBoundingClientRect();
-    return [x + width / 2, y + height / 2];
-}"""
+_MIDDLE = until(
+    "document.querySelector(given)?.getClientRects().length",
+    then="""(() => {
+        const node = document.querySelector(given);
+        node.scrollIntoView({ block: "nearest" });
+        const { x, y, width, height } = node.getBoundingClientRect();
+        return [x + width / 2, y + height / 2];
+    })()""",
+)
 _LIT = ("can move", "can be captured", "a peg can land here", "lift this peg", "put a peg here")
 
 
@@ -36,6 +40,7 @@ class Sight(NamedTuple):
     pegs: dict
     labels: dict
     hand: list
+    arrow: list  # where it starts, if that is a hole, and where it points
 
     def lit(self, *meanings):
         return [hole for hole, label in self.labels.items() if label.endswith(meanings or _LIT)]
@@ -91,7 +96,7 @@ class PageHands:
         """Somebody who is told which peg to put down presses the hole, and trusts the page."""
         in_hand = f'#hand [data-colour="{colour}"]'
         if self.way != "dragging":
-            if on_purpose and len(set(self.look().hand)) > 1:
+            if on_purpose and self.look().hand and self._might_get_another(hole, colour):
                 self.press(in_hand)
             return self._press_hole(hole)
         if self._dragged() != colour or self.stage.pegs.hand[-1][1] == hole:
@@ -119,10 +124,16 @@ class PageHands:
         self._let_go()
         self.screen.run(UNCOVERED)
         if self.way == "keyboard":
+            self.screen.run(_MIDDLE, selector)
             self.screen.run("(selector) => document.querySelector(selector).focus()", selector)
             self._type("Enter")
         else:
             self._click(selector)
+
+    def _might_get_another(self, hole, colour):
+        """With one colour in hand, a press on another's hole may be taken for backing out."""
+        is_alone = {held for held, _ in self.stage.pegs.hand} <= {colour}
+        return not is_alone or any(each != hole for each in self.table.state()["sim"]["swapped"])
 
     def _dragged(self):
         self.screen.run(_ANSWERED)

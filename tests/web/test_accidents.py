@@ -12,6 +12,7 @@ FIRST_GAME = [
 ]
 SECOND_GAME = ["position red=T20,H,H,H blue=T8,H,H,H turn=blue", "pop 1", "wait 1s"]
 TIDIED = ["lift T8", "place RH4", "lift T20", "place BH4", "pop 4", "wait 1s"]
+WON = "position red=F4,F3,F2,T27 blue=T20,H,H,H turn=red\npop 1\nlift T27\nplace RF1\nwait 1s"
 SWAP = ["lift T8", "lift T20", "place T8 red", "place T20 blue", "wait 1s"]
 
 
@@ -61,18 +62,47 @@ def test_resuming_the_game_on_the_board_changes_nothing(table):
 
 
 def test_only_an_unfinished_game_that_exists_can_be_resumed(table):
-    won = "position red=F4,F3,F2,T27 blue=T20,H,H,H turn=red\npop 1\nlift T27\nplace RF1\nwait 1s"
-    table.act(won)
+    table.act(WON)
     assert [table.post(f"games/{n}/resume").status for n in (2, 3, "x")] == [409, 404, 400]
     assert table.state()["phase"] == "over"
 
 
-def test_the_page_may_pop_only_for_a_faulty_button(table):
-    table.act("lift T20", "place T22", "wait 1s")
-    assert table.post("pop").status == 409
-    table.act("stick button full", "wait 61s", "die 5")
+@pytest.mark.parametrize("button", ["heal button", "stick button empty", "stick button full"])
+def test_the_page_pops_whatever_the_button_does(table, button):
+    table.act("lift T20", "place T22", button, "wait 61s", "die 5")
     assert table.post("pop").status == 200
-    table.act("expect phase=move die=5 faults=button")
+    table.act("expect phase=move die=5")
+
+
+def test_the_pages_pop_only_wakes_a_sleeping_board_as_the_dome_does(table):
+    before = table.act("lift T20", "place T22", "wait 1h")
+    after = json.loads(table.post("pop").text)
+    assert (before["asleep"], after["asleep"]) == (True, False)
+    assert after["events"] == before["events"]
+    assert json.loads(table.post("pop").text)["events"] > before["events"]
+
+
+def test_a_pop_does_not_put_away_a_game_that_has_just_been_resumed(table):
+    table.act("setup red blue", "wait 1s")
+    assert json.loads(table.post("games/1/resume").text)["ready"] == []
+    state = table.act("pop", "wait 2s")
+    assert (state["phase"], state["place"], current_games(table)) == ("move", ["T20", "T8"], [1])
+    # Whoever has thought again touches a peg, and the Homes count once more.
+    assert table.act("lift RH1", "place RH1", "wait 1s")["ready"] == ["red", "blue"]
+
+
+@pytest.mark.parametrize("afterwards", ["wait 1s", "setup red blue"])
+def test_resuming_a_walkover_brings_back_those_who_left(table, afterwards):
+    left = table.act("lift T20", "lift BH1", "lift BH2", "lift BH3", "wait 6s", "hold 3.2s")
+    assert left["phase"] == "over"
+    table.act(afterwards)
+    state = json.loads(table.post("games/1/resume").text)
+    assert (state["phase"], list(state["pegs"])) == ("move", ["red", "blue"])
+
+
+def test_a_won_games_story_ends_with_its_win(table):
+    table.act(WON, "abandon")
+    assert table.get("games/2")["steps"][-1].get("place") == 1
 
 
 def test_the_simulator_names_the_pegs_that_are_swapped(tmp_path):

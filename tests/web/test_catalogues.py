@@ -6,11 +6,13 @@ from typing import get_args
 import pytest
 
 import troubleboard.web
+from troubleboard.game.awards import Award
 from troubleboard.lights import styles
 from troubleboard.prompts import catalogues
 from troubleboard.prompts.sentences import values_used_by
+from troubleboard.sim.script.parsing import parse_script
 from troubleboard.table.notices import Refusal
-from troubleboard.themes.theme import theme_named
+from troubleboard.themes.theme import BUILT_IN, theme_named
 from troubleboard.web.assets import board_json
 
 PAGE = Path(troubleboard.web.__file__).with_name("page")
@@ -72,3 +74,27 @@ def test_every_light_is_in_the_legend_and_has_words():
 def test_portuguese_has_a_plural_zero():
     for entry in CATALOGUES["pt-BR"].values():
         assert not isinstance(entry, dict) or entry["0"] == entry["other"]
+
+
+@pytest.mark.parametrize(
+    ("language", "other_names"),
+    [("en", r"\bbots?\b"), ("pt-BR", r"[Ll]an[çc]|jog\w+ o dado|[Rr]obô|toque na bolha")],
+)
+def test_a_pop_and_a_computer_each_have_one_name(language, other_names):
+    texts = {key: str(entry) for key, entry in CATALOGUES[language].items()}
+    assert [key for key, text in texts.items() if re.search(other_names, text)] == []
+
+
+def test_every_caption_of_the_tour_can_be_translated():
+    demos = (PAGE.parents[1] / "sim/simulator/demos").iterdir()
+    lines = [line for demo in demos for line in parse_script(demo.read_bytes())]
+    captions = {line.arguments[0] for line in lines if line.verb == "caption"}
+    assert captions == {text for key, text in ENGLISH.items() if key.startswith("caption.")}
+
+
+def test_every_award_outcome_and_built_in_rhythm_has_words():
+    styles = (style for name in BUILT_IN for style in theme_named(name).lights.styles.values())
+    assert {f"rhythm.{style.rhythm_name}" for style in styles} <= ENGLISH.keys()
+    assert {f"award.{award}" for award in get_args(Award)} <= ENGLISH.keys()
+    outcomes = (key.replace("say.outcome", "mark") for key in ENGLISH if "say.outcome." in key)
+    assert set(outcomes) <= ENGLISH.keys()

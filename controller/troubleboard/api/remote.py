@@ -61,7 +61,7 @@ class Snapshot(Struct, frozen=True):
 
     def state(self) -> State:
         state = describe(self.view, lit_pixels(self.lights, self.pixels), self.heard.said)
-        state["cues"] = list(self.heard.cues)
+        state["cues"], state["pressed_at"] = list(self.heard.cues), self.view.pressed_at
         if self.sim:
             state["sim"] = {**self.sim, "swapped": swapped_holes(self.sim["pegs"], self.view)}
         return state
@@ -93,7 +93,9 @@ class Remote(Listener):
 
     def state(self) -> State:
         """The newest state. Raises UnavailableError."""
-        return self._snapshot().state()
+        state = self._snapshot().state()
+        state["asleep"] = self.is_asleep()
+        return state
 
     def view(self) -> View:
         """The newest view. Raises UnavailableError, also while the simulated power is off."""

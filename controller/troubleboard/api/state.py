@@ -6,9 +6,11 @@ from typing import Final, Literal, NotRequired, TypedDict
 
 from troubleboard.config.keys import as_words
 from troubleboard.config.settings import TableSettings
+from troubleboard.game.awards import Award, awards
 from troubleboard.layout.geometry import PIPS
 from troubleboard.lights.frame import Pixel, for_screen
 from troubleboard.lights.roles import assign_roles
+from troubleboard.prompts.choosing import outcome_of
 from troubleboard.prompts.prompt import Values
 from troubleboard.prompts.ranking import prompts
 from troubleboard.referee.faults import LinkCause
@@ -17,6 +19,7 @@ from troubleboard.rules.barred import BarredJson
 from troubleboard.rules.holes import HOME_COLOUR
 from troubleboard.rules.moves import MoveJson
 from troubleboard.sound.output import Cue
+from troubleboard.table.series import score_of
 from troubleboard.table.view import View
 
 _SHOWN_SECTIONS: Final = (
@@ -88,6 +91,8 @@ class State(TypedDict):
     lacking: list[Colour]  # the partners that a set-up waits for
     finished: list[Colour]
     winners: list[Colour]  # one colour, or two partners
+    awards: dict[Colour, Award]  # while a won game stands
+    score: dict[Colour, int]  # then too: the games that each has won in the series
     can_play_on: bool
     rules: dict[str, str]  # the house rules of this game, or else of the next
     celebrating: bool
@@ -101,11 +106,14 @@ class State(TypedDict):
     chances: dict[Colour, float]  # each player's chance of winning, when the coach is on
     settings: dict[str, str]  # those of _SHOWN_SECTIONS
     choices: dict[str, str]  # the hole of each choice, while the chooser is open
+    outcomes: dict[str, str]  # what each of those would bring about
     selected: str | None  # the choice that a pop would take
     off: bool  # the chooser has switched the board off
     prompts: list[PromptState]  # what people should be told now, the most pressing first
     said: str | None  # the last sentence that the voice began
     cues: NotRequired[list[Cue]]  # over HTTP: what a page should be playing
+    asleep: NotRequired[bool]  # over HTTP: the lights are out
+    pressed_at: NotRequired[int | None]  # over HTTP: it changes with each press of the dome
     sim: NotRequired[ShownSim]  # over HTTP, in the simulator
 
 
@@ -136,6 +144,7 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
     game, fix = view.game, view.fix
     wanted = fix.to_place if fix else {}
     faults, new_game = [str(fault) for fault in view.faults], view.verdict.new_game
+    won = game if game and game.phase == "over" and game.places else None
     return State(
         phase=game.phase if game else "setup",
         turn=game.turn if game and game.has_turn else None,
@@ -171,6 +180,8 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         lacking=list(view.verdict.lacking),
         finished=list(game.position.finished) if game else [],
         winners=list(game.winners) if game else [],
+        awards=awards(won) if won else {},
+        score=dict(score_of(view.series, won)) if won else {},
         can_play_on=bool(game and game.can_play_on),
         rules=(game.rules if game else settings.rules).as_words(),
         celebrating=view.celebrating,
@@ -184,6 +195,7 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         chances={colour: round(chance, 4) for colour, chance in advice.chances.items()},
         settings=dict(_shown_settings(settings)),
         choices=dict(view.menu.holes) if view.menu else {},
+        outcomes={c: outcome_of(c, settings) for c in view.menu.holes} if view.menu else {},
         selected=view.menu.selected if view.menu else None,
         off=view.is_off,
         prompts=[PromptState(key=key, values=values) for key, values, *_ in prompts(view)],

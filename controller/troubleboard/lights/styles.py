@@ -71,6 +71,7 @@ class Style:
     colour: ColourName | None = None  # None: that of the player concerned
     for_nobody: ColourName = "white"  # the colour when no player is concerned
     stagger: float = 0
+    rhythm_name: str = ""
 
     def level(self, phase: float) -> float:
         step, part = divmod(phase * (len(self.rhythm) - 1), 1)

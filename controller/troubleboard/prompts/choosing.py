@@ -15,7 +15,7 @@ def menu_prompt(menu: Menu, settings: TableSettings, has_sensors: bool) -> Promp
             "chooser.open" if has_sensors else "chooser.open.dome", occasion=menu.opened_at
         )
     seat, _, choice = menu.selected.rpartition("=")
-    values: Values = {"choice": choice, "outcome": _outcome_of(choice, settings)}
+    values: Values = {"choice": choice, "outcome": outcome_of(choice, settings)}
     if seat:
         values["seat"] = parse_colour(seat)
     key = "chooser.selected" if has_sensors else "chooser.offered"
@@ -38,7 +38,8 @@ def chosen_prompts(view: View, chosen: LastChoice) -> Iterator[Prompt]:
     yield Prompt(f"chosen.{outcomes.get(choice, choice)}", values, "chosen", chosen.at)
 
 
-def _outcome_of(choice: str, settings: TableSettings) -> str:
+def outcome_of(choice: str, settings: TableSettings) -> str:
+    """What a choice would bring about, without its seat."""
     match choice:
         case "quick" if is_quick(settings.rules):
             return "full"
@@ -48,4 +49,4 @@ def _outcome_of(choice: str, settings: TableSettings) -> str:
             return "unmute"
         case "volume" if not settings_for(choice, settings, settings)[0].value:
             return "mute"
-    return choice
+    return choice.rpartition("=")[2]

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Final
 
 from troubleboard.game import events
-from troubleboard.game.game import Game
 from troubleboard.prompts.counting import counted_fix
 from troubleboard.prompts.prompt import Prompt, Values
 from troubleboard.referee.pictures import Difference
@@ -15,6 +14,11 @@ from troubleboard.table.view import View
 
 _GOING_BACK: Final = (events.Undone, events.TakenBack, events.Resumed)
 _REFUSED_FOR_A_FIX: Final = (PopRefusal.WRONG_BOARD, PopRefusal.MOVE_UNFINISHED)
+_REFUSED_FOR_THE_PEGS: Final = (
+    *_REFUSED_FOR_A_FIX,
+    PopRefusal.GAME_OVER,
+    PopRefusal.PARTNER_LACKING,
+)
 
 
 def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
@@ -26,7 +30,8 @@ def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
     if view.is_going_off:
         yield Prompt("beforeOff", occasion=view.alarms)
     if view.history and isinstance(view.history[-1], _GOING_BACK):
-        yield Prompt("back", occasion=len(view.history))
+        is_resumed = events.Resumed() in view.history[-2:]
+        yield Prompt("back.resumed" if is_resumed else "back", {}, "back", len(view.history))
     lift, wanted = fix.to_lift, {**fix.to_place, **view.verdict.unseen_places}
     # A hole asks for its peg only once the wrong one has left it. A Home may have room for both.
     roomy = {HOME[colour] for colour, holes in HOME_HOLES.items() if not view.full >= set(holes)}
@@ -55,14 +60,19 @@ def fix_prompts(view: View, fix: Difference) -> Iterator[Prompt]:
         yield Prompt(key, occasion=(view.alarms, view.full))
 
 
-def refusal_prompts(view: View, game: Game) -> Iterator[Prompt]:
+def refusal_prompts(view: View) -> Iterator[Prompt]:
     """Why a pop did not roll. However often a child pops, that is news once for each roll."""
-    if (
-        game.phase == "move"
-        and not game.light_is_to_move
-        and _refusal_since_the_roll(view) is PopRefusal.MOVE_OWED
-    ):
-        yield Prompt("moveOwed", {"colour": game.turn}, occasion=view.last_at.rolled)
+    game, reason = view.game, _refusal_since_the_roll(view)
+    if view.rolling or reason is None:
+        return
+    if reason is PopRefusal.MOVE_OWED:
+        if game and game.phase == "move" and not game.light_is_to_move and not view.fix:
+            yield Prompt("moveOwed", {"colour": game.turn}, occasion=view.last_at.rolled)
+    elif view.refusals.in_a_row and view.last_at.refused >= view.last_at.changed:
+        if reason is PopRefusal.ASLEEP:
+            yield Prompt("refused.asleep")
+        elif reason in _REFUSED_FOR_THE_PEGS:
+            yield Prompt("refused")
 
 
 def doubt_prompts(view: View) -> Iterator[Prompt]:

@@ -1,6 +1,5 @@
 """The prompts that instruct nobody: what was notable in a move, and the finale."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
@@ -9,6 +8,7 @@ from troubleboard.game.awards import awards
 from troubleboard.game.game import Game
 from troubleboard.game.moments import Moment
 from troubleboard.prompts.prompt import Prompt, Values
+from troubleboard.table.series import score_of
 from troubleboard.table.view import View
 
 _MOST_WINS_TOLD: Final = 10  # "ten games or more"
@@ -48,7 +48,6 @@ def finale_prompts(view: View, game: Game) -> Iterator[Prompt]:
     for player, award in awards(game).items():
         yield Prompt(f"award.{award}", {"player": player}, f"award.{player}", won_at)
     if any(view.series):
-        score = Counter(winner for winners in (game.winners, *view.series) for winner in winners)
-        for rank, (player, wins) in enumerate(score.most_common()):
+        for rank, (player, wins) in enumerate(score_of(view.series, game).most_common()):
             values = {"player": player, "wins": min(wins, _MOST_WINS_TOLD)}
             yield Prompt("series" if rank else "series.first", values, f"series.{player}", won_at)

@@ -147,7 +147,7 @@ def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
     if game.light_is_to_move and game.moves:
         yield from _move_in_light(view, game, roll)
     elif game.is_computers_turn:
-        key, values = _computers_move(game.chosen and game.by_hand(game.chosen))
+        key, values = _computers_move(view, game.chosen and game.by_hand(game.chosen))
         yield Prompt(key, roll | values, "move", occasion)
     elif view.settings.hints_for(game.turn) == "none":
         yield Prompt("move.unaided", roll, "move", occasion)
@@ -174,7 +174,10 @@ def _all_moves(view: View, game: Game) -> Iterator[Prompt]:
 
 def _move_in_light(view: View, game: Game, roll: Values) -> Iterator[Prompt]:
     if len(game.moves) == 1:
-        yield Prompt("lightMoves", roll)
+        if victim := game.moves[0].captures:
+            yield Prompt("lightMoves.capture", {**roll, "colour": victim})
+        else:
+            yield Prompt("lightMoves", roll)
         return
     # Each player hears once in a game how to choose, and again after a long wait.
     yield Prompt("offered", roll, f"offered.{game.turn}")
@@ -183,11 +186,16 @@ def _move_in_light(view: View, game: Game, roll: Values) -> Iterator[Prompt]:
         yield from _all_moves(view, game)
 
 
-def _computers_move(move: Move | None) -> _Situation:
+def _has_begun(view: View, capture: Move) -> bool:
+    standing = view.full.union(view.faulty_holes, view.light_pegs)
+    return capture == view.verdict.in_hand or capture.target not in standing
+
+
+def _computers_move(view: View, move: Move | None) -> _Situation:
     if move is None:
         return "computerThinks", {}
     values: Values = {"source": move.source, "target": move.target}
-    if move.captures:
+    if move.captures and (view.verdict.victim or not _has_begun(view, move)):
         return "computerMoves.capture", {**values, "colour": move.captures}
     return "computerMoves", values
 
@@ -196,13 +204,12 @@ def _persons_moves(view: View, game: Game) -> Iterator[_Situation]:
     """A capture, if there is one, and then the kind of move."""
     is_forced = len(game.moves) == 1
     captures = {move: move.captures for move in game.moves if move.captures}
-    standing = view.full.union(view.faulty_holes, view.light_pegs)
-    begun = [
-        move for move in captures if move == view.verdict.in_hand or move.target not in standing
-    ]
+    begun = [move for move in captures if _has_begun(view, move)]
     if captures:
         move = (begun or list(captures))[0]
         key = "capture.begun" if begun else "capture.forced" if is_forced else "capture"
+        if begun and not view.verdict.victim:
+            key = "capture.victimHome"
         if captures[move] in game.in_light and key != "capture":
             key = "capture.light"
         yield key, {"colour": captures[move], "target": move.target}

@@ -5,6 +5,7 @@ its prompts into words, and pass over those that they have no words for. So a ne
 `yield Prompt(...)`, here or in a module beside this one, and an entry in each catalogue:
 
     now.KEY      the page's sentence; the first prompt that has one is shown
+    news.KEY     a line above it, on what has just happened; again only the first
     notice.KEY   a line beneath it
     say.KEY      what the voice says, or a list of wordings that take turns
 
@@ -48,8 +49,11 @@ _LESSON_PROMPTS: Final = {name: Prompt(f"lesson.{name}") for name in LESSONS}
 
 def prompts(view: View) -> list[Prompt]:
     found: list[Prompt] = []
-    if view.chosen and view.has_just_chosen and not view.menu:
-        found += chosen_prompts(view, view.chosen)
+    if view.chosen and not view.menu:
+        # The fix that leads the borrowed peg back is part of the choice, however long it takes.
+        is_returning_the_peg = view.fix and view.last_at.alarmed == view.chosen.at
+        if view.has_just_chosen or is_returning_the_peg:
+            found += chosen_prompts(view, view.chosen)
     if cause := view.link_cause:
         found.append(Prompt(f"link.{cause}", {}, "link", (view.last_at.rolled, cause)))
     elif view.is_off:
@@ -69,6 +73,7 @@ def prompts(view: View) -> list[Prompt]:
 
 def _at_the_board(view: View) -> Iterator[Prompt]:
     game = view.game
+    yield from refusal_prompts(view)
     if view.rolling:
         yield Prompt("rolling", {"roller": game.roller} if game and game.roller else {})
     elif view.fix and not view.verdict.new_game:
@@ -78,7 +83,6 @@ def _at_the_board(view: View) -> Iterator[Prompt]:
         yield from finale_prompts(view, game) if game else ()
     elif game:
         yield from finale_prompts(view, game)
-        yield from refusal_prompts(view, game)
         yield from doubt_prompts(view)
         yield from (
             _setting_up(view)

@@ -41,6 +41,7 @@ class Judgement:
         goal: tuple[Event, ...] | None,
         rolled_at: int,
         next_game: NextGame,
+        is_just_reopened: bool,
     ) -> None:
         self.game, self._faults, self._next_game = game, faults, next_game
         self.sensed = SensedPicture(senses, faults, belief, rolled_at)
@@ -56,7 +57,8 @@ class Judgement:
             fit for fit in self._fitting if not fit.miscoloured and not (is_fixing and fit.doubtful)
         ]
         ending = [fit for fit in self._matches if not self._goal or fit.picture in self._goal]
-        may_be_set_up = not self.in_progress or not self.sensed.full
+        # Full Homes from before a game was reopened are no wish to put it away again.
+        may_be_set_up = not self.in_progress or not (self.sensed.full or is_just_reopened)
         self._setup = self.nearest_setup if may_be_set_up else None
         # The allowed picture that the sensors alone vouch for.
         self.seen = next(filter(self._is_visible, ending), None)

@@ -150,6 +150,8 @@ class Referee(Struct, dict=True):
     def go_back(self, change: Change, now: int) -> None:
         """Record an undo, a takeback or a reopened game, to which the lights then lead."""
         self._note(won=NEVER, moved=NEVER, captured=NEVER)
+        if isinstance(change, events.Reopened):
+            self._note(reopened=now)
         self.waiting_pop = None
         self.record(change)
         self._follow_pegs(now)
@@ -320,6 +322,7 @@ class Referee(Struct, dict=True):
             self.fixing.goal,
             self.last_at.rolled,
             self.next_game,
+            self.last_at.is_just_reopened,
         )
         if facts != self._judged:
             self._judged, self._last_judgement = facts, Judgement(*facts)

@@ -21,7 +21,13 @@ class LastTimes(Struct, frozen=True):
     refused: int = NEVER  # a pop
     held: int = NEVER  # a hold changed the game
     alarmed: int = NEVER  # a fix appeared
+    reopened: int = NEVER  # an earlier game
     doubted: int = NEVER  # a peg began to pulse
+
+    @property
+    def is_just_reopened(self) -> bool:
+        """Whether no peg has moved since."""
+        return self.reopened != NEVER and self.changed <= self.reopened
 
 
 class Deadlines(NamedTuple):

@@ -16,6 +16,7 @@ from troubleboard.rules import Colour, Move, parse_position
 from troubleboard.rules.holes import PLACE
 from troubleboard.rules.notation import rules_for
 from troubleboard.table.coaching import Advice
+from troubleboard.table.dome import Gesture
 from troubleboard.table.memory import Memory
 from troubleboard.table.notices import Refusal
 from troubleboard.table.seats import Seats
@@ -144,19 +145,19 @@ class Resume(Command, frozen=True):
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
         table.referee.go_back(events.Reopened(self.history, self.number), table.now)
+        if (game := table.referee.game) and game.is_walkover and game.taken_back():
+            table.referee.go_back(events.TakenBack(), table.now)  # Those who left come back.
 
 
 class Pop(Command, frozen=True):
-    """Pop in place of a faulty button."""
+    """Do what a press of a working dome would, which on a sleeping board is only to wake it."""
 
     def refusal(self, table: Table) -> Refusal | None:
-        if table.referee.senses.is_blind:
-            return Refusal.BOARD_NOT_ANSWERING
-        return None if table.dome.is_faulty else Refusal.BUTTON_WORKS
+        return Refusal.BOARD_NOT_ANSWERING if table.referee.senses.is_blind else None
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.answer([Gesture.WAKING if table.now >= table.sleeps_at else Gesture.POP], table.now)
         table.touch()
-        table.pop(table.now)
 
 
 class Choose(Command, frozen=True):

@@ -59,7 +59,6 @@ class Refusal(Enum):
     NOTHING_TO_TAKE_BACK = auto()
     GAME_IS_FINISHED = auto()
     NOT_SAVED = auto()
-    BUTTON_WORKS = auto()
     SEAT_NOT_PLAYING = auto()
     GAME_HAS_MOVED_ON = auto()
     NO_SUCH_CHOICE = auto()

@@ -39,6 +39,11 @@ class ShownGame(Struct, dict=True):
     def whole_game(self) -> Game | None:
         return replay(self.hidden, self.game)
 
+    @property
+    def last_game(self) -> Game | None:
+        """That game, or else the one that was put away."""
+        return self.whole_game or replay(self.whole_history[:-1])
+
     def add(self, change: Change, now: int) -> None:
         self.hidden += (change,)
         self.unsaved += 1

@@ -365,7 +365,7 @@ class Table(Struct, dict=True):
         is_new_game = any(isinstance(change, Started | Reopened) for change in changes)
         if is_new_game:
             break_ms = self.now - self.view.last_at.rolled
-            self.series = series_after(self.series, self.shown.whole_game, referee.game, break_ms)
+            self.series = series_after(self.series, self.shown.last_game, referee.game, break_ms)
         for change in changes:
             self.set_aside = set_aside_after(change, self.set_aside, self.shown)
             self.shown.add(change, self.now)

@@ -54,6 +54,7 @@ class View(Struct, frozen=True, eq=False):
     has_set_aside: bool
     rolling: bool
     celebrating: bool
+    pressed_at: int | None  # when the last press of the dome began
     held_since: int | None
     is_holding: bool  # that press is too long for a quick pop
     last_at: LastTimes
@@ -156,6 +157,7 @@ def make_view(
         has_set_aside=has_set_aside,
         rolling=shown.hides_a_roll or now < due.die_shows,
         celebrating=not shown.hidden and now < due.celebration_ends,
+        pressed_at=dome.presses[-1] if dome.presses else None,
         held_since=held_since,
         is_holding=now >= dome.holds_from,
         last_at=referee.last_at,

@@ -111,7 +111,8 @@ def _style(where: str, table: _Tables, rhythms: _Tables) -> Style:
     if not 0 < period <= _LONGEST_PERIOD_MS:
         raise ThemeError(f"{where} cannot have that period", "use one of up to 10s")
     low, rhythm = min(light.low, light.high), rhythms[light.rhythm]
-    style = Style(rhythm, period, low, light.high, light.colour, light.for_nobody, light.stagger)
+    colours = light.colour, light.for_nobody
+    style = Style(rhythm, period, low, light.high, *colours, light.stagger, light.rhythm)
     if style.flashes_too_often:
         cause = f"{where} flashes more than {MOST_FLASHES_A_SECOND} times a second"
         raise ThemeError(f"{cause}, which can bring on a seizure", "lengthen its period")

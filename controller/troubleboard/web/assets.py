@@ -135,6 +135,7 @@ def _legend(theme: styles.LightTheme, *kinds: object) -> dict[str, object]:
     return {
         name: {
             "tint": style.colour and theme.palettes["standard"][style.colour],
+            "rhythm": style.rhythm_name,
             "period": style.period_ms,
             "stagger": style.stagger,
             "levels": [round(style.level(phase), 2) for phase in phases],

@@ -52,7 +52,6 @@ _REFUSALS: Final = {
     Refusal.NOTHING_TO_TAKE_BACK: "there is nothing to take back",
     Refusal.GAME_IS_FINISHED: "that game is finished; only an unfinished one can be resumed",
     Refusal.NOT_SAVED: "the game on the board is not saved yet; check the disk, and ask again",
-    Refusal.BUTTON_WORKS: "the button works; pop the dome",
     Refusal.SEAT_NOT_PLAYING: "that colour is not playing; for the next game use /api/next-game",
     Refusal.GAME_HAS_MOVED_ON: "the game has changed since that state; look at it, and ask again",
     Refusal.NO_SUCH_CHOICE: "no person in light can move from there now; see the state's `moves`",
@@ -102,7 +101,7 @@ async def resume(request: web.Request) -> web.Response:
     await until_saved(game, _SAVING_SECONDS)
     saved = await named_game(request)
     is_on_the_board = saved.is_current and game.view().history == saved.history
-    if is_on_the_board and saved.games[-1].is_unfinished:
+    if is_on_the_board and saved.games[-1].phase != "over":
         return as_json(game.state())
     return await _send(request, commands.Resume(saved.number, saved.history))
 

@@ -83,6 +83,8 @@ def _step(event: Event, before: Game, game: Game) -> Step | None:
             return Step(type(event).__name__.lower(), colour)
         case events.TakenBack():
             return Step("takeback")
+        case events.Abandoned() if game.winners:
+            return None  # Its story ends with the win.
         case events.Started() | events.Abandoned() | events.Resumed():
             return Step(type(event).__name__.lower())
     return None

@@ -16,7 +16,7 @@ from troubleboard.referee.faults import LinkCause
 from troubleboard.rules.barred import Obstacle
 
 ENGLISH = json.loads((catalogues.FOLDER / "en.json").read_bytes())
-SECTIONS = ("now", "simulator", "notice", "described", "say")
+SECTIONS = ("now", "simulator", "news", "notice", "described", "say")
 OUTCOMES = {
     *SEAT_PLAYERS,
     *(TRACK_CHOICES.keys() - {"hints"}),
@@ -76,7 +76,8 @@ def test_every_key_has_words():
 
 def test_every_sentence_has_a_key():
     used = {entry for key in keys_in_the_source() for entry in entries_for(key)}
-    the_pages_own = {"now.connecting", "now.serverGone", "now.powerOff", "notice.swapped"}
+    the_pages_own = {"now.connecting", "now.serverGone", "now.powerOff", "now.asleep"}
+    the_pages_own.add("simulator.swapped")
     used |= {f"{entry}.byRhythm" for entry in used} | {"say.test"}
     parts = {f"say.obstacle.{obstacle}" for obstacle in (*get_args(Obstacle), "barred", "notOut")}
     parts |= {f"say.outcome.{outcome}" for outcome in (*OUTCOMES, "mute", "unmute")}

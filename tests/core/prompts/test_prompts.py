@@ -171,10 +171,21 @@ def test_a_lost_link_leaves_nothing_else_to_tell():
     ]
 
 
-def test_a_choice_is_news_for_five_seconds():
+def test_a_choice_is_news_for_five_seconds_and_until_its_peg_is_back():
     chosen = f"{CHOOSER}lift RH1\nplace BF2\nwait 1s\npop\n"
-    assert told(view_after(f"{chosen}wait 4s"))["chosen.easy"] == {"seat": "blue"}
-    assert "chosen.easy" not in told(view_after(f"{chosen}wait 6s"))
+    back = "lift BF2\nplace RH1\n"
+    assert told(view_after(f"{chosen}{back}wait 4s"))["chosen.easy"] == {"seat": "blue"}
+    assert "chosen.easy" in told(view_after(f"{chosen}wait 1min"))
+    assert "chosen.easy" not in told(view_after(f"{chosen}{back}wait 6s"))
+    assert "chosen.easy" not in told(view_after(f"{chosen}{back}{MISPLACED}"))
+
+
+def test_a_victim_that_is_home_is_no_longer_asked_for():
+    sent_home = "lift T8\nplace BH4"
+    assert "capture.begun" not in told_after(f"{TAKING}{sent_home}\nlift T5")
+    by_computer = f"{COMPUTER}{FACING}die 3\nwait 10s\n"
+    assert "computerMoves.capture" in told_after(f"{by_computer}lift T8")
+    assert "computerMoves" in told_after(f"{by_computer}{sent_home}")
 
 
 def test_the_chooser_is_mentioned_before_a_game():

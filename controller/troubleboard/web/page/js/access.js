@@ -2,6 +2,7 @@
 
 import { command, get, toast } from "./api.js";
 import { byId, setAttributes, setText } from "./dom.js";
+import { recall, remember } from "./remembered.js";
 import { isRunning } from "./state.js";
 import { say } from "./words.js";
 
@@ -10,8 +11,9 @@ import { say } from "./words.js";
 const PAIRING_LINK = "#pair=";
 // Another tab may pair this browser, and `trouble pair --revoke` unpairs it, with no word to it.
 const CHECK_MS = 3000;
+const REFUSED = [400, 403, 413];
 
-export const access = { control: false, network: false, shutdown: false, pair_command: "trouble pair" };
+export const access = { control: false, network: false, shutdown: false, board: "", pair_command: "trouble pair" };
 
 export async function checkAccess() {
   Object.assign(access, (await pairFromLink()) ?? (await get("access")));
@@ -46,15 +48,31 @@ export function showAccess(state) {
 
 const isPairingLink = () => location.hash.startsWith(PAIRING_LINK);
 
-// The key comes after the #, which no request carries, and leaves the address bar at once.
+// The key comes after the #, which no request carries, and leaves the address bar at once. It waits
+// in the tab until the board has answered.
+let waitingKey = recall("sessionStorage", "pairing");
+
+/** @param {string} key */
+function keepKey(key) {
+  waitingKey = key;
+  remember("sessionStorage", "pairing", key);
+}
+
 async function pairFromLink() {
-  if (!isPairingLink()) return null;
-  const key = location.hash.slice(PAIRING_LINK.length);
-  history.replaceState(null, "", location.pathname);
+  const isNew = isPairingLink();
+  if (isNew) {
+    keepKey(location.hash.slice(PAIRING_LINK.length));
+    history.replaceState(null, "", location.pathname);
+  }
+  const key = waitingKey;
+  if (!key) return null;
+  keepKey("");
   /** @type {typeof access | null} */
-  const paired = await command("pair", { key }, (status) =>
-    status === 403 ? say("access.staleLink") : null,
-  );
+  const paired = await command("pair", { key }, (status) => {
+    if (REFUSED.includes(status)) return say("access.staleLink");
+    keepKey(key);
+    return isNew ? say("access.later") : "";
+  });
   if (paired) toast(say("access.paired"));
   return paired;
 }

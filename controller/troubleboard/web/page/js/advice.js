@@ -1,22 +1,24 @@
 // Putting prompts into words. The board decides what is to be told: see prompts/ranking.py.
 
-import { colourName, distinctName, holeName, moveName, pegName, playerName, seatName } from "./names.js";
+import { colourName, distinctName, holeName, moveName, pegName, seatName, winnerNames } from "./names.js";
 import { promptsOf, wordingFor } from "./state.js";
 import { canSay, listed, say } from "./words.js";
 
-/** @import { Arrow } from "./board.js" */
+/** @import { Arrow } from "./arrows.js" */
 /** @import { Board, Prompt, State } from "./state.js" */
 
 /**
  * @typedef {object} Advice
  * @property {string} key Of the prompt that the sentence tells.
- * @property {string} sentence
+ * @property {string} news What has just happened, if that is worth a line.
+ * @property {Line} sentence
  * @property {string | undefined} colour Whom the sentence speaks to.
- * @property {string[]} notices
+ * @property {Line[]} notices
  * @property {string} described What the lights show, for those who cannot see them.
- * @property {string[]} holes Those that the words name.
  * @property {Arrow[]} arrows
  */
+
+/** @typedef {{text: string, where: string}} Line `where` names its holes, for a screen reader. */
 
 const OUTAGES = /^(serverGone|powerOff|link|fault\.storage)/;
 
@@ -27,18 +29,18 @@ const OUTAGES = /^(serverGone|powerOff|link|fault\.storage)/;
  * @returns {Advice}
  */
 export function advise(prompts, state, board) {
-  const [now] = told(prompts, board.simulator ? ["simulator", "now"] : ["now"], state);
+  const [now] = told(prompts.map(inOneHole), board.simulator ? ["simulator", "now"] : ["now"], state);
   const notices = told(prompts, ["notice"], state);
-  const shown = [now, ...notices];
   const { winners, player, seat, colour, roller, colours } = now.values;
   return {
     key: now.key,
-    sentence: now.text,
+    news: told(prompts, ["news"], state)[0]?.text ?? "",
+    sentence: lineOf(now),
     colour: winners?.[0] ?? player ?? seat ?? colour ?? roller ?? colours?.[0],
-    notices: notices.map(({ text }) => text),
+    notices: notices.map(lineOf),
     described: told(prompts, ["described"], state)[0]?.text ?? "",
-    holes: [...new Set(shown.flatMap(holesOf))],
-    arrows: shown.flatMap(arrowsOf),
+    // The holes of a fault blink by themselves, and an arrow at them would muddle the sentence's.
+    arrows: [now, ...notices.filter(({ key }) => !key.startsWith("fault"))].flatMap(arrowsOf),
   };
 }
 
@@ -80,11 +82,11 @@ function widerKeys(key) {
  * @param {State} state
  */
 function blanksOf({ values }, state) {
-  const { player, roller, seat, partner, players, colour, colours, source, target } = values;
-  const { die, tries, pegs, place, holes, moves, rule, choice } = values;
+  const { player, roller, seat, partner, players, colour, colours, victim } = values;
+  const { die, tries, pegs, place, moves, rule, outcome } = values;
   const name = (/** @type {string} */ each) => distinctName(each, state);
-  const winners = [...new Set(values.winners?.map((each) => playerName(each, state)))];
-  const mark = choice && say(`mark.${choice}`);
+  const winners = winnerNames(values.winners ?? [], state);
+  const mark = outcome && say(`mark.${outcome}`);
   return {
     player: player && name(player),
     roller: roller && name(roller),
@@ -94,28 +96,45 @@ function blanksOf({ values }, state) {
     winners: listed(winners),
     colour: colour && colourName(colour),
     colours: colours && listed(colours.map(colourName)),
+    victim: victim && colourName(victim),
     peg: colour && pegName(colour),
     die,
     count: tries ?? winners.length,
     pegs: pegs && say(`pegs.${pegs}`),
     place: place && say(`place.${place}`),
-    source: source && holeName(source),
-    target: target && holeName(target),
-    holes: holes && listed(holes.map(holeName)),
-    move: source && target && moveName({ from: source, to: target }),
     moves: moves && listed(moves.map(([from, to]) => moveName({ from, to })), "disjunction"),
     rule: rule && say(`barred.${rule}`),
     choice: seat ? `${seatName(seat)}: ${mark}` : mark,
   };
 }
 
-/** @param {Prompt} prompt */
-const holesOf = ({ values: { source, target, holes = [] } }) =>
-  [source, target, ...holes].filter((hole) => hole !== undefined);
+/**
+ * A fix within one Home has no way to show, and is told as a change of pegs.
+ * @param {Prompt} prompt
+ */
+const inOneHole = ({ key, values }) => ({
+  key: key === "fix.move" && values.source === values.target ? "fix.lift.swap" : key,
+  values,
+});
 
 /**
  * @param {Prompt} prompt
  * @returns {Arrow[]}
  */
-const arrowsOf = ({ key, values: { source: from, target: to } }) =>
-  from && to && from !== to ? [{ from, to, isBetter: key.startsWith("coach") }] : [];
+function arrowsOf({ key, values: { source, target, holes = [] } }) {
+  if (source && target && source !== target) return [{ from: source, to: target, isGold: key.startsWith("coach") }];
+  const hole = source ?? target;
+  return (hole ? [hole] : holes).map((to) => ({ to }));
+}
+
+/**
+ * @param {Prompt & {text: string}} prompt
+ * @returns {Line}
+ */
+function lineOf(prompt) {
+  const arrows = arrowsOf(prompt);
+  const holes = listed(arrows.map(({ to }) => holeName(to)));
+  const from = arrows[0]?.from;
+  const where = from ? say("spoken.move", { source: holeName(from), target: holes }) : holes && say("spoken.holes", { holes });
+  return { text: prompt.text, where };
+}

@@ -31,11 +31,12 @@ export function toast(message) {
  * @template [Body=unknown]
  * @param {string} path
  * @param {"json" | "blob"} shape
+ * @param {number} patienceMs
  * @returns {Promise<{status: number, body?: Body}>}
  */
-export async function ask(path, shape = "json") {
+export async function ask(path, shape = "json", patienceMs = PATIENCE_MS) {
   try {
-    const response = await fetch(`api/${path}`, { signal: AbortSignal.timeout?.(PATIENCE_MS) });
+    const response = await fetch(`api/${path}`, { signal: AbortSignal.timeout?.(patienceMs) });
     return { status: response.status, body: response.ok ? await response[shape]() : undefined };
   } catch {
     return { status: 0 };

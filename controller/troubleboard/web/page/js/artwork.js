@@ -30,22 +30,8 @@ export function drawArtwork(board, id) {
     ...track.map((point, index) => arrow(point, track[(index + 1) % track.length])),
     ...board.seats.map((seat) => home(board, seat)),
     ...board.seats.map((seat) => start(board, seat)),
-    ...marks(board),
     label(say("board.pop"), [0, board.domeRadius + 28], 0, "pop-label"),
-    label(board.simulator ? say("board.spaceBar") : "", [0, board.domeRadius + 37], 0, "small"),
-  );
-}
-
-/** @param {Board} board */
-function marks(board) {
-  return Object.entries(board.marks).map(([choice, [drawing, point]]) =>
-    svg(
-      "g",
-      { class: "choice-mark", "data-choice": choice, transform: placed(point) },
-      svg("title", {}, say(`mark.${drawing}`)),
-      svg("circle", { r: 5 }),
-      svg("path", { d: board.drawings[drawing] }),
-    ),
+    label(board.simulator ? say("board.spaceBar") : "", [0, board.domeRadius + 37], 0, "small for-keys"),
   );
 }
 

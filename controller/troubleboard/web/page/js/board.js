@@ -1,17 +1,18 @@
 // The live board: holes, lights, pegs and the dome, over the artwork.
 
-import { RIM, drawArtwork, homeMiddle } from "./artwork.js";
+import { drawArrow } from "./arrows.js";
+import { RIM, drawArtwork } from "./artwork.js";
+import { ChooserMarks } from "./chooser-marks.js";
 import { setAttributes, setChildren, svg } from "./dom.js";
 import { Light } from "./light.js";
 import { LightPegs } from "./light-pegs.js";
 import { pegShape } from "./pegs.js";
-import { distance, heading, middleOf, placed, stepped } from "./plane.js";
-import { drawTag, placeTags } from "./tags.js";
+import { distance, placed } from "./plane.js";
 
+/** @import { Arrow } from "./arrows.js" */
+/** @import { Chooser } from "./chooser-marks.js" */
 /** @import { LightPicture } from "./light-pegs.js" */
 /** @import { Board, State, Words } from "./state.js" */
-
-/** @typedef {{from: string, to: string, isBetter?: boolean}} Arrow */
 
 /**
  * @typedef {object} Picture
@@ -19,10 +20,11 @@ import { drawTag, placeTags } from "./tags.js";
  * @property {LightPicture} [light]
  * @property {State["glow"]} glow
  * @property {Words} [roles]
- * @property {string[]} named The holes and Homes that the words beside the board speak of.
+ * @property {Chooser} [chooser]
  * @property {Arrow[]} arrows
  */
 
+const CLOSED = { outcomes: {}, selected: null };
 const REACH = 14;
 
 export class BoardView {
@@ -34,7 +36,7 @@ export class BoardView {
   #holes = new Map();
   #lightPegs;
   #arrows = svg("g", { class: "arrows" });
-  #tags = svg("g", { class: "tags", "aria-hidden": true });
+  #marks;
 
   /**
    * @param {SVGSVGElement} root
@@ -46,6 +48,7 @@ export class BoardView {
     const side = board.size + 2 * RIM;
     const holes = Object.keys(board.holes);
     this.#lightPegs = new LightPegs(board);
+    this.#marks = new ChooserMarks(board);
     this.dome = this.#drawDome();
     root.setAttribute("viewBox", [-side / 2, -side / 2, side, side].join(" "));
     root.append(
@@ -53,24 +56,23 @@ export class BoardView {
       ...holes.map((hole) => this.#drawLight(hole)),
       ...holes.map((hole) => this.#drawHole(hole)),
       this.dome,
+      this.#marks.node,
       this.#arrows,
       this.#lightPegs.node,
-      this.#tags,
     );
   }
 
   /** @param {Picture} picture */
-  show({ pegs, light = { pegs: {} }, glow, roles = {}, named, arrows }) {
+  show({ pegs, light = { pegs: {} }, glow, roles = {}, chooser = CLOSED, arrows }) {
     for (const [name, each] of this.#lights) each.show(glow[name], roles[name]);
     this.#lightPegs.show(light, pegs);
     for (const [hole, { node, socket }] of this.#holes) {
       setAttributes(node, { "data-peg": pegs[hole] ?? "" });
       setChildren(socket, pegs[hole] ? [pegs[hole]] : [], pegShape);
     }
-    setChildren(this.#arrows, arrows, (move) => this.#drawArrow(move));
-    const tagged = [...new Set(named)].filter((hole) => this.#holes.has(hole));
-    const inTheWay = arrows.flatMap((move) => this.#headOf(move));
-    setChildren(this.#tags, placeTags(tagged, this.#board, inTheWay), drawTag);
+    this.#marks.show(chooser);
+    const needed = arrows.filter(({ from, to }) => from || !arrows.some((other) => other.from && other.to === to));
+    setChildren(this.#arrows, needed, (arrow) => drawArrow(arrow, this.#board));
   }
 
   /**
@@ -114,7 +116,6 @@ export class BoardView {
     const node = svg(
       "g",
       { class: "hole", "data-hole": hole, transform: placed(this.#board.holes[hole]) },
-      svg("title", {}, hole),
       svg("circle", { class: "reach", r: 10.4 }),
       svg("circle", { class: "bore", r: 7.2 }),
       svg("text", { class: "depth", "aria-hidden": true }, depth ? String(depth) : ""),
@@ -156,39 +157,5 @@ export class BoardView {
         svg("path", { class: "glint", d: glint }),
       ),
     );
-  }
-
-  /** @param {string} name */
-  #pointOf(name) {
-    const seat = this.#board.seats.find(({ home }) => home === name);
-    return seat ? homeMiddle(this.#board, seat) : this.#board.holes[name];
-  }
-
-  /**
-   * It bows to one side, so that an arrow between neighbours is still long enough to see.
-   * @param {Arrow} move
-   */
-  #shapeOf({ from, to, isBetter }) {
-    const [start, end] = [this.#pointOf(from), this.#pointOf(to)];
-    const bend = stepped(middleOf([start, end]), heading(start, end) + 90, isBetter ? 36 : 26);
-    const tail = stepped(start, heading(start, bend), 8);
-    const tip = stepped(end, heading(end, bend), 9);
-    const barbs = [-28, 28].map((turn) => stepped(tip, heading(end, bend) + turn, 6));
-    return { tail, bend, tip, barbs };
-  }
-
-  /** @param {Arrow} move */
-  #headOf(move) {
-    const { tip, barbs } = this.#shapeOf(move);
-    return [tip, ...barbs];
-  }
-
-  /** @param {Arrow} move */
-  #drawArrow(move) {
-    const { tail, bend, tip, barbs } = this.#shapeOf(move);
-    const d = `M${tail}Q${bend} ${tip}M${barbs[0]}L${tip}L${barbs[1]}`;
-    const strokes = ["edge", "face"].map((part) => svg("path", { d, class: part }));
-    const name = `${move.from} ${move.to}`;
-    return svg("g", { class: move.isBetter ? "better" : "", "data-arrow": name }, ...strokes);
   }
 }

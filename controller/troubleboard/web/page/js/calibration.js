@@ -115,6 +115,6 @@ export class Calibration {
     setText(byId("calibration-text"), say(`calibration.${step}`, { pixel: lights.length + 1 }));
     const glow = Object.fromEntries(named.map((name) => [name, NAMED]));
     if (named.length) glow[named[named.length - 1]] = LAST_NAMED;
-    this.#drawing?.show({ pegs: {}, glow, named: [], arrows: [] });
+    this.#drawing?.show({ pegs: {}, glow, arrows: [] });
   }
 }

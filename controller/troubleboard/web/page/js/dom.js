@@ -42,6 +42,9 @@ export function html(tag, attributes = {}, ...children) {
   return filled(document.createElement(tag), attributes, children);
 }
 
+/** @param {string} text For screen readers only. */
+export const spoken = (text) => html("span", { class: "spoken" }, text && ` ${text}`);
+
 /**
  * @template {keyof SVGElementTagNameMap} Tag
  * @param {Tag} tag

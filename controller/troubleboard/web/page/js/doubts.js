@@ -10,6 +10,7 @@ import { isFixing, promptsOf, seesItsHoles } from "./state.js";
 const IN_HAND_MS = 8000;
 // Longer than the board takes to show a fix, if it has noticed.
 const SWAPPED_MS = 2000;
+const ASLEEP = { key: "asleep", values: {} };
 
 export class Doubts {
   #inHand;
@@ -30,8 +31,9 @@ export class Doubts {
     const reading = state && mayHaveLanded(state) ? `${state.events} ${state.full}` : "";
     const isOverdue = this.#inHand.holds(reading);
     const holes = state ? swappedHoles(state) : [];
-    const swapped = this.#swapped.holds(holes.join()) ? [{ key: "swapped", values: { holes } }] : [];
+    const swapped = this.#swapped.holds(holes.length ? "swapped" : "") ? [{ key: "swapped", values: { holes } }] : [];
     const prompts = promptsOf(state).filter((prompt) => isOverdue || !isInHand(prompt));
+    if (state?.asleep && !state.off && seesItsHoles(state)) return [ASLEEP, ...prompts.filter(isFault)];
     return state?.sim ? [...swapped, ...withRealPegs(prompts, state.sim)] : prompts;
   }
 }
@@ -39,24 +41,29 @@ export class Doubts {
 /** @param {Prompt} prompt */
 const isInHand = ({ key }) => key.startsWith("inHand");
 
+/** @param {Prompt} prompt */
+const isFault = ({ key }) => key.startsWith("fault");
+
 /**
  * Whether the peg that the board takes to be in a hand may have landed unseen.
  * @param {State} state
  */
-const mayHaveLanded = ({ prompts, sim, turn }) =>
-  prompts.some(isInHand) && !sim?.hand.some((colour) => colour === turn);
+const mayHaveLanded = ({ prompts, sim }) => prompts.some(isInHand) && !sim?.hand.length;
 
 /**
- * The simulator need not ask about colours, and sees when a capture lacks only its victim.
+ * The simulator need not ask about colours, sees when a capture lacks only its victim, and knows
+ * when the pegs are not right already.
  * @param {Prompt[]} prompts
  * @param {Sim} sim
  */
 function withRealPegs(prompts, sim) {
+  const mayBeRight = !sim.hand.length && Object.keys(sim.sensors).length > 0;
   return prompts.flatMap((prompt) => {
     const { player, target, colour } = prompt.values;
     const hasLanded = prompt.key === "capture.begun" && target && sim.pegs[target] === player;
     if (hasLanded && colour && sim.hand.includes(colour)) return [{ key: "victim", values: { colour } }];
-    return prompt.key === "check" ? [] : [prompt];
+    const isNeedlessHold = prompt.key.startsWith("hold") && !mayBeRight;
+    return prompt.key === "check" || isNeedlessHold ? [] : [prompt];
   });
 }
 
@@ -68,5 +75,6 @@ function swappedHoles(state) {
   const { sim, choices, off, turn } = state;
   if (!sim || !seesItsHoles(state) || isFixing(state) || off || Object.keys(choices).length) return [];
   // An attacker stands in its victim's hole before the game has accepted the capture.
-  return sim.swapped.filter((hole) => !(sim.pegs[hole] === turn && isTarget(hole, state)));
+  const others = sim.swapped.filter((hole) => !(sim.pegs[hole] === turn && isTarget(hole, state)));
+  return others.length ? sim.swapped : [];
 }

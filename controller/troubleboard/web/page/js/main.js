@@ -8,14 +8,16 @@ import { GameView } from "./game.js";
 import { HistoryView } from "./history/history.js";
 import { ReplayView } from "./history/replay.js";
 import { setPaints, withSeating } from "./names.js";
+import { PlayersView } from "./players/players.js";
 import { Preferences } from "./preferences.js";
 import { Router } from "./router.js";
-import { RulesView } from "./rules.js";
+import { RulesView } from "./rules/rules.js";
 import { ServiceView } from "./service.js";
 import { SettingsView } from "./settings.js";
 import { Sound } from "./sound.js";
 import { outagesOf } from "./state.js";
 import { guardAgainstSecondTaps } from "./taps.js";
+import { offerLanguageToVoice } from "./voice-language.js";
 import { loadWords } from "./words.js";
 
 /** @import { Board, State } from "./state.js" */
@@ -31,6 +33,8 @@ const sound = new Sound(board);
 const preferences = new Preferences("settings", draw);
 /** @type {Router | null} */
 let router = null;
+/** @type {GameView | null} */
+let game = null;
 let paintOrder = "";
 /** @type {State | null} */
 let state = null;
@@ -40,8 +44,10 @@ let state = null;
 function build(first) {
   paintOrder = first.settings["lights.colours"];
   setPaints(board, paintOrder);
+  game = new GameView(board, Simulator, draw);
   const views = {
-    game: new GameView(board, Simulator, draw),
+    game,
+    players: new PlayersView(board, preferences, draw, () => game?.simulator?.focusDome()),
     history: new HistoryView(),
     replay: new ReplayView(board),
     rules: new RulesView(board),
@@ -54,12 +60,13 @@ function build(first) {
 function draw() {
   const [gravest = ""] = outagesOf(state);
   setAttributes(document.body, { "data-connected": state !== null, "data-outage": gravest });
-  const isToldInView = router?.name === "game";
+  const isToldInView = router?.name === "game" && game?.isSentenceInSight;
   setText(byId("outage"), isToldInView ? "" : outageSentences(state).join(" "));
   showAccess(state);
   if (state) {
     const palette = preferences.get("lights.palette");
     setAttributes(document.body, { "data-palette": palette, "data-has-sensors": state.has_sensors });
+    offerLanguageToVoice(board, preferences);
   }
   router?.view.show(state);
 }

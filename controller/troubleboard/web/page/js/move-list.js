@@ -1,32 +1,22 @@
-// The moves of the game on the board, newest first, and once it is won those that mattered.
+// The moves of the game on the board, newest first.
 
 import { get } from "./api.js";
 import { byId, setText } from "./dom.js";
 import { Follower } from "./follower.js";
 import { gameVersion, isRunning } from "./state.js";
-import { drawMattered, drawStep, stepSentence } from "./steps.js";
+import { drawStep, stepSentence, wayOf } from "./steps.js";
 
-/** @import { PastGame } from "./history/summary.js" */
 /** @import { State } from "./state.js" */
 /** @import { Step } from "./steps.js" */
 
 export class MoveList {
   #moves = new Follower(() => this.#loadMoves());
-  #mattered = new Follower(() => this.#loadMattered());
-  #isWon = false;
   /** @type {string[]} */
   #drawn = [];
 
   /** @param {State | null} state */
   show(state) {
-    const version = isRunning(state) ? gameVersion(state) : null;
-    if (state) {
-      const isSaved = !state.faults.includes("storage");
-      this.#isWon = state.phase === "over" && state.places.length > 0 && isSaved;
-    }
-    this.#moves.follow(version);
-    this.#mattered.follow(this.#isWon ? version : null);
-    if (!this.#isWon) byId("just-played").hidden = true;
+    this.#moves.follow(isRunning(state) ? gameVersion(state) : null);
   }
 
   async #loadMoves() {
@@ -34,16 +24,6 @@ export class MoveList {
     const moves = await get("moves");
     if (moves) this.#draw(moves.steps);
     return moves !== null;
-  }
-
-  async #loadMattered() {
-    /** @type {PastGame | null} */
-    const game = await get("games/latest");
-    if (game && this.#isWon) {
-      byId("mattered").replaceChildren(...drawMattered(game));
-      byId("just-played").hidden = false;
-    }
-    return game !== null;
   }
 
   /**
@@ -60,7 +40,7 @@ export class MoveList {
     this.#drawn = keys;
     // The main sentence tells of every roll, and so only what came of one is read out here.
     const told = steps.findLast((step) => !["rolloff", "rolled", "passed"].includes(step.kind));
-    setText(byId("last-step"), told ? stepSentence(told) : "");
+    setText(byId("last-step"), told ? `${stepSentence(told)} ${wayOf(told.move)}` : "");
     list.hidden = !steps.length;
     byId("no-moves").hidden = steps.length > 0;
   }

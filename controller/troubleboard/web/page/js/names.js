@@ -1,4 +1,4 @@
-// What players and holes are called.
+// What players are called, and holes too, for Service and for screen readers.
 //
 // The game knows the four seats as red, green, blue and yellow. A board may be painted in another
 // order, so whatever people see or hear goes through `paint`.
@@ -45,6 +45,13 @@ export const pegCount = (count) => say(`pegs.${count}`);
  * @param {{names: Words}} seating The state, or a past game.
  */
 export const playerName = (seat, seating) => seating.names[seat] || seatName(seat);
+
+/**
+ * One person who plays both partners is named once.
+ * @param {string[]} seats
+ * @param {State} state
+ */
+export const winnerNames = (seats, state) => [...new Set(seats.map((seat) => playerName(seat, state)))];
 
 /**
  * With the colour, if another in the game has the same name.

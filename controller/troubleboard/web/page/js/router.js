@@ -12,6 +12,10 @@ import { say } from "./words.js";
  * @property {(state: State | null) => void} show Null is no connection.
  */
 
+// What a longer address shows, under the same tab.
+/** @type {Record<string, string>} */
+const WITHIN = { game: "players", history: "replay" };
+
 /**
  * For a view that moves on by itself, so that a reload or the way back finds it there.
  * @param {string} hash
@@ -58,7 +62,7 @@ export class Router {
     const current = links.find((link) => link.hash === `#${asked}`) ?? links[0];
     const tab = current.hash.slice(1);
     this.view.close?.();
-    this.name = tab === "history" && words[0] ? "replay" : tab;
+    this.name = (words[0] && WITHIN[tab]) || tab;
     for (const name of Object.keys(this.#views)) byId(`view-${name}`).hidden = name !== this.name;
     for (const link of links) {
       setAttributes(link, { "aria-current": link === current ? "page" : "false" });
@@ -69,7 +73,7 @@ export class Router {
 
   // A link inside a view vanishes with it, and would leave the keyboard nowhere.
   #rescueFocus() {
-    if (document.activeElement?.closest("nav")) return;
+    if (document.activeElement?.closest("nav, #which-game:not([hidden] *)")) return;
     const view = byId(`view-${this.name}`);
     view.tabIndex = -1;
     view.focus({ preventScroll: true });

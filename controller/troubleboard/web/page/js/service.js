@@ -17,8 +17,12 @@ export class ServiceView {
   #tiles = new Map();
   /** @type {Map<string, HTMLElement>} */
   #lamps = new Map();
+  /** @type {Map<string, HTMLElement>} */
+  #trustHome = new Map();
   /** @type {string[]} */
-  #distrusted = [];
+  #faults = [];
+  /** @type {number | null | undefined} The dome's last press before this view was opened. */
+  #earlierPress;
   #calibration;
 
   /** @param {Board} board */
@@ -27,9 +31,12 @@ export class ServiceView {
       say("service.track"),
       board.track.map((hole) => this.#tile(hole)),
     );
-    for (const { colour, homeHoles, lane } of board.seats) {
+    for (const { colour, home, homeHoles, lane } of board.seats) {
       const tiles = [...homeHoles, ...lane].map((hole) => this.#tile(hole));
-      this.#addGroup(seatName(colour), tiles);
+      const trust = html("button", { type: "button", hidden: "" }, say("service.trustHome", { home: holeName(home) }));
+      trust.addEventListener("click", () => command("trust", { hole: home }));
+      this.#trustHome.set(home, trust);
+      this.#addGroup(seatName(colour), tiles).append(trust);
     }
     const pips = Object.keys(board.pips).map((pip) =>
       html("span", { class: "tile" }, this.#lamp(pip), html("b", {}, pip)),
@@ -40,6 +47,7 @@ export class ServiceView {
   }
 
   open() {
+    this.#earlierPress = undefined;
     this.#calibration.open();
   }
 
@@ -50,8 +58,13 @@ export class ServiceView {
   /** @param {State | null} state */
   show(state) {
     const seen = seesItsHoles(state) ? state : null;
-    this.#distrusted = state && isRunning(state) ? [...state.faults, ...state.suspects] : [];
-    setChildren(byId("health"), health(state), ([verdict, text]) =>
+    const { faults = [], suspects = [] } = state && isRunning(state) ? state : {};
+    this.#faults = faults;
+    for (const [home, button] of this.#trustHome) button.hidden = !faults.includes(home);
+    const lastPress = state?.pressed_at ?? null;
+    if (state && this.#earlierPress === undefined) this.#earlierPress = lastPress;
+    const isPressed = lastPress !== null && lastPress !== this.#earlierPress;
+    setChildren(byId("health"), health(state, isPressed), ([verdict, text]) =>
       html("li", { "data-verdict": verdict }, text),
     );
     const glow = seen ? shownGlow(seen) : {};
@@ -59,12 +72,11 @@ export class ServiceView {
       lamp.style.background = `rgb(${glow[name] ?? [0, 0, 0]})`;
     for (const [hole, { tile, reading, note }] of this.#tiles) {
       const isFull = seen !== null && seen.full.includes(hole);
-      const isDistrusted = this.#distrusted.includes(hole);
-      const standing = state?.suspects.includes(hole) ? "suspect" : "ignored";
-      setAttributes(tile, { "data-full": isFull, "aria-pressed": isDistrusted });
+      const standing = faults.includes(hole) ? "ignored" : suspects.includes(hole) ? "suspect" : "";
+      setAttributes(tile, { "data-full": isFull, "aria-pressed": standing === "ignored" });
       tile.toggleAttribute("disabled", state?.has_sensors === false);
       setText(reading, say(`service.${!seen ? "unknown" : isFull ? "full" : "empty"}`));
-      setText(note, isDistrusted ? say(`service.${standing}`) : "");
+      setText(note, standing && say(`service.${standing}`));
     }
   }
 
@@ -76,6 +88,7 @@ export class ServiceView {
     const group = html("div", { role: "group", "aria-label": title }, html("h3", {}, title));
     group.append(html("div", { class: "tiles" }, ...tiles));
     byId("sensors").append(group);
+    return group;
   }
 
   /** @param {string} name */
@@ -91,7 +104,7 @@ export class ServiceView {
     const attributes = { type: "button", class: "tile", "data-sensor": hole };
     const tile = html("button", attributes, this.#lamp(hole), html("b", {}, hole), reading, note);
     tile.addEventListener("click", () =>
-      command(this.#distrusted.includes(hole) ? "trust" : "ignore", { hole }),
+      command(this.#faults.includes(hole) ? "trust" : "ignore", { hole }),
     );
     this.#tiles.set(hole, { tile, reading, note });
     return tile;
@@ -101,13 +114,15 @@ export class ServiceView {
 /**
  * A verdict and its words for each part. Nothing is good that the board cannot see just now.
  * @param {State | null} state
+ * @param {boolean} isPressed A dead button reads just as an idle one does, until somebody tries it.
  */
-function health(state) {
+function health(state, isPressed) {
   const holes = state ? faultySensors(state) : [];
   return ["link", "button", "storage", "sensors"].map((part) => {
     const isKnown = ["link", "storage"].includes(part) ? isRunning(state) : seesItsHoles(state);
     const isBad = part === "sensors" ? holes.length > 0 : state?.faults.includes(part);
     const verdict = !isKnown ? "unknown" : isBad ? "bad" : "good";
+    if (part === "button" && verdict === "good" && !isPressed) return ["unknown", say("health.button.untried")];
     const key = wordingFor(`health.${part}.${verdict}`, state);
     return [verdict, say(key, { holes: listed(holes.map(holeName)) })];
   });

@@ -5,7 +5,6 @@ import { Choices, textButton } from "./choices.js";
 import { byId, byIdAs, html, setText } from "./dom.js";
 import { pegIcon } from "./pegs.js";
 import { confirmed } from "./question.js";
-import { HINTS, SeatHints } from "./seat-hints.js";
 import { PercentSlider } from "./slider.js";
 import { SoundSettings } from "./sound-settings.js";
 import { chooseLanguage, chosenLanguage, say } from "./words.js";
@@ -14,12 +13,11 @@ import { chooseLanguage, chosenLanguage, say } from "./words.js";
 /** @import { Sound } from "./sound.js" */
 /** @import { Board, State, Words } from "./state.js" */
 
-const OPTIONS = { hints: HINTS, palette: ["standard", "colour-blind"] };
+const PALETTES = ["standard", "colour-blind"];
 
 export class SettingsView {
-  #preferences;
   #choices = new Choices();
-  #parts;
+  #sound;
   #brightness;
   #isSaved = true;
   #wasGone = false;
@@ -30,9 +28,8 @@ export class SettingsView {
    * @param {Sound} sound
    */
   constructor(board, preferences, sound) {
-    this.#preferences = preferences;
-    this.#parts = [new SeatHints(board, preferences), new SoundSettings(board, preferences, sound)];
-    for (const [setting, words] of Object.entries({ ...OPTIONS, theme: board.themes })) {
+    this.#sound = new SoundSettings(board, preferences, sound);
+    for (const [setting, words] of Object.entries({ palette: PALETTES, theme: board.themes })) {
       for (const word of words) {
         this.#choices.add(byId(setting), textButton(say(`${setting}.${word}`)), {
           isOn: () => preferences.get(`lights.${setting}`) === word,
@@ -58,9 +55,8 @@ export class SettingsView {
     this.#wasGone = state === null;
     this.#isSaved = !state?.faults.includes("storage");
     this.#brightness.show();
-    setText(byId("hints-meaning"), say(`hints.${this.#preferences.get("lights.hints")}.meaning`));
     this.#choices.refresh();
-    for (const part of this.#parts) part.show();
+    this.#sound.show();
   }
 }
 

@@ -9,7 +9,7 @@ import { say } from "./words.js";
 /** @import { Sound } from "./sound.js" */
 /** @import { Board } from "./state.js" */
 
-const VOICES = ["counting", "all", "help", "off"];
+const VOICES = ["off", "help", "all", "counting"];
 
 export class SoundSettings {
   #preferences;

@@ -8,6 +8,7 @@ const CHOICE = "sound";
 
 export class Sound {
   isOn;
+  #isChosen = recall("localStorage", CHOICE) !== "";
   #board;
   /** @type {AudioContext | null} */
   #context = null;
@@ -32,7 +33,7 @@ export class Sound {
 
   /** @param {boolean} isOn */
   turn(isOn) {
-    this.isOn = isOn;
+    [this.isOn, this.#isChosen] = [isOn, true];
     remember("localStorage", CHOICE, isOn ? "on" : "off");
     this.#wake();
     this.#speak();
@@ -55,6 +56,9 @@ export class Sound {
   }
 
   #wake() {
+    // An iPhone's silent switch mutes a page, unless its sound counts as something that was put on.
+    const isAskedFor = this.isOn && this.#isChosen;
+    if ("audioSession" in navigator) Object.assign(Object(navigator.audioSession), { type: isAskedFor ? "playback" : "auto" });
     if (!this.isOn || !("AudioContext" in window)) return;
     if (!this.#context) {
       this.#context = new AudioContext();

@@ -15,7 +15,7 @@ import { canSay } from "./words.js";
 
 /**
  * @typedef {Record<string, string>} Words
- * @typedef {{tint: number[] | null, period: number, stagger: number, levels: number[]}} Style
+ * @typedef {{tint: number[] | null, rhythm: string, period: number, stagger: number, levels: number[]}} Style
  */
 
 /**

@@ -1,10 +1,10 @@
 // The words beside the board: what to do now, and how each player stands.
 
-import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
+import { byId, html, setAttributes, setChildren, setText, spoken } from "./dom.js";
 import { computerName, paint, playerName, seatName, shortName } from "./names.js";
 import { markInLight, pegIcon } from "./pegs.js";
 import { isFixing, isSetUp, partnerOf } from "./state.js";
-import { listed, percent, say } from "./words.js";
+import { listed, percent, say, translated } from "./words.js";
 
 /** @import { Advice } from "./advice.js" */
 /** @import { Board, State, Words } from "./state.js" */
@@ -33,20 +33,22 @@ import { listed, percent, say } from "./words.js";
  */
 
 /** @param {Advice} advice */
-export function showAdvice({ key, colour, sentence, notices, described }) {
+export function showAdvice({ key, colour, news, sentence, notices, described }) {
   setAttributes(byId("now"), {
     class: `card ${colour ? paint(colour) : ""}`,
     "data-situation": key,
   });
-  setText(byId("sentence"), sentence);
-  setChildren(byId("notices"), notices, (notice) => html("li", {}, notice));
+  setText(byId("news"), news);
+  setText(byId("sentence"), sentence.text);
+  setText(byId("where"), sentence.where);
+  setChildren(byId("notices"), notices, ({ text, where }) => html("li", {}, text, spoken(where)));
   setText(byId("legal-moves"), described);
 }
 
 /** @param {string} caption */
 export function showCaption(caption) {
   byId("caption").hidden = !caption;
-  setText(byId("caption"), caption);
+  setText(byId("caption"), translated("caption.", caption));
 }
 
 /**
@@ -103,20 +105,15 @@ function drawPlayer({ colour, pegs, name, note, place, chance, toPlay }) {
     "li",
     { class: `player ${paint(colour)}`, "aria-current": toPlay },
     pegIcon(colour),
-    html("span", { class: "name" }, name, note ? html("small", {}, note) : ""),
+    html("span", { class: "name" }, name, " ", note ? html("small", {}, note) : ""),
     place ? html("span", { class: "place" }, say(`place.${place}`)) : drawChance(chance),
     html(
       "span",
-      { class: "progress", role: "img", title: where, "aria-label": where },
+      { class: "progress", role: "img", "aria-label": where },
       ...pegs.map((peg) => html("i", { class: `in-${zoneOf(peg)}` })),
     ),
   );
 }
 
 /** @param {number | undefined} chance */
-function drawChance(chance) {
-  if (chance === undefined) return "";
-  const node = html("span", { class: "chance" }, percent(chance));
-  node.style.setProperty("--share", String(chance));
-  return node;
-}
+const drawChance = (chance) => (chance === undefined ? "" : html("span", { class: "chance" }, percent(chance)));

@@ -1,7 +1,7 @@
 // A sentence for each step of a game, and for each move that mattered.
 
-import { html } from "./dom.js";
-import { colourName, moveName, seatName } from "./names.js";
+import { html, spoken } from "./dom.js";
+import { colourName, holeName, seatName } from "./names.js";
 import { pegIcon } from "./pegs.js";
 import { listed, say } from "./words.js";
 
@@ -28,7 +28,7 @@ import { listed, say } from "./words.js";
 /** @param {Step} step */
 export function stepSentence(step) {
   const { kind, colour, name, die, move, place, tied, taken_back: isUndone, barred_by: rule } = step;
-  const values = { player: colour && (name ?? seatName(colour)), die, move: move && moveName(move) };
+  const values = { player: colour && (name ?? seatName(colour)), die };
   if (tied) return say("step.tied", { ...values, colours: listed(tied.map(colourName)) });
   if (isUndone) return say("step.takenBack", values);
   if (place === 1) return say("step.won", values);
@@ -36,8 +36,14 @@ export function stepSentence(step) {
   if (step.finished) return say("step.finished", values);
   if (rule) return say("step.barred", { ...values, why: say(`barred.${rule}`) });
   if (move?.captures) return say("step.captured", { ...values, colour: colourName(move.captures) });
+  if (move?.from[1] === "H") return say("step.entered", values);
+  if (move?.to[1] === "F" && move.from[1] !== "F") return say("step.inFinish", values);
   return say(`step.${kind}`, values);
 }
+
+/** @param {Pick<Move, "from" | "to">} [move] Its holes, for screen readers. */
+export const wayOf = (move) =>
+  move ? say("spoken.move", { source: holeName(move.from), target: holeName(move.to) }) : "";
 
 /** @param {Step} step */
 export function drawStep(step) {
@@ -45,17 +51,15 @@ export function drawStep(step) {
     "li",
     { "data-kind": step.kind },
     step.colour ? pegIcon(step.colour) : "",
-    html(step.taken_back ? "s" : "span", {}, stepSentence(step)),
+    html(step.taken_back ? "s" : "span", {}, stepSentence(step), spoken(wayOf(step.move))),
   );
 }
 
-/** @param {Mistake} mistake */
-export const betterSentence = ({ best, loss, why }) =>
-  say("mattered.better", {
-    move: moveName(best),
-    count: Math.round(100 * loss),
-    why: say(`why.${why}`),
-  });
+/**
+ * @param {Mistake} mistake
+ * @param {"better" | "other"} wording The first speaks of an arrow on the board.
+ */
+export const betterSentence = ({ why }, wording) => say(`mattered.${wording}`, { why: say(`why.${why}`) });
 
 /** @param {PastGame} game */
 export function drawMattered(game) {
@@ -67,7 +71,7 @@ export function drawMattered(game) {
       {},
       stepSentence(step),
       " ",
-      html("em", {}, betterSentence(item)),
+      html("em", {}, betterSentence(item, "other")),
     );
     const link = html(
       "a",

@@ -8,6 +8,8 @@ const CHOICE = "language";
 
 /** @type {Record<string, string | Record<string, string>>} */
 let catalogue = {};
+/** @type {typeof catalogue} */
+let english = {};
 let language = FALLBACK;
 let formats = formatsFor(FALLBACK);
 
@@ -48,7 +50,8 @@ export async function loadWords(available) {
     base(code) === base(language) && /^[a-z]+-[A-Z]{2}$/.test(code);
   formats = formatsFor(navigator.languages.find(isRegion) ?? language);
   const codes = [...new Set([FALLBACK, language])];
-  catalogue = Object.assign({}, ...(await Promise.all(codes.map(fetchCatalogue))));
+  const catalogues = await Promise.all(codes.map(fetchCatalogue));
+  [english, catalogue] = [catalogues[0], Object.assign({}, ...catalogues)];
   for (const node of findAll("[data-text]")) node.textContent = say(String(node.dataset.text));
   for (const node of findAll("[data-label]")) {
     node.setAttribute("aria-label", say(String(node.dataset.label)));
@@ -83,6 +86,16 @@ export const canSay = (key) => key in catalogue;
 
 /** @param {string} prefix */
 export const keysUnder = (prefix) => Object.keys(catalogue).filter((key) => key.startsWith(prefix));
+
+/**
+ * English words in the reader's language, if some entry under this prefix has them.
+ * @param {string} prefix
+ * @param {string} text
+ */
+export function translated(prefix, text) {
+  const key = text && keysUnder(prefix).find((each) => english[each] === text);
+  return key ? say(key) : text;
+}
 
 /**
  * @param {string[]} items

@@ -9,7 +9,7 @@ import { markInLight, standingPegs } from "../pegs.js";
 import { renameAddress } from "../router.js";
 import { gameVersion, isPlaying } from "../state.js";
 import { showPlayers } from "../status.js";
-import { betterSentence, drawMattered, stepSentence } from "../steps.js";
+import { betterSentence, drawMattered, stepSentence, wayOf } from "../steps.js";
 import { say } from "../words.js";
 import { canResume, headline, resume } from "./summary.js";
 
@@ -32,6 +32,8 @@ export class ReplayView {
   /** @type {PastGame | null} */
   #game = null;
   #index = 0;
+  #wantsReview = false;
+  #review = byIdAs("past-mattered", HTMLDetailsElement);
   #slider = byIdAs("past-slider", HTMLInputElement);
   #isPlaying = false;
 
@@ -44,10 +46,11 @@ export class ReplayView {
     });
     this.#slider.addEventListener("input", () => this.#go(this.#slider.valueAsNumber));
     // A second click on the same link changes no address, so nothing else would follow it.
-    byId("past-mattered").addEventListener("click", (event) => {
+    this.#review.addEventListener("click", (event) => {
       const link = targetOf(event, "a")?.getAttribute("href");
       if (link === location.hash) dispatchEvent(new Event("hashchange"));
     });
+    this.#review.addEventListener("toggle", () => this.#go(this.#index));
     byId("resume").addEventListener("click", () => this.#game && resume(this.#game, this.#isPlaying));
     byId("view-replay").addEventListener("keydown", (event) => {
       if (event.key in KEYS && !event.altKey && event.target !== this.#slider) {
@@ -58,15 +61,16 @@ export class ReplayView {
 
   /**
    * @param {string} number
-   * @param {string} [step]
+   * @param {string} [step] Or "review", for the first move that the coach would not have made.
    */
   open(number, step) {
     this.#view ??= new BoardView(byIdAs("past-board", SVGSVGElement), this.#board);
     this.#number = number;
     this.#index = Math.trunc(Number(step)) || 0;
+    this.#wantsReview = step === "review";
     const shown = this.#game;
     const isAtHand = shown && String(shown.game) === number && this.#index < shown.steps.length;
-    if (!isAtHand) this.#game = null;
+    if (!isAtHand) [this.#game, this.#review.open] = [null, this.#wantsReview];
     byId("view-replay").classList.toggle("loading", !isAtHand);
     this.#go(this.#index);
     this.#follower.refresh();
@@ -100,12 +104,13 @@ export class ReplayView {
     setAttributes(this.#slider, { max: game.steps.length - 1 });
     setText(byId("past-outcome"), headline(game));
     byId("resumable").hidden = !canResume(game);
-    byId("past-mattered").hidden = !game.places.length;
+    this.#review.hidden = !game.places.length;
     markInLight(byId("past-mistakes"), game.in_light);
     const items = drawMattered(game);
     const keys = items.map((item) => `${game.game} ${item.textContent}`);
     setChildren(byId("past-mistakes"), keys, (_, index) => items[index]);
-    this.#go(this.#index);
+    this.#go(this.#wantsReview ? (game.mattered[0]?.step ?? Infinity) : this.#index);
+    this.#wantsReview = false;
     byId("view-replay").classList.remove("loading");
     return true;
   }
@@ -117,19 +122,21 @@ export class ReplayView {
     const last = game.steps.length - 1;
     const index = (this.#index = Math.min(Math.max(wanted, 0), last));
     const step = game.steps[index];
-    const mattered = game.mattered.find((item) => item.step === index);
+    const mattered = this.#review.open ? game.mattered.find((item) => item.step === index) : undefined;
     this.#slider.value = String(index);
     setAttributes(byId("past-step"), { class: `card ${step.colour ? paint(step.colour) : ""}` });
     setText(byId("past-title"), say("replay.title", { game: game.game, step: index, last }));
     setText(byId("past-sentence"), stepSentence(step));
-    setText(byId("past-better"), mattered ? betterSentence(mattered) : "");
+    setText(byId("past-better"), mattered ? betterSentence(mattered, "better") : "");
+    setText(byId("past-way"), wayOf(step.move));
+    setText(byId("past-better-way"), wayOf(mattered?.best));
     const places = index === last ? game.places : [];
     const seating = seatingAt(game, index);
     const turn = step.colour ?? null;
     const standing = { ...seating, rules: game.rules, in_light: game.in_light, pegs: step.pegs, turn, places };
     showPlayers(byId("past-players"), standing, this.#board);
     renameAddress(`#history/${game.game}/${index}`);
-    const better = mattered && { ...mattered.best, isBetter: true };
+    const better = mattered && { ...mattered.best, isGold: true };
     const arrows = [step.move, better].filter((move) => move !== undefined);
     const pips = step.die ? this.#board.faces[step.die] : [];
     const pegsOf = (/** @type {boolean} */ isInLight) => {
@@ -140,7 +147,6 @@ export class ReplayView {
       pegs: pegsOf(false),
       light: { pegs: pegsOf(true) },
       glow: Object.fromEntries(pips.map((pip) => [pip, WHITE])),
-      named: arrows.flatMap(({ from, to }) => [from, to]),
       arrows,
     });
   }

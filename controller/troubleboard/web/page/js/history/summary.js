@@ -35,7 +35,7 @@ export function headline({ game, outcome, winners }) {
 }
 
 /** @param {Summary} game */
-export const canResume = ({ unfinished, current }) => unfinished && !current;
+export const canResume = ({ unfinished, current, outcome }) => unfinished && (!current || outcome === "walkover");
 
 /**
  * @param {Summary} game

@@ -3,7 +3,7 @@
 import { play } from "../api.js";
 import { byId, byIdAs, html, setAttributes, setChildren, setText, targetOf } from "../dom.js";
 import { pegButton } from "../pegs.js";
-import { listed, say } from "../words.js";
+import { say } from "../words.js";
 
 /** @import { Board, Sim } from "../state.js" */
 
@@ -11,8 +11,12 @@ export class BreakPanel {
   #holes;
   #part = byIdAs("sensor", HTMLSelectElement);
 
-  /** @param {Board} board */
-  constructor(board) {
+  /**
+   * @param {Board} board
+   * @param {() => void} redraw
+   */
+  constructor(board, redraw) {
+    for (const type of ["focus", "blur", "change"]) this.#part.addEventListener(type, () => setTimeout(redraw));
     this.#holes = Object.keys(board.holes);
     byId("box").append(...board.seats.map((seat) => pegButton(seat.colour)));
     byId("break-things").addEventListener("click", (event) => {
@@ -20,6 +24,12 @@ export class BreakPanel {
       if (line) play(line.replace("HOLE", this.#part.value));
     });
     this.show({ sensors: {}, plugged: true, powered: true }, true);
+  }
+
+  // The board prints no codes, so it shows which hole is being picked.
+  get arrows() {
+    const isPicking = document.activeElement === this.#part && this.#holes.includes(this.#part.value);
+    return isPicking ? [{ to: this.#part.value, isGold: true }] : [];
   }
 
   /**
@@ -33,7 +43,9 @@ export class BreakPanel {
     const failed = Object.entries(sensors).map(([hole, how]) =>
       say(hole === "button" ? "break.failed.button" : `break.failed.${how}`, { hole }),
     );
-    setText(byId("failed-sensors"), listed(failed) || say(hasSensors ? "break.noneFailed" : "health.button.good"));
+    const outages = [powered ? "" : say("break.powerOff"), plugged ? "" : say("break.unplugged")];
+    const broken = [...outages.filter(Boolean), ...failed].join(" · ");
+    setText(byId("failed-sensors"), broken || say(hasSensors ? "break.noneFailed" : "break.buttonWorks"));
     offer(byId("cable"), plugged ? "unplug" : "replug", !plugged);
     offer(byId("power"), powered ? "powercut" : "poweron", !powered);
   }

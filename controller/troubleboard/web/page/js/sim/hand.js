@@ -107,7 +107,26 @@ export class Hand {
   work(hole) {
     const colour = this.pegFor(hole);
     if (this.pegs[hole]) this.lift(hole);
-    else if (colour) this.place(hole, colour);
+    else if (colour) this.place(hole, this.chosen ? colour : this.#changedBackFor(hole, colour));
+  }
+
+  /**
+   * A press on a victim's hole puts the attacker there. If the next is on the attacker's own hole,
+   * both were meant to go back, so the victim takes its place again. Gives the peg for this hole.
+   * @param {string} hole
+   * @param {string} held
+   */
+  #changedBackFor(hole, held) {
+    const [state, { pegs }] = [this.#state, this];
+    if (!state || hole in state.wanted) return held;
+    const owner = believedColour(hole, state, this.#board);
+    const isTaken = (/** @type {string} */ other) =>
+      pegs[other] === owner && believedColour(other, state, this.#board) === held;
+    const taken = owner !== held && Object.keys(pegs).find(isTaken);
+    if (!taken) return held;
+    this.lift(taken);
+    this.place(taken, held);
+    return owner;
   }
 
   /** @param {string} hole */

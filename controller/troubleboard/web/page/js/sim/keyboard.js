@@ -18,11 +18,14 @@ export class Keyboard {
   #hand;
   /** @type {Words} */
   #roles = {};
-  /** @type {Words} */
-  #choices = {};
+  /** @type {Words} By hole, while the chooser is open. */
+  #outcomes = {};
 
-  /** @param {Hand} hand */
-  constructor(hand) {
+  /**
+   * @param {Hand} hand
+   * @param {SVGGElement} dome
+   */
+  constructor(hand, dome) {
     this.#hand = hand;
     this.#holes = findAll("#board .hole");
     setAttributes(byId("board"), { "aria-describedby": "keys-hint" });
@@ -32,12 +35,16 @@ export class Keyboard {
       // A click that no pointer made comes from a screen reader or a switch.
       node.addEventListener("click", ({ detail }) => detail === 0 && hand.work(holeOf(node)));
     });
+    // From the dome, the arrows go on from the hole that was last reached.
+    dome.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter") this.#onKey(event, this.#holes.findIndex((node) => node.tabIndex === 0));
+    });
   }
 
   /** @param {State} state */
-  show({ roles, choices, light_pegs: lights }) {
+  show({ roles, choices, outcomes, light_pegs: lights }) {
     this.#roles = roles;
-    this.#choices = choices;
+    this.#outcomes = Object.fromEntries(Object.entries(choices).map(([choice, hole]) => [hole, outcomes[choice]]));
     const { pegs } = this.#hand;
     for (const node of this.#holes) {
       const hole = holeOf(node);
@@ -56,8 +63,7 @@ export class Keyboard {
    * @param {string} role
    */
   #meaning(hole, role) {
-    const choice = Object.keys(this.#choices).find((each) => this.#choices[each] === hole);
-    return say(role === "choice" ? `mark.${choice?.split("=").at(-1)}` : `role.${role}`);
+    return say(role === "choice" ? `mark.${this.#outcomes[hole]}` : `role.${role}`);
   }
 
   /**
@@ -91,7 +97,8 @@ export class Keyboard {
    */
   #focusNext(index, direction, isWanted) {
     const others = [...this.#holes.slice(index + 1), ...this.#holes.slice(0, index)];
-    const next = (direction > 0 ? others : others.reverse()).find((node) => isWanted(holeOf(node)));
+    const inTurn = [...(direction > 0 ? others : others.reverse()), this.#holes[index]];
+    const next = inTurn.find((node) => isWanted(holeOf(node)));
     if (!next) return;
     for (const node of this.#holes) setAttributes(node, { tabindex: node === next ? 0 : -1 });
     next.focus();

@@ -1,5 +1,6 @@
 // Everything that only `trouble sim` has. It all works by sending script lines.
 
+import { play } from "../api.js";
 import { findAll } from "../dom.js";
 import { BreakPanel } from "./break-panel.js";
 import { wireDome } from "./dome.js";
@@ -12,6 +13,8 @@ import { showTray } from "./tray.js";
 /** @import { Board, State } from "../state.js" */
 
 export class Simulator {
+  #board;
+  #dome;
   #hand;
   #breakPanel;
   #keyboard;
@@ -22,12 +25,14 @@ export class Simulator {
    * @param {() => void} redraw
    */
   constructor(board, view, redraw) {
+    this.#board = board;
+    this.#dome = view.dome;
     this.#hand = new Hand(board, () => {
       showTray(this.#hand);
       redraw();
     });
-    this.#breakPanel = new BreakPanel(board);
-    this.#keyboard = new Keyboard(this.#hand);
+    this.#breakPanel = new BreakPanel(board, redraw);
+    this.#keyboard = new Keyboard(this.#hand, view.dome);
     wirePointer(view, this.#hand);
     wireDome(view.dome);
     showTray(this.#hand);
@@ -37,6 +42,34 @@ export class Simulator {
 
   get pegs() {
     return this.#hand.pegs;
+  }
+
+  get isHolding() {
+    return this.#hand.held.length > 0;
+  }
+
+  get arrows() {
+    return this.#breakPanel.arrows;
+  }
+
+  // After a press of a button, the space bar would press it again when a pop is what is wanted.
+  focusDome() {
+    this.#dome.focus({ preventScroll: true });
+  }
+
+  /**
+   * For a rematch. They are carried, since `setup` makes a new board, which has no score.
+   * @param {State} won
+   */
+  sendPegsHome({ sim, pegs: players, in_light: inLight, rules, settings }) {
+    const seats = this.#board.seats.filter(({ colour }) => colour in players && !inLight.some((each) => each === colour));
+    if (!sim || !seats.length) return;
+    if (rules.pegs !== settings["rules.pegs"]) return void play(`setup ${seats.map((seat) => seat.colour).join(" ")}`);
+    const lifts = Object.keys(sim.pegs).map((hole) => `lift ${hole}`);
+    const places = seats.flatMap(({ colour, homeHoles }) =>
+      homeHoles.slice(0, Number(rules.pegs)).map((hole) => `place ${hole} ${colour}`),
+    );
+    play("pace 0ms", ...lifts, "wait 50ms", ...places, "pace 150ms");
   }
 
   /** @param {State} state */

@@ -1,11 +1,11 @@
 // The house rules of the next game: the presets, and behind them each single option.
 
-import { Choices, textButton, toggled } from "./choices.js";
-import { byId, html, setText } from "./dom.js";
-import { say } from "./words.js";
+import { Choices, textButton, toggled } from "../choices.js";
+import { byId, html, setText } from "../dom.js";
+import { say } from "../words.js";
 
-/** @import { Preferences } from "./preferences.js" */
-/** @import { Board, Words } from "./state.js" */
+/** @import { Preferences } from "../preferences.js" */
+/** @import { Board, Words } from "../state.js" */
 
 const FACES = ["1", "2", "3", "4", "5", "6"];
 

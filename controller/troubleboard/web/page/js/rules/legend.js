@@ -1,16 +1,18 @@
 // What each light means, beside that light. The colours and rhythms are the board's own.
 
-import { html } from "./dom.js";
-import { REDUCED_MOTION } from "./light.js";
-import { paint } from "./names.js";
-import { markInLight, pegIcon } from "./pegs.js";
-import { keysUnder, say } from "./words.js";
+import { byId, html } from "../dom.js";
+import { REDUCED_MOTION } from "../light.js";
+import { paint } from "../names.js";
+import { markInLight, pegIcon } from "../pegs.js";
+import { canSay, keysUnder, say } from "../words.js";
 
-/** @import { Board, Style } from "./state.js" */
+/** @import { Board, Style } from "../state.js" */
 
 const HINTS = ["movable", "target", "path", "capture"];
 const FOR_REAL_PEGS = ["peg", "lift", "place", "check", "fault", "long_hold"];
 const LIGHT_PEGS = ["light", "travelling"];
+const ASKING = ["turn", "not_best", "light", "choice", ...HINTS, "peg", "lift", "place", "check", "fault"];
+const [FAST_MS, SLOW_MS, DIM] = [700, 2000, 0.6];
 const LIGHTS_IN_A_WAVE = 4;
 
 export class Legend {
@@ -20,18 +22,16 @@ export class Legend {
   #rhythms = [];
   #colour;
 
-  /**
-   * @param {Board} board
-   * @param {Element} holes
-   * @param {Element} die
-   */
-  constructor(board, holes, die) {
+  /** @param {Board} board */
+  constructor(board) {
     this.#colour = board.seats[0].colour;
-    markInLight(holes, [this.#colour]);
+    markInLight(byId("legend"), [this.#colour]);
     const { movable } = board.holeLights;
     const notBest = { ...movable, levels: movable.levels.map((level) => level * board.notBest) };
-    holes.append(...this.#drawAll({ ...board.holeLights, not_best: notBest }));
-    die.append(...this.#drawAll(board.dieLights));
+    for (const item of this.#drawAll({ ...board.holeLights, not_best: notBest })) {
+      byId(ASKING.includes(String(item.dataset.legend)) ? "hole-lights" : "other-lights").append(item);
+    }
+    byId("die-lights").append(...this.#drawAll(board.dieLights));
     REDUCED_MOTION.addEventListener("change", () => this.#obeyMotionSetting());
     this.#obeyMotionSetting();
   }
@@ -59,7 +59,8 @@ export class Legend {
         ? [pegIcon(this.#colour)]
         : Array.from({ length: count }, (_, order) => this.#drawLight(style, order));
       const sample = html("span", { class: `sample ${paint(this.#colour)}` }, ...lights);
-      const item = html("li", { "data-legend": name }, sample, say(`light.${name}`));
+      const words = html("span", {}, say(`light.${name}`), " ", html("small", {}, rhythmWords(style)));
+      const item = html("li", { "data-legend": name }, sample, words);
       this.#items.set(name, item);
       return item;
     });
@@ -81,4 +82,12 @@ export class Legend {
   #obeyMotionSetting() {
     for (const rhythm of this.#rhythms) rhythm[REDUCED_MOTION.matches ? "cancel" : "play"]();
   }
+}
+
+/** @param {Style} style A rhythm that a family's theme has made up has no words. */
+function rhythmWords({ rhythm, period, levels }) {
+  if (!canSay(`rhythm.${rhythm}`)) return "";
+  const pace = rhythm === "steady" ? "" : period <= FAST_MS ? "fast" : period >= SLOW_MS ? "slow" : "";
+  const manners = [pace, Math.max(...levels) <= DIM ? "dim" : ""].filter(Boolean);
+  return manners.reduce((words, how) => say(`rhythm.how.${how}`, { rhythm: words }), say(`rhythm.${rhythm}`));
 }

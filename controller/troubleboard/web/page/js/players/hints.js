@@ -1,13 +1,14 @@
-// Hints for each seat, so that a child can have the coach and a parent none.
+// Hints for everyone, and for each seat, so that a child can have the coach and a parent none.
 
-import { byId, html, setValue } from "./dom.js";
-import { colourName, seatName } from "./names.js";
-import { say } from "./words.js";
+import { Choices, textButton } from "../choices.js";
+import { byId, html, setText, setValue } from "../dom.js";
+import { colourName, seatName } from "../names.js";
+import { say } from "../words.js";
 
-/** @import { Preferences } from "./preferences.js" */
-/** @import { Board, Words } from "./state.js" */
+/** @import { Preferences } from "../preferences.js" */
+/** @import { Board, Words } from "../state.js" */
 
-export const HINTS = ["none", "legal", "coach"];
+const HINTS = ["none", "legal", "coach"];
 
 /**
  * @param {string} seat
@@ -15,8 +16,9 @@ export const HINTS = ["none", "legal", "coach"];
  */
 export const hintsFor = (seat, settings) => settings[`hints.${seat}`] || settings["lights.hints"];
 
-export class SeatHints {
+export class HintsPicker {
   #preferences;
+  #choices = new Choices();
   /** @type {Map<string, HTMLSelectElement>} */
   #fields = new Map();
 
@@ -26,6 +28,12 @@ export class SeatHints {
    */
   constructor(board, preferences) {
     this.#preferences = preferences;
+    for (const hints of HINTS) {
+      this.#choices.add(byId("hints"), textButton(say(`hints.${hints}`)), {
+        isOn: () => preferences.get("lights.hints") === hints,
+        choose: () => preferences.set({ "lights.hints": hints }),
+      });
+    }
     for (const { colour: seat } of board.seats) {
       const field = html(
         "select",
@@ -40,6 +48,8 @@ export class SeatHints {
   }
 
   show() {
+    this.#choices.refresh();
+    setText(byId("hints-meaning"), say(`hints.${this.#preferences.get("lights.hints")}.meaning`));
     for (const [key, field] of this.#fields) setValue(field, this.#preferences.get(key));
   }
 }

@@ -3,11 +3,11 @@
 // On a real board with sensors the Homes decide. Anywhere else the page does, and there a seat with
 // a computer always plays: to take it out is to give it back to a person.
 
-import { recall, remember } from "./remembered.js";
-import { oppositeOf } from "./state.js";
+import { recall, remember } from "../remembered.js";
+import { oppositeOf } from "../state.js";
 
-/** @import { Preferences } from "./preferences.js" */
-/** @import { Board, State, Words } from "./state.js" */
+/** @import { Preferences } from "../preferences.js" */
+/** @import { Board, State, Words } from "../state.js" */
 
 export class LineUp {
   /** @type {string[]} Empty while the Homes have yet to say. */
