@@ -1,5 +1,7 @@
 """A win, the chooser and a sleeping board, as the Game view shows them."""
 
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -44,7 +46,7 @@ def test_a_rematch_sends_the_pegs_home_and_keeps_the_score(simulator):
     board.expect_pegs(RH1="red", BH1="blue", RF1=None, T20=None)
     table.act("wait 1s", "pop 6", "wait 1s", "pop 1", "wait 1s")
     way = ["RH1", "T0", "T6", "T12", "T18", "T24", "RF3"]
-    for source, target in zip(way, way[1:], strict=False):
+    for source, target in pairwise(way):
         table.act("pop 6", f"lift {source}", f"place {target}", "wait 1s")
     expect(board.page.locator("#standings .wins")).to_have_text(["2", "0"])
     table.act("rules default")

@@ -56,7 +56,7 @@ class Readers(People):
         self.table.look(f"die {die}")
         events = self.state()["events"]
         for _ in range(4 * COMPUTERS_PAUSE_SECONDS):
-            if (state := self.table.play("wait 500ms"))["events"] != events:
+            if (state := self.table.table.act("wait 500ms"))["events"] != events:
                 return state
         raise MishapError(LOST_GAME, "the computer does not pop")
 
@@ -114,10 +114,11 @@ class Readers(People):
 
     def put_away_and_resume(self, _, moves):
         """Afterwards they pop if the page says so, and sometimes even if it does not."""
+        theirs = self.table.table.get("games/latest")["game"]  # Accidents may have begun others.
         for button in ("#new-game", "#set-up", "#question-yes"):
             self.table.press(button)
         self.table.look("wait 1s")
-        for button in ('nav [href="#history"]', "#games li:first-child button"):
+        for button in ('nav [href="#history"]', f'[href="#history/{theirs}"] + * button'):
             self.table.press(button)
         self.table.screen.run(until('!document.querySelector("#view-game").hidden'))
         if self.table.look("wait 1s").sentence.startswith("Pop") or self.random.random() < 0.5:
