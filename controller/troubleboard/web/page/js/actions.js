@@ -2,7 +2,7 @@
 
 import { command, toast } from "./api.js";
 import { byId, setAttributes, setText } from "./dom.js";
-import { isFixing } from "./state.js";
+import { isFixing, seesItsHoles } from "./state.js";
 import { say } from "./words.js";
 
 /** @import { Simulator } from "./sim/simulator.js" */
@@ -38,7 +38,7 @@ export class Actions {
     const next = isMoving ? "tray" : isBare ? "begin" : isWon ? "rematch" : "pop";
     for (const id of ["tray", "begin", "rematch", "pop"]) byId(id).hidden = id !== next;
     setText(byId("pop"), say(state.asleep ? "action.wake" : "action.pop"));
-    byId("pop").classList.toggle("primary", wantsAPop(state));
+    byId("pop").classList.toggle("primary", seesItsHoles(state) && wantsAPop(state));
   }
 
   #takeBack() {

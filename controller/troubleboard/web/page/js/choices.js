@@ -16,16 +16,8 @@ export class Choices {
    * @param {Element} button
    * @param {Choice} choice
    */
-  add(group, button, choice) {
-    this.keep(button, choice);
+  add(group, button, { isOn, choose }) {
     group.append(button);
-  }
-
-  /**
-   * @param {Element} button
-   * @param {Choice} choice
-   */
-  keep(button, { isOn, choose }) {
     button.addEventListener("click", () => {
       choose();
       this.refresh();
