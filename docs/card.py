@@ -36,7 +36,7 @@ MARKS_A_ROW = 4
 MISHAPS = (
     (
         "A slip or a spill",
-        "Lift an amber peg, and put it where its own colour is lit; and so on.",
+        "Lift an orange peg, and put it where its own colour is lit; and so on.",
     ),
     ("Second thoughts", "Until the next pop, put the peg back or move another."),
     ("A lost peg", "Any peg of an unused colour can stand in. Or play with three pegs each."),
