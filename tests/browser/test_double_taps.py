@@ -177,7 +177,8 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
             for index in range(count) if count < 25 else [0, 1, 2, count - 1]:
                 go_to(place)
                 control = controls.nth(min(index, controls.count() - 1))
-                if not control.evaluate("(node) => Boolean(node.closest('[data-repeats]'))"):
+                # A new theme reloads the page, where a second tap would only choose it again.
+                if not control.evaluate("(it) => Boolean(it.closest('[data-repeats], #theme'))"):
                     try_out(control)
         for selector, lines in NEEDS.items():
             go_to("game", lines)
@@ -185,6 +186,8 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
         for index in range(5):
             try_out(page.locator("nav a").nth(index))
 
-        named = page.locator("button[id]").evaluate_all("(nodes) => nodes.map((node) => node.id)")
+        # This table has no lights to calibrate.
+        buttons = page.locator("button[id]:not(#calibration *)")
+        named = buttons.evaluate_all("(nodes) => nodes.map((node) => node.id)")
         assert set(named) - set(tried) == ({"shutdown"} if simulator else {"cable", "power"})
         print(len(tried), "controls")

@@ -106,7 +106,7 @@ def test_a_whole_game_and_every_view_in_another_browser(table, name, way):
         hands = play_a_whole_game(screen, table, way, count=2)
         for link, words in [
             ('nav [href="#history"]', " won"),
-            ("#games a", "The game begins."),
+            ('[href="#history/1"]', "The game begins."),
             ('#stepper [data-by="Infinity"]', "and won!"),
             ('nav [href="#rules"]', "Lift this peg."),
             ('nav [href="#settings"]', "50%"),

@@ -127,9 +127,10 @@ class Readers(People):
 
     def move_as_told(self, moves):
         for _ in range(_MOST_SENTENCES):
+            sight = self.table.look("wait 500ms")
             # A doubtful peg pulses above its hint for the first 10 s, which they wait out.
-            is_in_doubt = "check" in self.state()["roles"].values()
-            sight = self.table.look("wait 10s" if is_in_doubt else "wait 500ms")
+            if "check" in self.state()["roles"].values():
+                sight = self.table.look("wait 10s")
             if not self._fix_as_told(sight) and not self._play_as_told(sight):
                 if move := self.move_that_stands(self.state(), moves):
                     return move
@@ -176,7 +177,10 @@ class Readers(People):
         """They count back from it, as anybody would."""
         moves = model.moves(self.board, self.turn, self.die, self.rules)
         (source,) = (source for source, hole, _ in moves if hole == target)
-        return next(hole for hole in self.table.look().lit("can move") if hole in holes_of(source))
+        sight = self.table.look()
+        if lit := [hole for hole in sight.lit("can move") if hole in holes_of(source)]:
+            return lit[0]
+        raise MishapError(LOST_GAME, f"{source} is not lit: {sight.sentence} {self.state()}")
 
     def _send_home(self, colour, hole):
         sight = self.table.look()
