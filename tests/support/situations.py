@@ -91,7 +91,7 @@ SITUATIONS = [
         "for Red and Blue, or",
     ),
     ("win", WON_OF_THREE, "Red wins!"),
-    ("playOn", f"{WON_OF_THREE}wait 10s", "play on for places"),
+    ("playOn", f"{WON_OF_THREE}wait 10s", "To play on, Green pops"),
     ("rematch", f"{WON}wait 10s", "For a rematch, put the pegs Home"),
     (
         "win.together",
