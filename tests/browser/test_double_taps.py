@@ -38,8 +38,7 @@ PLACES = [
     "settings",
     "service",
 ]
-# The controls that TWO_MOVES does not bring out.
-NEEDS = {"#play-on": WON, "#rematch": WON, "#review": WON}
+AFTER_A_WIN = ["#play-on", "#rematch", "#review"]
 
 
 @pytest.fixture(autouse=True)
@@ -168,6 +167,10 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
                 board.wait_out_the_tap()
             return page.locator(f"#{place} fieldset" if is_panel else "main")
 
+        # These come first, since a spare peg from Break things stays in the hand and hides Rematch.
+        for selector in AFTER_A_WIN:
+            go_to("game", WON)
+            try_out(page.locator(selector))
         for place in PLACES:
             if place == "break-things" and not simulator:
                 continue
@@ -180,9 +183,6 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
                 # A new theme reloads the page, where a second tap would only choose it again.
                 if not control.evaluate("(it) => Boolean(it.closest('[data-repeats], #theme'))"):
                     try_out(control)
-        for selector, lines in NEEDS.items():
-            go_to("game", lines)
-            try_out(page.locator(selector))
         for index in range(5):
             try_out(page.locator("nav a").nth(index))
 
