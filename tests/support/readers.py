@@ -194,7 +194,8 @@ class Readers(People):
         sentence, amber = sight.sentence, sight.lit("lift this peg")
         if told := re.search(r"Lift the peg .+?(?:, and put an? (\w+) peg .+)?\.$", sentence):
             self.table.lift(next(hole for hole in holes_of(sight.arrow[0]) if hole in amber))
-            if told[1]:
+            # If they have no such peg yet, the next sentence must say where it is.
+            if told[1] in self.table.look().hand:
                 self._put(told[1], sight.arrow[-1])
         elif told := re.search(r"Bring an? (\w+) peg to the arrow", sentence):
             if told[1] not in sight.hand:
