@@ -2,7 +2,7 @@
 
 import { command, toast } from "./api.js";
 import { byId, setAttributes, setText } from "./dom.js";
-import { isFixing, seesItsHoles } from "./state.js";
+import { isChoosing, isFixing, seesItsHoles } from "./state.js";
 import { say } from "./words.js";
 
 /** @import { Simulator } from "./sim/simulator.js" */
@@ -55,8 +55,8 @@ export class Actions {
 
 /** @param {State} state */
 function wantsAPop(state) {
-  const { phase, turn, computers, ready, offered, selected, asleep, rolling, choices } = state;
+  const { phase, turn, computers, ready, offered, selected, asleep, rolling } = state;
   if (asleep || ready.length || offered || selected) return true;
-  const isBusy = rolling || isFixing(state) || Object.keys(choices).length > 0;
+  const isBusy = rolling || isFixing(state) || isChoosing(state);
   return ["rolloff", "pop"].includes(phase) && !isBusy && !(turn && turn in computers);
 }

@@ -1,7 +1,7 @@
 // Putting prompts into words. The board decides what is to be told: see prompts/ranking.py.
 
-import { colourName, distinctName, holeName, moveName, pegName, seatName, winnerNames } from "./names.js";
-import { promptsOf, wordingFor } from "./state.js";
+import { colourName, distinctName, holeName, moveName, pegName, seatName, wayOf, winnerNames } from "./names.js";
+import { isFault, promptsOf, wordingFor } from "./state.js";
 import { canSay, listed, say } from "./words.js";
 
 /** @import { Arrow } from "./arrows.js" */
@@ -40,7 +40,7 @@ export function advise(prompts, state, board) {
     notices: notices.map(lineOf),
     described: told(prompts, ["described"], state)[0]?.text ?? "",
     // The holes of a fault blink by themselves, and an arrow at them would muddle the sentence's.
-    arrows: [now, ...notices.filter(({ key }) => !key.startsWith("fault"))].flatMap(arrowsOf),
+    arrows: [now, ...notices.filter((notice) => !isFault(notice))].flatMap(arrowsOf),
   };
 }
 
@@ -133,8 +133,8 @@ function arrowsOf({ key, values: { source, target, holes = [] } }) {
  */
 function lineOf(prompt) {
   const arrows = arrowsOf(prompt);
+  const [first] = arrows;
   const holes = listed(arrows.map(({ to }) => holeName(to)));
-  const from = arrows[0]?.from;
-  const where = from ? say("spoken.move", { source: holeName(from), target: holes }) : holes && say("spoken.holes", { holes });
+  const where = first?.from ? wayOf({ from: first.from, to: first.to }) : holes && say("spoken.holes", { holes });
   return { text: prompt.text, where };
 }

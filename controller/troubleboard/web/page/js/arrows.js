@@ -1,7 +1,6 @@
 // The arrows by which the words point at the board: from one hole to another, or at a single one.
 
-import { homeMiddle } from "./artwork.js";
-import { svg } from "./dom.js";
+import { CENTRE, edged, homeMiddle } from "./artwork.js";
 import { heading, middleOf, stepped } from "./plane.js";
 
 /** @import { Point } from "./plane.js" */
@@ -9,7 +8,6 @@ import { heading, middleOf, stepped } from "./plane.js";
 
 /** @typedef {{from?: string, to: string, isGold?: boolean}} Arrow Each end is a hole or a Home. */
 
-const CENTRE = [0, 0];
 const POINTER_LENGTH = 34;
 
 /**
@@ -38,8 +36,7 @@ export function arrowBetween(start, end, bow) {
   const tail = stepped(start, heading(start, bend), 8);
   const tip = stepped(end, heading(end, bend), 9);
   const [left, right] = [-28, 28].map((turn) => stepped(tip, heading(end, bend) + turn, 7));
-  const d = `M${tail}Q${bend} ${tip}M${left}L${tip}L${right}`;
-  return svg("g", { class: "pointing" }, ...["edge", "face"].map((part) => svg("path", { d, class: part })));
+  return edged(`M${tail}Q${bend} ${tip}M${left}L${tip}L${right}`, "pointing");
 }
 
 /**

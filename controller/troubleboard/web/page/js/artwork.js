@@ -8,7 +8,7 @@ import { say } from "./words.js";
 /** @import { Point } from "./plane.js" */
 /** @import { Board, Seat } from "./state.js" */
 
-const CENTRE = [0, 0];
+export const CENTRE = [0, 0];
 // A tile and not a ring, which would pass for a light.
 const START_TILE = { x: -12, y: -10.8, width: 31, height: 21.6, rx: 4 };
 export const RIM = 5;
@@ -46,13 +46,20 @@ function square(side, name) {
 }
 
 /**
+ * A line that is drawn over a wider one, which gives it an edge.
  * @param {string} d
  * @param {string} name
  */
-function band(d, name) {
+export function edged(d, name) {
   const strokes = ["edge", "face"].map((part) => svg("path", { d, class: part }));
-  return svg("g", { class: `band ${name}` }, ...strokes);
+  return svg("g", { class: name }, ...strokes);
 }
+
+/**
+ * @param {string} d
+ * @param {string} name
+ */
+const band = (d, name) => edged(d, `band ${name}`);
 
 /**
  * @param {string} text

@@ -1,6 +1,9 @@
 // Buttons that stay down while their choice holds.
 
-import { html, setAttributes } from "./dom.js";
+import { byId, html, setAttributes } from "./dom.js";
+import { say } from "./words.js";
+
+/** @import { Preferences } from "./preferences.js" */
 
 /** @param {string} text */
 export const textButton = (text) => html("button", { type: "button" }, text);
@@ -23,6 +26,22 @@ export class Choices {
       this.refresh();
     });
     this.#all.push({ button, isOn });
+  }
+
+  /**
+   * A button for each of a setting's words. The last part of its key names the group and its labels.
+   * @param {Preferences} preferences
+   * @param {string} key
+   * @param {string[]} words
+   */
+  addSetting(preferences, key, words) {
+    const [, name] = key.split(".");
+    for (const word of words) {
+      this.add(byId(name), textButton(say(`${name}.${word}`)), {
+        isOn: () => preferences.get(key) === word,
+        choose: () => preferences.set({ [key]: word }),
+      });
+    }
   }
 
   refresh() {

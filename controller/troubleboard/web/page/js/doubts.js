@@ -2,7 +2,7 @@
 
 import { Lasting } from "./lasting.js";
 import { isTarget } from "./pegs.js";
-import { isFixing, promptsOf, seesItsHoles } from "./state.js";
+import { isChoosing, isFault, isFixing, promptsOf, seesItsHoles } from "./state.js";
 
 /** @import { Prompt, Sim, State } from "./state.js" */
 
@@ -41,9 +41,6 @@ export class Doubts {
 /** @param {Prompt} prompt */
 const isInHand = ({ key }) => key.startsWith("inHand");
 
-/** @param {Prompt} prompt */
-const isFault = ({ key }) => key.startsWith("fault");
-
 /**
  * Whether the peg that the board takes to be in a hand may have landed unseen.
  * @param {State} state
@@ -72,8 +69,8 @@ function withRealPegs(prompts, sim) {
  * @param {State} state
  */
 function swappedHoles(state) {
-  const { sim, choices, off, turn } = state;
-  if (!sim || !seesItsHoles(state) || isFixing(state) || off || Object.keys(choices).length) return [];
+  const { sim, off, turn } = state;
+  if (!sim || !seesItsHoles(state) || isFixing(state) || off || isChoosing(state)) return [];
   // An attacker stands in its victim's hole before the game has accepted the capture.
   const others = sim.swapped.filter((hole) => !(sim.pegs[hole] === turn && isTarget(hole, state)));
   return others.length ? sim.swapped : [];

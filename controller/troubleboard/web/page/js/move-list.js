@@ -3,8 +3,9 @@
 import { get } from "./api.js";
 import { byId, setText } from "./dom.js";
 import { Follower } from "./follower.js";
+import { wayOf } from "./names.js";
 import { gameVersion, isRunning } from "./state.js";
-import { drawStep, stepSentence, wayOf } from "./steps.js";
+import { drawStep, stepSentence } from "./steps.js";
 
 /** @import { State } from "./state.js" */
 /** @import { Step } from "./steps.js" */

@@ -120,3 +120,7 @@ export function shortName(name) {
 /** @param {Pick<Move, "from" | "to">} move */
 export const moveName = ({ from, to }) =>
   say("move.name", { from: shortName(from), to: shortName(to) });
+
+/** @param {Pick<Move, "from" | "to">} [move] Its holes, for screen readers. */
+export const wayOf = (move) =>
+  move ? say("spoken.move", { source: holeName(move.from), target: holeName(move.to) }) : "";

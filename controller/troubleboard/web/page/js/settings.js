@@ -1,7 +1,7 @@
 // The view of the settings of lights and sound, the language, and shutting down.
 
 import { command } from "./api.js";
-import { Choices, textButton } from "./choices.js";
+import { Choices } from "./choices.js";
 import { byId, byIdAs, html, setText } from "./dom.js";
 import { pegIcon } from "./pegs.js";
 import { confirmed } from "./question.js";
@@ -29,14 +29,8 @@ export class SettingsView {
    */
   constructor(board, preferences, sound) {
     this.#sound = new SoundSettings(board, preferences, sound);
-    for (const [setting, words] of Object.entries({ palette: PALETTES, theme: board.themes })) {
-      for (const word of words) {
-        this.#choices.add(byId(setting), textButton(say(`${setting}.${word}`)), {
-          isOn: () => preferences.get(`lights.${setting}`) === word,
-          choose: () => preferences.set({ [`lights.${setting}`]: word }),
-        });
-      }
-    }
+    this.#choices.addSetting(preferences, "lights.palette", PALETTES);
+    this.#choices.addSetting(preferences, "lights.theme", board.themes);
     // A family's own theme is a folder, which a page cannot name, and so could not come back to.
     byId("themes").hidden = !board.themes.includes(board.theme);
     byId("palette-pegs").append(...board.seats.map((seat) => pegIcon(seat.colour)));

@@ -24,12 +24,7 @@ export class SoundSettings {
    */
   constructor(board, preferences, sound) {
     this.#preferences = preferences;
-    for (const word of VOICES) {
-      this.#choices.add(byId("voice"), textButton(say(`voice.${word}`)), {
-        isOn: () => preferences.get("sound.voice") === word,
-        choose: () => preferences.set({ "sound.voice": word }),
-      });
-    }
+    this.#choices.addSetting(preferences, "sound.voice", VOICES);
     for (const isOn of [true, false]) {
       this.#choices.add(byId("sound-here"), textButton(say(isOn ? "sound.on" : "sound.off")), {
         isOn: () => sound.isOn === isOn,

@@ -62,6 +62,9 @@ export const isPlaying = ({ phase }) => !["setup", "over"].includes(phase);
 /** @param {State} state */
 export const isFixing = ({ lift, place }) => lift.length > 0 || place.length > 0;
 
+/** @param {State} state */
+export const isChoosing = ({ choices }) => Object.keys(choices).length > 0;
+
 /**
  * Whether the next pop belongs to the game on the board, and not to a new one.
  * @param {State} state
@@ -110,6 +113,9 @@ export function outagesOf(state) {
  */
 export const promptsOf = (state) =>
   state && isRunning(state) ? state.prompts : outagesOf(state).map((key) => ({ key, values: {} }));
+
+/** @param {Prompt} prompt */
+export const isFault = ({ key }) => key.startsWith("fault");
 
 /** @param {State} state */
 export const faultySensors = ({ faults }) =>

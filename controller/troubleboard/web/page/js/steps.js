@@ -1,7 +1,7 @@
 // A sentence for each step of a game, and for each move that mattered.
 
 import { html, spoken } from "./dom.js";
-import { colourName, holeName, seatName } from "./names.js";
+import { colourName, seatName, wayOf } from "./names.js";
 import { pegIcon } from "./pegs.js";
 import { listed, say } from "./words.js";
 
@@ -40,10 +40,6 @@ export function stepSentence(step) {
   if (move?.to[1] === "F" && move.from[1] !== "F") return say("step.inFinish", values);
   return say(`step.${kind}`, values);
 }
-
-/** @param {Pick<Move, "from" | "to">} [move] Its holes, for screen readers. */
-export const wayOf = (move) =>
-  move ? say("spoken.move", { source: holeName(move.from), target: holeName(move.to) }) : "";
 
 /** @param {Step} step */
 export function drawStep(step) {

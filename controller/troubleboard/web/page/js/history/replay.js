@@ -4,12 +4,12 @@ import { ask, toast } from "../api.js";
 import { BoardView } from "../board.js";
 import { byId, byIdAs, setAttributes, setChildren, setText, targetOf } from "../dom.js";
 import { Follower } from "../follower.js";
-import { paint } from "../names.js";
+import { paint, wayOf } from "../names.js";
 import { markInLight, standingPegs } from "../pegs.js";
 import { renameAddress } from "../router.js";
 import { gameVersion, isPlaying } from "../state.js";
 import { showPlayers } from "../status.js";
-import { betterSentence, drawMattered, stepSentence, wayOf } from "../steps.js";
+import { betterSentence, drawMattered, stepSentence } from "../steps.js";
 import { say } from "../words.js";
 import { canResume, headline, resume } from "./summary.js";
 

@@ -1,6 +1,6 @@
 // Hints for everyone, and for each seat, so that a child can have the coach and a parent none.
 
-import { Choices, textButton } from "../choices.js";
+import { Choices } from "../choices.js";
 import { byId, html, setText, setValue } from "../dom.js";
 import { colourName, seatName } from "../names.js";
 import { say } from "../words.js";
@@ -28,12 +28,7 @@ export class HintsPicker {
    */
   constructor(board, preferences) {
     this.#preferences = preferences;
-    for (const hints of HINTS) {
-      this.#choices.add(byId("hints"), textButton(say(`hints.${hints}`)), {
-        isOn: () => preferences.get("lights.hints") === hints,
-        choose: () => preferences.set({ "lights.hints": hints }),
-      });
-    }
+    this.#choices.addSetting(preferences, "lights.hints", HINTS);
     for (const { colour: seat } of board.seats) {
       const field = html(
         "select",

@@ -1,6 +1,7 @@
 // A small picture for each rule, in the pieces of the board itself.
 
 import { arrowBetween } from "../arrows.js";
+import { edged } from "../artwork.js";
 import { svg } from "../dom.js";
 import { paint } from "../names.js";
 import { pegShape } from "../pegs.js";
@@ -60,9 +61,8 @@ const arrow = (from, to) => arrowBetween(at(from), at(to), -20 - 4 * (to - from)
  */
 function holes(column, contents, colour = "", label = "") {
   const [first, last] = [at(column), at(column + contents.length - 1)];
-  const strokes = ["edge", "face"].map((part) => svg("path", { d: `M${first}L${last}h.01`, class: part }));
-  const name = svg("text", { x: (first[0] + last[0]) / 2, y: 18 }, label && say(label));
-  const band = svg("g", { class: colour ? `artwork band painted ${paint(colour)}` : "band track" }, ...strokes, name);
+  const band = edged(`M${first}L${last}h.01`, colour ? `artwork band painted ${paint(colour)}` : "band track");
+  band.append(svg("text", { x: (first[0] + last[0]) / 2, y: 18 }, label && say(label)));
   const bores = contents.map((content, index) =>
     svg(
       "g",
