@@ -19,4 +19,4 @@ if ! command -v geckodriver >/dev/null; then
   micromamba create -y -q -p "$PWD/.venv/geckodriver" -c conda-forge geckodriver
 fi
 
-TROUBLE_NO_SKIPS=1 xvfb-run -a -s '-screen 0 1600x1000x24' ./run test -n auto --dist worksteal -m long tests/browser "$@"
+TROUBLE_NO_SKIPS=1 xvfb-run -a -s '-screen 0 1600x1000x24' ./run test -m long tests/browser "$@"
