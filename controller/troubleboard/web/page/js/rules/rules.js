@@ -9,15 +9,17 @@ import { drawPicture } from "./pictures.js";
 
 /** @import { Board, State, Words } from "../state.js" */
 
-// The sentences of each picture: its own, and those of house rules. One with a ? is told only if it differs.
+// The sentences of each picture, in order: its own, and those of the house rules that bear on it.
+const OWN = "own";
 const PICTURES = {
-  enter: ["enter_on", "", "tries?"],
-  move: [""],
-  capture: ["", "safe_start"],
-  again: ["", "three_sixes?"],
-  finish: ["", "fill_in_order", "overshoot", "lane_jumps?"],
-  win: ["", "partners"],
+  enter: ["enter_on", OWN, "tries"],
+  move: [OWN],
+  capture: [OWN, "safe_start"],
+  again: [OWN, "three_sixes"],
+  finish: [OWN, "fill_in_order", "overshoot", "lane_jumps"],
+  win: [OWN, "partners"],
 };
+const TOLD_ONLY_IF_CHANGED = ["tries", "three_sixes", "lane_jumps"];
 
 /** @param {string} text */
 const item = (text) => html("li", {}, text);
@@ -57,10 +59,10 @@ export class RulesView {
   /** @param {{rule: string, parts: string[], rules: Words}} picture */
   #drawRule({ rule, parts, rules }) {
     const sentences = parts.flatMap((part) => {
-      const option = part.replace("?", "");
-      if (!option) return [`${say(`rule.${rule}`)} `];
-      const differs = rules[option] !== this.#board.presets.default[option];
-      return differs || option === part ? [html(differs ? "mark" : "span", {}, sentence(option, rules[option])), " "] : [];
+      if (part === OWN) return [`${say(`rule.${rule}`)} `];
+      const differs = rules[part] !== this.#board.presets.default[part];
+      if (!differs && TOLD_ONLY_IF_CHANGED.includes(part)) return [];
+      return [html(differs ? "mark" : "span", {}, sentence(part, rules[part])), " "];
     });
     const title = html("h3", {}, say(`rule.${rule}.title`));
     return html("li", {}, title, drawPicture(rule, rules, this.#board), html("p", {}, ...sentences));
