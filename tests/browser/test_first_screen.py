@@ -27,7 +27,8 @@ NEEDED = "#board, #sentence, #actions > :is(a, button), #play .player, #afterwar
 @pytest.mark.parametrize("locale", ["en-GB", "pt-BR"])
 def test_the_board_the_sentence_the_players_and_the_buttons_are_whole(browser, thorough, locale):
     """Every situation on the smallest phone, and the most crowded on each screen."""
-    every = [(key, script) for key, script, _ in SITUATIONS] if thorough or locale > "p" else []
+    tries_all = thorough or locale == "pt-BR"  # Its words are the longer.
+    every = [(key, script) for key, script, _ in SITUATIONS] if tries_all else []
     with (
         ServedTable(simulator=False) as table,
         BoardPage(browser, table.url, PHONE, locale=locale) as board,
@@ -47,9 +48,10 @@ def test_a_newcomer_with_a_phone_starts_a_game_without_scrolling(browser, tmp_pa
         BoardPage(browser, table.url, PHONE) as board,
     ):
         page = board.page
-        for _ in ("Choose players", "Set up the board", "Pop"):
+        for words in ("Choose players", "Set up the board", "Pop"):
             board.wait_out_the_tap()
             next_thing = page.locator("main .primary").filter(visible=True)
+            expect(next_thing).to_have_text(words)
             expect(next_thing).to_be_in_viewport(ratio=1)
             next_thing.tap()
         board.expect_text("#news", "Red popped")

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.browser_table import VirtualTable
+from support.situations import WON
 
 FIRST_GAME = [
     "position red=T5,H,H,H blue=T20,H,H,H turn=red",
@@ -12,7 +13,6 @@ FIRST_GAME = [
 ]
 SECOND_GAME = ["position red=T20,H,H,H blue=T8,H,H,H turn=blue", "pop 1", "wait 1s"]
 TIDIED = ["lift T8", "place RH4", "lift T20", "place BH4", "pop 4", "wait 1s"]
-WON = "position red=F4,F3,F2,T27 blue=T20,H,H,H turn=red\npop 1\nlift T27\nplace RF1\nwait 1s"
 SWAP = ["lift T8", "lift T20", "place T8 red", "place T20 blue", "wait 1s"]
 
 
