@@ -49,7 +49,9 @@ def run_board(config, pipe):
 
         board.put_on(parse_script(GAME), loop=True)
         loop, listener = started_loop(step, board.mailbox), listen("127.0.0.1", 0)
-        stack.enter_context(served(board.page, listener, Path(folder), config.mqtt, board))
+        stack.enter_context(
+            served(board.page, board.backstage, listener, Path(folder), config, board)
+        )
         pipe.send(listener.getsockname()[1])
         loop.run()
     pipe.send(scans)

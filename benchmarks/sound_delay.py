@@ -62,7 +62,7 @@ from troubleboard.store.store import Store
 now, words = 0, {"volume": sys.argv[1], "alsa_device": "null", "sensor_kind": "none"}
 config = with_words(Config(), words)
 chips = EmulatedBoard(lambda: now, config.for_play.wiring, config.board)
-runner = Runner(chips.open(), Store(None), config, lambda: 0)
+runner = Runner(lambda: (chips.open(), Store(None), config), lambda: 0)
 for now in range(0, 36_000, 10):
     {1000: chips.press, 1100: chips.release}.get(now % 3000, int)()
     runner.step(now)

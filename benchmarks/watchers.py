@@ -50,7 +50,7 @@ def run_board(folder, pipe):
 
         simulator.put_on(parse_script(b"\n".join(demo.read_bytes() for demo in demos)), loop=True)
         loop, listener = started_loop(step, simulator.mailbox), listen("127.0.0.1", 0)
-        with served(simulator.page, listener, folder, Config().mqtt, simulator):
+        with served(simulator.page, simulator.backstage, listener, folder, Config(), simulator):
             pipe.send(listener.getsockname()[1])
             loop.run()
     pipe.send(scans)

@@ -1,16 +1,38 @@
-"""The name of this build, by which a report is matched with the code that can replay it."""
+"""Which build this is, and what it has come with."""
 
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
+from typing import Final
 from zlib import crc32
+
+# systemd/install.sh leaves it in the state folder, with the version that would not start.
+FAILED_UPGRADE_FILE: Final = "failed-upgrade"
 
 
 @cache
 def this_build() -> str:
-    """The version, and a checksum of the source. A wheel and its checkout have the same."""
+    """The version, and a checksum of the source. A wheel and its checkout have the same.
+
+    By it a report is matched with the code that can replay it.
+    """
+    from importlib.metadata import version
+
     package, checksum = Path(__file__).parent, 0
     for path in sorted(package.rglob("*.py"), key=Path.as_posix):
-        if not path.is_relative_to(package / "firmware"):
+        if path.relative_to(package).parts[0] not in ("firmware", "systemd"):
             checksum = crc32(path.read_text("utf-8").encode(), checksum)
     return f"{version('troubleboard')}+{checksum:08x}"
+
+
+def shipped_folder(name: str) -> Path:
+    """`firmware` or `systemd`, which a wheel has inside the package, and a checkout at its top."""
+    package = Path(__file__).resolve().parent
+    return package / name if (package / name).is_dir() else package.parents[1] / name
+
+
+def failed_upgrade(folder: Path) -> str | None:
+    """The version that the last upgrade brought, if that was undone."""
+    try:
+        return (folder / FAILED_UPGRADE_FILE).read_text("utf-8", "replace").strip()
+    except OSError:
+        return None

@@ -98,7 +98,7 @@ def replacing(path: Path, *, private: bool = False, synced: bool = True) -> Iter
     finally:
         Path(name).unlink(missing_ok=True)
     if synced:
-        _sync(path.parent)
+        sync_folder(path.parent)
 
 
 def _make_folder(folder: Path) -> None:
@@ -108,14 +108,19 @@ def _make_folder(folder: Path) -> None:
             _give(each, like=each.parent)
 
 
+def give_to_the_folders_owner(path: Path) -> None:
+    """Or else what is made under sudo would be closed to the service."""
+    _give(path, like=path.parent)
+
+
 def _give(file: int | Path, like: Path) -> None:
     if sys.platform != "win32":
         status = like.stat()
         with suppress(PermissionError):  # Only root may give a file away, and only root needs to.
-            os.chown(file, status.st_uid, status.st_gid)
+            os.chown(file, status.st_uid, status.st_gid, follow_symlinks=isinstance(file, int))
 
 
-def _sync(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     with suppress(OSError):  # Windows cannot open a folder.
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -346,7 +346,7 @@ def test_the_voice_tells_another_version_from_a_pulled_cable(tmp_path):
         link = pico.files / "troublepico/link.py"
         link.write_text(link.read_text().replace("VERSION = 1", "VERSION = 2"))
         bench = PicoBench(pico)
-        runner = Runner(bench.board, Store(None), Config(), lambda: bench.now)
+        runner = Runner(lambda: (bench.board, Store(None), Config()), lambda: bench.now)
 
         def said_after_a_while():
             for _ in range(200):

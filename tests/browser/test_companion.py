@@ -278,11 +278,14 @@ def test_the_command_that_the_page_gives_pairs_with_a_folder_of_its_own(browser,
     ):
         note = board.page.locator("#view-game .unpaired")
         expect(note).to_be_visible()
-        _, *command = shlex.split(re.search("“(.*)”", note.inner_text())[1])
+        board.press("Pair this phone")
+        advice = board.page.locator("#pairing-command").inner_text()
+        _, *command = shlex.split(re.search("“(.*)”", advice)[1])
         assert command == ["pair", "--state-dir", str(tmp_path / "my games")]
         key = re.search(r"#pair=\w+", trouble(*command).stdout)[0]
         board.page.goto(f"{sim.url}/{key}")
         expect(note).to_be_hidden()
+        expect(board.page.locator("#pairing")).to_be_hidden()
 
 
 def test_undo_says_which_state_it_saw(browser, tmp_path):

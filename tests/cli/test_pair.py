@@ -173,7 +173,7 @@ def test_with_no_board_running_nobody_is_said_to_be_unpaired(tmp_path):
 
 
 def test_a_key_that_the_board_cannot_read_is_not_handed_out(tmp_path, monkeypatch):
-    monkeypatch.setattr("troubleboard.web.access.is_key", lambda *_: False)
+    monkeypatch.setattr("troubleboard.web.pairing.is_key", lambda *_: False)
     with VirtualTable(tmp_path, needs_pairing=True) as table:
         result = pair(tmp_path, "--port", str(table.port))
     assert (result.exit_code, result.stdout) == (1, "")

@@ -49,7 +49,7 @@ class Table:
 @contextmanager
 def table_at(bench, config):
     bench.chips.stand(PEGS)
-    runner = Runner(bench.board, Store(None), config, lambda: bench.now)
+    runner = Runner(lambda: (bench.board, Store(None), config), lambda: bench.now)
     with closing(bench.board), closing(runner):
         yield Table(bench, runner)
 

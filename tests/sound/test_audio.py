@@ -11,18 +11,18 @@ from typing import get_args
 import pytest
 
 from support.fake_pi_system import trouble
-from troubleboard.config.settings import Language, SpeakerSettings
+from troubleboard.config.settings import BUILT_IN_THEMES, Language, SpeakerSettings
 from troubleboard.sound import voices as voices_module
 from troubleboard.sound.clips import Mixer
 from troubleboard.sound.output import Utterance, plain
 from troubleboard.sound.voices import Voices
 from troubleboard.themes.sounds import PEAK, RATE, length_ms, samples_of
-from troubleboard.themes.theme import BUILT_IN, theme_named
+from troubleboard.themes.theme import theme_named
 
 SCRIPT = "position red=T5,H blue=T8,H turn=red\nwait 10s\npop 2\nwait 1s\n"
 
 
-@pytest.mark.parametrize("theme", BUILT_IN)
+@pytest.mark.parametrize("theme", BUILT_IN_THEMES)
 def test_effects_are_short_distinct_and_free_of_clicks(theme):
     clips = [samples_of(sound) for sound in theme_named(theme).effects.values() if sound]
     assert len({clip.tobytes() for clip in clips}) == len(clips)

@@ -6,16 +6,16 @@ from typing import get_args
 
 import pytest
 
-from troubleboard.config.settings import Language
+from troubleboard.config.settings import BUILT_IN_THEMES, Language
 from troubleboard.prompts.catalogues import load_catalogue
 from troubleboard.prompts.sentences import every_sentence
 from troubleboard.themes.sounds import PEAK, RATE, file_name, length_ms, samples_of
-from troubleboard.themes.theme import BUILT_IN, DEFAULT_FOLDER, load_theme
+from troubleboard.themes.theme import DEFAULT_FOLDER, load_theme
 
 pytestmark = pytest.mark.parametrize("language", get_args(Language))
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", BUILT_IN_THEMES)
 def test_every_sentence_has_a_recording(language, name):
     theme = load_theme(name)
     found = {s: theme.recording(language, s) for s in every_sentence(theme.catalogue(language))}

@@ -105,7 +105,9 @@ class Running:
     def __init__(self, **words):
         self.now, self.chips = 0, EmulatedBoard(lambda: self.now)
         self.chips.stand([f"{home}{n}" for home in ("RH", "BH") for n in range(1, 5)])
-        self.runner = Runner(self.chips.open(), Store(None), with_words(Config(), words), lambda: 0)
+        self.runner = Runner(
+            lambda: (self.chips.open(), Store(None), with_words(Config(), words)), lambda: 0
+        )
 
     def wait(self, duration):
         for _ in range(duration // 10):

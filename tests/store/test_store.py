@@ -10,8 +10,9 @@ from support.page import prefer, report_of
 from support.stores import read_only, resumed, save, table_on
 from troubleboard.sim.script.replay import Replay
 from troubleboard.store.errors import StoreError
+from troubleboard.store.folder import LOCK_NAME
 from troubleboard.store.schema import FILE_NAME
-from troubleboard.store.store import LOCK_NAME, Store
+from troubleboard.store.store import Store
 from troubleboard.store.writing import transaction
 
 TURN = "position red=T5,H,H,H blue=T20,H,H,H turn=red\npop 3\nlift T5\nplace T8\nwait 1s\n"

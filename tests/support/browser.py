@@ -54,7 +54,15 @@ class BoardPage:
     """The page in a new tab. `problems` gathers console errors and requests to other sites."""
 
     def __init__(
-        self, browser, url, viewport=LAPTOP, link="", locale="en-GB", clock=False, **options
+        self,
+        browser,
+        url,
+        viewport=LAPTOP,
+        link="",
+        locale="en-GB",
+        clock=False,
+        is_locked_out=False,
+        **options,
     ):
         self.problems = []
         is_phone = viewport["width"] < 900
@@ -68,7 +76,8 @@ class BoardPage:
         if clock:  # Later, it could not cancel the timers that the page had set.
             page.clock.install()
         page.goto(url + link)
-        expect(page.locator("body")).to_have_attribute("data-connected", "true")
+        ready = "data-locked-out" if is_locked_out else "data-connected"
+        expect(page.locator("body")).to_have_attribute(ready, "true")
 
     def __enter__(self):
         return self

@@ -7,11 +7,15 @@ import threading
 from concurrent.futures import Future
 from http.client import HTTPConnection
 from pathlib import Path
+from types import SimpleNamespace
 
 import aiohttp
 
 from troubleboard.api.remote import Remote, Snapshot, UnavailableError
 from troubleboard.config.settings import Config
+from troubleboard.host.backstage import Backstage
+from troubleboard.host.dome_pairing import DomePairing
+from troubleboard.host.recess import Recess
 from troubleboard.sim.script.replay import Replay
 from troubleboard.store.store import Store
 from troubleboard.web.addresses import listen
@@ -43,7 +47,7 @@ PARTNERS_WIN = [
 ]
 
 
-def deaf_watcher(port):
+def deaf_watcher(port, headers=""):
     """A WebSocket that is read no further than its handshake."""
     connection = socket.socket()
     connection.settimeout(30)
@@ -52,23 +56,32 @@ def deaf_watcher(port):
     connection.sendall(
         b"GET /api/watch HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
         b"Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-        b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+        b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n%b\r\n" % headers.encode()
     )
     assert connection.recv(12) == b"HTTP/1.1 101"
     return connection
 
 
 class Served:
-    calibration = None
+    backstage = Backstage(None, None)
     theme = "default"
 
-    def __init__(self, folder, simulator, port=0, needs_pairing=False):
+    def __init__(self, folder, simulator, port=0, needs_pairing=False, is_private=False, tools=()):
         listener = listen("127.0.0.1", port)
         self.folder = folder
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
         player = self if simulator else None
-        self._site = Site(self, player, folder, "trouble pair", needs_pairing, self.calibration)
+        self._site = Site(
+            self,
+            player,
+            folder,
+            "trouble pair",
+            self.backstage,
+            dict(tools),
+            is_private,
+            needs_pairing,
+        )
         self.server = WebServer(listener, self._site)
 
     def serve_again(self):
@@ -147,16 +160,19 @@ class ServedTable(Served):
 class VirtualTable(Served):
     """The real daemon and store on the emulated board. Time passes only in scripts and tumbles."""
 
-    def __init__(self, folder, *, simulator=False, needs_pairing=False, config=None):
+    def __init__(self, folder, *, simulator=False, config=None, **site):
         self._lock = threading.RLock()
         self._is_simulator = simulator
         self.next_die = None  # for the next time that the page lets go of the dome
         self._replay = Replay(config or Config(), open_store=lambda: Store(folder))
         self.stage = self._replay.stage
-        self.notices = self.stage.host.notices
-        self._page = Remote(self._look, self._daemon, self, self.notices)
+        self.notices, mailbox = self.stage.host.notices, SimpleNamespace(call=self._do)
+        self._page = Remote(self._look, self._daemon, mailbox, self.notices)
         self.send, self.recording = self._page.send, self._page.recording
-        super().__init__(folder, simulator, needs_pairing=needs_pairing)
+        self.call, stage = self._page.call, self.stage
+        recess = Recess(lambda: stage.power_off(True), lambda: stage.power_on(0), self, mailbox)
+        self.backstage = Backstage(recess, DomePairing(stage.host))
+        super().__init__(folder, simulator, **site)
 
     def __exit__(self, *_):
         super().__exit__()
@@ -193,9 +209,9 @@ class VirtualTable(Served):
     def play(self, script):
         if script == b"release" and self.next_die:
             script, self.next_die = b"release %d" % self.next_die, None
-        return self.call(lambda: self.act(script.decode(), "wait 100ms"))
+        return self._do(lambda: self.act(script.decode(), "wait 100ms"))
 
-    def call(self, job):
+    def _do(self, job):
         """As a mailbox whose loop is always ready."""
         future = Future()
         with self._lock:

@@ -5,12 +5,15 @@ from concurrent.futures import Future
 from dataclasses import replace
 from unittest.mock import patch
 
+from msgspec.structs import replace as altered
+
 from support.browser_table import Served
+from troubleboard.config.calibration import calibrated_wiring
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
 from troubleboard.host.host import Host
 from troubleboard.host.runner import Runner
-from troubleboard.layout.geometry import PIPS
+from troubleboard.layout.geometry import DIE_FACES, PIPS
 from troubleboard.layout.wiring import BY_QUADRANT, REFERENCE, UNUSED
 from troubleboard.sim.emulated import EmulatedBoard
 from troubleboard.sim.emulated.pins import board_on
@@ -29,20 +32,28 @@ STRING = (
 
 
 class RunningBoard(Served):
-    """The strip is really STRING, whatever the configuration says."""
+    """The strip is really `strip`, whatever the configuration says. `site` is for Served."""
 
-    def __init__(self, folder, wiring=REFERENCE, **words):
+    def __init__(self, folder, wiring=REFERENCE, strip=STRING, site=(), **words):
         self.now, self._lock = 0, threading.RLock()
-        config = with_words(Config(wiring=wiring), {"volume": "0", **words})
-        self.chips = EmulatedBoard(lambda: self.now, replace(wiring, lights=STRING), config.board)
-        board = board_on(self.chips.cable, config.for_play.board, config.for_play.wiring)
+        self.config = with_words(Config(wiring=wiring), {"volume": "0", **words})
+        true_wiring = replace(wiring, lights=strip)
+        self.chips = EmulatedBoard(lambda: self.now, true_wiring, self.config.board)
+
+        def opener():
+            config = altered(self.config, wiring=calibrated_wiring(folder, wiring))
+            board = board_on(self.chips.cable, config.for_play.board, config.for_play.wiring)
+            return board, Store(folder), config
+
         # With no thread for the store, a change is shown as soon as it is made.
         with patch("troubleboard.host.runner.Host", lambda *given, real_time: Host(*given)):
-            self.runner = Runner(board, Store(None), config, lambda: self.now)
+            self.runner = Runner(opener, lambda: self.now)
         self.runner.mailbox.call = self._call
-        self.calibration = self.runner.calibration
+        self.backstage, page = self.runner.backstage, self.runner.page
+        self.call, self.send, self.recording = page.call, page.send, page.recording
+        self.notices = page.notices
         self.wait(10)
-        super().__init__(folder, simulator=False)
+        super().__init__(folder, simulator=False, **dict(site))
 
     def __exit__(self, *_):
         super().__exit__()
@@ -55,8 +66,11 @@ class RunningBoard(Served):
                 self.runner.step(self.now)
 
     def pop(self):
+        self.press(80)
+
+    def press(self, duration):
         self.chips.press()
-        self.wait(80)
+        self.wait(duration)
         self.chips.release()
         self.wait(80)
 
@@ -64,6 +78,12 @@ class RunningBoard(Served):
         """The places of the lit pixels."""
         with self._lock:
             return [at for at, pixel in enumerate(self.chips.strip()) if any(pixel)]
+
+    def face(self):
+        """What somebody at the table sees on the die, or 0."""
+        with self._lock:
+            lit = set(self.chips.lights())
+        return next((face for face, pips in DIE_FACES.items() if lit == set(pips)), 0)
 
     def state(self):
         return self._seen().state()
@@ -78,6 +98,10 @@ class RunningBoard(Served):
 
     def _call(self, job):
         with self._lock:
-            (future := Future()).set_result(job())
+            future = Future()
+            try:
+                future.set_result(job())
+            except Exception as error:
+                future.set_exception(error)
             self.wait(10)
             return future

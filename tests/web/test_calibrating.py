@@ -136,7 +136,7 @@ def test_a_calibration_that_would_be_wasted_is_not_begun(tmp_path):
 def test_a_pico_is_lent_and_taken_back_with_no_fault(tmp_path):
     with pico_bench(tmp_path) as bench:
         config = Config(board=bench.pico.settings)
-        runner = Runner(bench.board, Store(None), config, lambda: bench.now)
+        runner = Runner(lambda: (bench.board, Store(None), config), lambda: bench.now)
 
         def run_for(duration):
             for _ in range(duration // 10):
@@ -145,10 +145,10 @@ def test_a_pico_is_lent_and_taken_back_with_no_fault(tmp_path):
                 assert not runner.daemon.table.view.faults
 
         run_for(50)
-        runner.calibration.start(carry_on=False)
+        runner.backstage.calibration.start(carry_on=False)
         run_for(100)
         assert list(bench.chips.lights()) == ["P1"]
-        runner.calibration.adopt(("-", "P4"))
+        runner.backstage.calibration.adopt(("-", "P4"))
         run_for(200)
         assert list(bench.chips.lights()) == ["P2"]  # The waiting die's middle pip is there now.
         runner.close()

@@ -6,13 +6,14 @@ from typing import get_args
 import pytest
 
 import troubleboard.web
+from troubleboard.config.settings import BUILT_IN_THEMES
 from troubleboard.game.awards import Award
 from troubleboard.lights import styles
 from troubleboard.prompts import catalogues
 from troubleboard.prompts.sentences import values_used_by
 from troubleboard.sim.script.parsing import parse_script
 from troubleboard.table.notices import Refusal
-from troubleboard.themes.theme import BUILT_IN, theme_named
+from troubleboard.themes.theme import theme_named
 from troubleboard.web.assets import board_json
 
 PAGE = Path(troubleboard.web.__file__).with_name("page")
@@ -93,7 +94,9 @@ def test_every_caption_of_the_tour_can_be_translated():
 
 
 def test_every_award_outcome_and_built_in_rhythm_has_words():
-    styles = (style for name in BUILT_IN for style in theme_named(name).lights.styles.values())
+    styles = (
+        style for name in BUILT_IN_THEMES for style in theme_named(name).lights.styles.values()
+    )
     assert {f"rhythm.{style.rhythm_name}" for style in styles} <= ENGLISH.keys()
     assert {f"award.{award}" for award in get_args(Award)} <= ENGLISH.keys()
     outcomes = (key.replace("say.outcome", "mark") for key in ENGLISH if "say.outcome." in key)

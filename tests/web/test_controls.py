@@ -42,6 +42,14 @@ CONTROLS = {
     "trust": {"hole": "T2"},
     "ignore": {"hole": "T1"},
     "shutdown": {"confirm": True},
+    "phones/remove": {"id": "x"},
+    "replaced/1/restore": {},
+    "games/1/delete": {"started": None},
+    "games/delete": {"confirm": True},
+    "players/rename": {"from": "Ana", "to": "Bia"},
+    "tool/start": {"tool": "selftest"},
+    "tool/answer": {"step": 1, "keys": " "},
+    "tool/stop": {},
     "calibration/name": {"name": "T1"},
     **{f"calibration/{action}": {} for action in ("start", "back", "wait", "stop", "save")},
 }
@@ -224,13 +232,13 @@ def test_every_route_is_documented_and_every_control_is_tested_above(tmp_path):
     routes = {
         (route.method, route.resource.canonical)
         for player in (None, object())
-        for route in make_app(Site(None, player, tmp_path, "trouble pair")).router.routes()
+        for route in make_app(Site(None, player, tmp_path, "trouble pair", None)).router.routes()
         if route.method != "HEAD" and route.resource.canonical.startswith("/api/")
     }
     manual = (Path(__file__).parents[2] / "docs/http.md").read_text(encoding="utf-8")
     assert set(re.findall(r"^\| `(GET|POST) (/api/[^`?]+)", manual, re.M)) == routes
     posts = {path[len("/api/") :].format(number=1) for method, path in routes if method == "POST"}
-    assert posts == {*CONTROLS, "pair", "sim"}
+    assert posts == {*CONTROLS, "pair", "pair/ask", "pair/faces", "restore", "sim"}
 
 
 def test_anyone_may_watch_and_the_paired_may_control_until_revoked(open_table):

@@ -16,10 +16,11 @@ from support.stores import save, table_on
 from troubleboard.game import events
 from troubleboard.players import review
 from troubleboard.rules import CLASSIC, COLOURS, legal_moves, parse_position
+from troubleboard.store.folder import STATISTICS_NAME
 from troubleboard.store.games import StoredGames, open_stored_games
 from troubleboard.store.schema import FILE_NAME
 from troubleboard.web import statistics
-from troubleboard.web.statistics import CACHE_FILE, Statistics
+from troubleboard.web.statistics import Statistics
 
 FACING = "position red=T5,T1,H,H blue=T8,H,H,H turn=red"
 CAPTURE = ["lift T8", "place BH4", "lift T5", "place T8", "wait 1s"]
@@ -222,7 +223,7 @@ def test_the_statistics_start_over_after(tmp_path, mishap):
     (tmp_path / FILE_NAME).unlink()
     store_games(tmp_path, games)
     if mishap == "a damaged cache":
-        (tmp_path / CACHE_FILE).write_bytes(b'{"counted": \xff')
+        (tmp_path / STATISTICS_NAME).write_bytes(b'{"counted": \xff')
     (fresh := tmp_path / "fresh").mkdir()
     store_games(fresh, games)
     assert count(tmp_path) == count(fresh)

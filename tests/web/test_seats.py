@@ -8,7 +8,7 @@ from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
 from troubleboard.config.keys import with_words
 from troubleboard.config.settings import Config
-from troubleboard.web.statistics import CACHE_FILE
+from troubleboard.store.folder import STATISTICS_NAME
 
 FACING = "position red=T5,H,H,H blue=T8,H,H,H turn=red"
 CAPTURE = ["pop 3", "lift T8", "place BH4", "lift T5", "place T8", "wait 1s"]
@@ -107,8 +107,8 @@ def test_what_another_method_counted_is_counted_again(tmp_path):
     store_games(tmp_path, [random_game(0, names={"red": "Zé", "blue": "zé"})] * 2)
     with VirtualTable(tmp_path) as table:
         right = statistics(table)
-    cache = json.loads((tmp_path / CACHE_FILE).read_bytes())
+    cache = json.loads((tmp_path / STATISTICS_NAME).read_bytes())
     del cache["method"], cache["shared_names"], cache["players"]["name Zé"]
-    (tmp_path / CACHE_FILE).write_text(json.dumps(cache))
+    (tmp_path / STATISTICS_NAME).write_text(json.dumps(cache))
     with VirtualTable(tmp_path) as table:
         assert statistics(table) == right

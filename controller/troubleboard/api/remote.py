@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
-from typing import Final, Protocol
+from typing import Final, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -25,6 +25,7 @@ from troubleboard.table.view import View
 PATIENCE_SECONDS: Final = 5
 
 _HEARTBEAT_MS: Final = 1000
+_T = TypeVar("_T")
 
 
 class UnavailableError(ExplainedError):
@@ -37,6 +38,10 @@ class UnavailableError(ExplainedError):
     @classmethod
     def power_off(cls) -> "UnavailableError":
         return cls("the simulated power is off", "switch it on first")
+
+    @classmethod
+    def in_recess(cls) -> "UnavailableError":
+        return cls("the game waits for a tool, or for work on its History", "try again afterwards")
 
 
 class ScriptPlayer(Protocol):
@@ -114,27 +119,29 @@ class Remote(Listener):
         _, snapshot, now = self._newest[-1]
         return now >= snapshot.view.sleeps_at
 
-    def send(self, command: Command) -> "Future[Refusal | None]":
-        """Have the loop handle a command. The future may fail with UnavailableError."""
+    def call(self, job: Callable[[Daemon], _T]) -> "Future[_T]":
+        """Have the loop do a short job. The future may fail with UnavailableError."""
+        return self._mailbox.call(lambda: job(self._daemon()))
 
-        def submit() -> Refusal | None:
-            daemon = self._daemon()
+    def send(self, command: Command) -> "Future[Refusal | None]":
+        """Have the loop handle a command."""
+
+        def submit(daemon: Daemon) -> Refusal | None:
             told = daemon.submit(command)
             daemon.show()
             return next((each.reason for each in told if isinstance(each, CommandRefused)), None)
 
-        return self._mailbox.call(submit)
+        return self.call(submit)
 
     def recording(self) -> "Future[tuple[Recording, View] | None]":
         """The recording so far; but None while a roll is unsaved, which it would give away."""
 
-        def copy() -> tuple[Recording, View] | None:
-            daemon = self._daemon()
+        def copy(daemon: Daemon) -> tuple[Recording, View] | None:
             if daemon.table.shown.hides_a_roll:
                 return None
             return daemon.recorder.recording(daemon.now), daemon.table.view
 
-        return self._mailbox.call(copy)
+        return self.call(copy)
 
     def _snapshot(self) -> Snapshot:
         if not self._newest or time.monotonic() > self._newest[-1][0] + PATIENCE_SECONDS:

@@ -63,6 +63,10 @@ def pair_command(folder: Path) -> str:
     return shlex.join(["trouble", "pair", *where])
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
 def log_to_stderr(level: int = logging.INFO) -> None:
     logging.basicConfig(stream=sys.stderr, format="%(message)s", level=logging.WARNING)
     logging.getLogger("troubleboard").setLevel(level)

@@ -48,15 +48,15 @@ def find_board(
         config_file = config_file or (None if simulator else _common.default_config_file())
         configured = _common.configured((), None, config_file, host=host, port=port).web
     folder = (state_dir or _common.default_state_dir(simulator)).absolute()
-    running = _running_on(folder, configured)
+    running = running_in(folder, configured)
     if not running and not state_dir and not simulator:
         simulators = _common.default_state_dir(simulator=True)
-        if running := _running_on(simulators, configured):
+        if running := running_in(simulators, configured):
             folder = simulators
     return Search(folder, configured, running)
 
 
-def _running_on(folder: Path, configured: WebSettings) -> WebSettings | None:
+def running_in(folder: Path, configured: WebSettings | None = None) -> WebSettings | None:
     for address in filter(None, (address_found_in(folder), configured)):
         if (answer := ask(address)) and answer.board == board_id(folder):
             if answer.network == is_loopback(address.host):  # It was started with another --host.

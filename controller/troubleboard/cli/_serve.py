@@ -5,19 +5,22 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.cli._common import pair_command
-from troubleboard.config.settings import MqttSettings, WebSettings
+from troubleboard.config.settings import Config, WebSettings
 from troubleboard.daemon.loop import Loop, Mailbox, monotonic_ms
-from troubleboard.host.light_calibration import LightCalibration
+from troubleboard.host.backstage import Backstage
 from troubleboard.web.addresses import address_left_in, reached_at
 from troubleboard.web.tls import import_aiohttp_without_tls
+
+if TYPE_CHECKING:
+    from troubleboard.service.bench.instruction import Tool
 
 # How long a busy thread may keep a scan waiting, each time that the scan comes back from a device.
 _THREAD_SWITCH_SECONDS: Final = 0.001
@@ -33,11 +36,12 @@ def page_address(port_socket: socket.socket) -> str:
 @contextmanager
 def served(
     game: Remote,
+    backstage: Backstage,
     port_socket: socket.socket | None,
     folder: Path,
-    mqtt: MqttSettings,
+    config: Config,
     player: ScriptPlayer | None = None,
-    calibration: LightCalibration | None = None,
+    tools: "Mapping[str, Tool] | None" = None,
 ) -> Iterator[None]:
     """Serve the page, if it has a socket, and tell any broker.
 
@@ -48,20 +52,22 @@ def served(
 
     def start() -> None:
         if port_socket:
-            address = WebSettings(*port_socket.getsockname()[:2])
-            started.enter_context(address_left_in(folder, address))
+            (host, port, *_), is_private = port_socket.getsockname(), config.web.private
+            started.enter_context(address_left_in(folder, WebSettings(host, port, is_private)))
             import_aiohttp_without_tls()
             from troubleboard.web.server import WebServer
             from troubleboard.web.site import Site
 
-            site = Site(game, player, folder, pair_command(folder), calibration=calibration)
+            site = Site(
+                game, player, folder, pair_command(folder), backstage, tools or {}, is_private
+            )
             server = WebServer(port_socket, site)
             server.start()
             started.callback(server.stop)
-        if mqtt.broker:
+        if config.mqtt.broker:
             from troubleboard.mqtt.bridge import bridged
 
-            started.enter_context(bridged(mqtt, game))
+            started.enter_context(bridged(config.mqtt, game))
 
     starter = threading.Thread(target=start, name="starter", daemon=True)
     starter.start()

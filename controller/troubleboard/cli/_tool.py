@@ -15,7 +15,7 @@ from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import Wiring
 from troubleboard.service import unit
 from troubleboard.service.bench.bench import Bench, Clock, RealClock
-from troubleboard.service.bench.instruction import Finding, Person
+from troubleboard.service.bench.instruction import Attendant, Finding, Person
 from troubleboard.service.bench.terminal import is_live, opened_terminal
 from troubleboard.service.rehearsal import Builder, VirtualClock, plant
 from troubleboard.sim.emulated import EmulatedBoard
@@ -40,10 +40,15 @@ def tool_options(command: _common.Command) -> _common.Command:
 
 
 class Workshop(ExitStack[bool | None]):
-    """One run of a tool. It takes the options of `tool_options`."""
+    """One run of a tool. It takes the options of `tool_options`.
 
-    def __init__(self, options: dict[str, Any]) -> None:
+    With a `page`, it has no terminal, and runs inside a daemon that has let go of the board.
+    """
+
+    def __init__(self, options: dict[str, Any], page: Attendant | None = None) -> None:
         super().__init__()
+        self._page = page
+        self.keeps_files = options["state_dir"] is not None or not options["simulator"]
         self.is_emulated: bool = options["simulator"]
         self._faults: tuple[str, ...] = options["faults"]
         if self._faults and not self.is_emulated:
@@ -58,11 +63,19 @@ class Workshop(ExitStack[bool | None]):
         elif state_dir is None:
             state_dir = Path(self.enter_context(TemporaryDirectory()))
         self.folder = _board.state_folder(state_dir)
-        self._virtual_clock = VirtualClock(paced=is_live())
+        self._virtual_clock = VirtualClock(paced=page is not None or is_live())
         self.clock: Clock = self._virtual_clock if self.is_emulated else RealClock()
         self._emulated: EmulatedBoard | None = None
-        _common.log_to_stderr()
-        self.enter_context(unit.interrupted_by_signals())
+
+    def say(self, text: str) -> None:
+        if self._page:
+            self._page.say(click.unstyle(text))
+        else:
+            click.echo(text)
+
+    def say_findings(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self.say(f"{click.style(str(finding), fg='red')}\n  {finding.remedy}")
 
     def config(self, base: Config | None = None) -> Config:
         """Raises InputError."""
@@ -77,7 +90,7 @@ class Workshop(ExitStack[bool | None]):
                 plant(self._emulated, fault)
 
     def service_paused(self) -> AbstractContextManager[object]:
-        return nullcontext() if self.is_emulated else unit.paused()
+        return nullcontext() if self.is_emulated or self._page else unit.paused()
 
     @contextmanager
     def board(self, config: Config) -> Iterator[Board]:
@@ -91,19 +104,15 @@ class Workshop(ExitStack[bool | None]):
 
     @contextmanager
     def bench(self, config: Config) -> Iterator[Bench]:
-        with self.board(config) as board, opened_terminal() as terminal:
-            person: Person = terminal
+        with self.board(config) as board, ExitStack() as stack:
+            person: Person = self._page or stack.enter_context(opened_terminal())
             if self._emulated:
-                person = Builder(self._emulated, self._virtual_clock, terminal)
+                person = Builder(self._emulated, self._virtual_clock, person)
             yield Bench(board, len(config.wiring.lights), person, self.clock)
 
 
 @contextmanager
 def workshop(options: dict[str, Any]) -> Iterator[Workshop]:
-    with _common.explained(BoardError), Workshop(options) as shop:
+    _common.log_to_stderr()
+    with _common.explained(BoardError), unit.interrupted_by_signals(), Workshop(options) as shop:
         yield shop
-
-
-def echo_findings(findings: Iterable[Finding]) -> None:
-    for finding in findings:
-        click.echo(f"{click.style(str(finding), fg='red')}\n  {finding.remedy}")

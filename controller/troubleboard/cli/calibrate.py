@@ -35,39 +35,46 @@ from troubleboard.service.rehearsal import shuffled_wiring
 @_tool.tool_options
 def calibrate(afresh: bool, seed: int, pixels_each: int | None, **options: Any) -> None:
     """Learn a hand-wired board's order of lights and any sensors, and save it."""
-    is_kept = options["state_dir"] is not None or not options["simulator"]
     with _tool.workshop(options) as shop:
-        config = _known_config(shop)
-        shop.emulate(config, _wiring_to_emulate(config, seed, pixels_each or 1))
-        pixels = MOST_PIXELS if shop.is_emulated else most_pixels(config.board)
-        path, notes_path = shop.folder / saved.FILE_NAME, shop.folder / saved.NOTEBOOK_FILE_NAME
+        raise SystemExit(work(shop, afresh, seed, pixels_each))
 
-        def keep(notes: Notebook) -> None:
-            with _saving(notes_path):
-                save(notes_path, notes.encoded())
 
-        try:
-            with shop.bench(replace(config, wiring=probe_wiring(pixels))) as bench:
-                notes = Notebook() if afresh else Notebook.kept_in(shop.folder)
-                keep(notes)  # A folder that takes no files must say so before the work is done.
-                calibration = Calibration(bench, config, notes, keep, pixels_each)
-                if wiring := calibration.run():
-                    with _saving(path):
-                        save(path, saved.encoded(wiring))
-                        notes_path.unlink()
-        except KeyboardInterrupt:
-            click.echo("Stopped. Run it again to carry on from here." if is_kept else "Stopped.")
-            raise SystemExit(_tool.STOPPED) from None
-    _tool.echo_findings(calibration.findings)
+def work(
+    shop: _tool.Workshop, afresh: bool = False, seed: int = 0, pixels_each: int | None = None
+) -> int:
+    """Run the calibration, and return the exit status."""
+    config, is_kept = _known_config(shop), shop.keeps_files
+    shop.emulate(config, _wiring_to_emulate(config, seed, pixels_each or 1))
+    pixels = MOST_PIXELS if shop.is_emulated else most_pixels(config.board)
+    path, notes_path = shop.folder / saved.FILE_NAME, shop.folder / saved.NOTEBOOK_FILE_NAME
+
+    def keep(notes: Notebook) -> None:
+        with _saving(notes_path):
+            save(notes_path, notes.encoded())
+
+    try:
+        with shop.bench(replace(config, wiring=probe_wiring(pixels))) as bench:
+            notes = Notebook() if afresh else Notebook.kept_in(shop.folder)
+            keep(notes)  # A folder that takes no files must say so before the work is done.
+            calibration = Calibration(bench, config, notes, keep, pixels_each)
+            if wiring := calibration.run():
+                with _saving(path):
+                    save(path, saved.encoded(wiring))
+                    notes_path.unlink()
+    except KeyboardInterrupt:
+        shop.say("Stopped. Run it again to carry on from here." if is_kept else "Stopped.")
+        return _tool.STOPPED
+    shop.say_findings(calibration.findings)
     if wiring is None:
         raise click.ClickException(
             "the calibration is unfinished; mend the above, and run it again"
         )
-    click.echo(_summary(replace(config, wiring=wiring)))
+    shop.say(_summary(replace(config, wiring=wiring)))
     if is_kept:
-        click.echo(f"Saved in {path}. Check it with: trouble selftest")
+        shop.say(f"Saved in {path}. Check it with the selftest.")
     else:
-        click.echo("Nothing is kept: with --sim, that takes --state-dir.")
+        shop.say("Nothing is kept: with --sim, that takes --state-dir.")
+    return 0
 
 
 def _known_config(shop: _tool.Workshop) -> Config:

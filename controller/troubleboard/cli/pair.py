@@ -9,7 +9,7 @@ from troubleboard.cli import _common
 from troubleboard.cli._finding import find_board, finding_options
 from troubleboard.config.settings import WebSettings
 from troubleboard.web.addresses import ask, is_loopback, network_names
-from troubleboard.web.pairing import issue_key, kept_key
+from troubleboard.web.pairing import issue_key, kept_key, phones
 
 
 @click.command()
@@ -42,7 +42,7 @@ def _keys(folder: Path, revoke: bool, is_running: bool) -> tuple[str | None, str
     """The key that the folder had, and the one that it has now."""
     try:
         old_key = kept_key(folder)
-        if revoke and not old_key and not is_running:
+        if revoke and not (old_key or phones(folder) or is_running):
             raise click.ClickException(
                 f"{folder} has no key, and no running board was found that uses it, so nobody "
                 "was unpaired. Give this command the board's --state-dir, or --sim."

@@ -9,6 +9,7 @@ from troubleboard.cli import _common
 from troubleboard.cli._finding import find_board, finding_options
 from troubleboard.errors import quoted
 from troubleboard.web.addresses import reached_at
+from troubleboard.web.pairing import issue_key
 
 
 @click.command()
@@ -25,7 +26,8 @@ def report(output: Path | None, **where: Any) -> None:
     if where["state_dir"] or where["simulator"]:
         search.refuse_another_board()
     web = search.running if search.running and not where["port"] else search.configured
-    script = _fetch(reached_at(web.host), web.port)
+    is_private = search.running and search.running.private and search.running.port == web.port
+    script = _fetch(reached_at(web.host), web.port, _key_in(search.folder) if is_private else None)
     if output is None:
         click.echo(script, nl=False)
         return
@@ -35,10 +37,18 @@ def report(output: Path | None, **where: Any) -> None:
         raise click.ClickException(f"cannot write {output}: {error.strerror}") from None
 
 
-def _fetch(host: str, port: int) -> bytes:
+def _key_in(folder: Path) -> str:
+    try:
+        return issue_key(folder)
+    except OSError:
+        raise click.ClickException("only the paired may watch this board; use sudo") from None
+
+
+def _fetch(host: str, port: int, key: str | None) -> bytes:
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
     try:
         with closing(HTTPConnection(host, port, timeout=15)) as connection:
-            connection.request("GET", "/api/report")
+            connection.request("GET", "/api/report", headers=headers)
             response = connection.getresponse()
             script = response.read()
     except (InvalidURL, UnicodeError):

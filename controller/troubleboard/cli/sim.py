@@ -9,6 +9,7 @@ import click
 
 from troubleboard.boards.board import BoardError
 from troubleboard.cli import _common, _serve
+from troubleboard.cli._page_tools import page_tools
 from troubleboard.daemon.loop import monotonic_ms
 from troubleboard.host.crashes import crashes_reported
 from troubleboard.host.host import Host
@@ -70,8 +71,10 @@ def sim(
         if not ip_address(port_socket.getsockname()[0]).is_loopback:
             click.echo(f"To control it, pair a browser: {_common.pair_command(folder)}")
         stack.enter_context(_serve.logging_in_the_background())
+        tools = page_tools(simulator=True, config_file=config_file, settings=settings)
+        page, backstage = simulator.page, simulator.backstage
         stack.enter_context(
-            _serve.served(simulator.page, port_socket, folder, config.mqtt, simulator)
+            _serve.served(page, backstage, port_socket, folder, config, simulator, tools)
         )
         if not no_browser:
             import webbrowser

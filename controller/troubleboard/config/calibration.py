@@ -50,6 +50,11 @@ def calibrated_wiring(folder: Path, otherwise: Wiring = REFERENCE) -> Wiring:
         data = read_limited(path)
     except InputError as error:
         raise CalibrationError.at(path, error) from None
+    return decoded(data, path)
+
+
+def decoded(data: bytes, path: Path) -> Wiring:
+    """Raises CalibrationError, which names `path`."""
     try:
         if (version := msgspec.json.decode(data, type=_Versioned).format) <= FORMAT_VERSION:
             table = msgspec.structs.asdict(msgspec.json.decode(data, type=_Calibration))

@@ -53,7 +53,10 @@ _MEANT: Final = {
         'set mqtt.broker to the host and any port, as in "homeassistant.local:1883"',
     ),
     **dict.fromkeys(("sound.device", "speaker.device"), "the speaker is speaker.alsa_device"),
-    **dict.fromkeys(("web.user", "web.password"), "phones are let in by `trouble pair`"),
+    **dict.fromkeys(
+        ("web.user", "web.password"),
+        "phones are let in by pairing, and web.private keeps the others from watching",
+    ),
     "board.port": "a Pico's port is board.device, and the page's is web.port",
 }
 _LOOK_UP: Final = "docs/configuration.md lists them all"

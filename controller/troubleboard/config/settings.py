@@ -37,6 +37,7 @@ Player = Annotated[str, Meta(pattern=rf"^human\Z|{LEVEL_OR_OWN_PLAYER}")]
 OwnHints = Literal[Hints, ""]
 
 NO_SENSORS: Final = "none"
+BUILT_IN_THEMES: Final = ("default", "calm")
 
 _SPI_PINS: Final = range(7, 12)
 _I2C_PINS: Final = (2, 3)
@@ -204,6 +205,7 @@ class BoardSettings(Struct, frozen=True):
 class WebSettings(Struct, frozen=True):
     host: str = "127.0.0.1"
     port: Annotated[int, Meta(ge=0, le=65535)] = 8765
+    private: bool = False  # The unpaired may not even watch.
 
 
 class SpeakerSettings(Struct, frozen=True):

@@ -13,6 +13,7 @@ from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.daemon.delivery import Listeners
 from troubleboard.daemon.scanner import Scanner
+from troubleboard.host.lending import Borrower, Lender
 from troubleboard.host.log import LogListener, log_bad_scan, log_missing_sensors
 from troubleboard.lights.listener import LightsListener
 from troubleboard.referee.referee import RollDie
@@ -20,7 +21,7 @@ from troubleboard.sound.listener import SoundListener
 from troubleboard.sound.output import Output
 from troubleboard.store.listener import StoreListener
 from troubleboard.store.store import Store
-from troubleboard.table.commands import TakeSeats
+from troubleboard.table.commands import LightsOn, TakeSeats
 from troubleboard.table.listener import Listener
 from troubleboard.table.memory import Typed
 from troubleboard.table.table import Table
@@ -36,7 +37,10 @@ class Host:
     Making one raises SettingError for a maker's player that does not load, and may take seconds.
     """
 
-    lights: LightsListener  # the latest daemon's
+    # These three are the latest daemon's.
+    lights: LightsListener
+    lender: Lender
+    _daemon: Daemon
 
     def __init__(
         self,
@@ -67,8 +71,9 @@ class Host:
         """A daemon for this table. With no store it can only play a recording."""
         config, listeners = self.config, Listeners(self.real_time)
         explain = partial(log_bad_scan, config)
+        self.lender = board = Lender(board)
         scanner = Scanner(board, config.for_play.wiring, table.view.full, table.now, explain)
-        daemon = Daemon(table, scanner, listeners, dice)
+        self._daemon = daemon = Daemon(table, scanner, listeners, dice)
         self.lights = LightsListener(
             board.show, config.wiring.lights, lambda name: theme_named(name).lights
         )
@@ -78,6 +83,21 @@ class Host:
             listeners.add(StoreListener(store, daemon.inbox.append))
             listeners.add(ThinkingListener(daemon.inbox.append, self.own_players))
         return daemon
+
+    def lend(self, borrower: Borrower, pixels: int) -> None:
+        """Lend the board, with a strip of this length. No computer plays on unseen meanwhile."""
+        self.lender.borrower, self._daemon.is_paused = borrower, True
+        self.lender.resize_strip(pixels)
+
+    def is_lent_to(self, borrower: Borrower) -> bool:
+        return self.lender.borrower == borrower
+
+    def take_back(self) -> None:
+        """Let the game go on, with the lights that the configuration now has."""
+        self.lender.borrower, self._daemon.is_paused = None, False
+        self.lender.resize_strip(len(self.config.wiring.lights))
+        self.lights.rewire(self.config.wiring.lights)
+        self._daemon.submit(LightsOn())
 
     def close(self) -> None:
         self.own_players.close()

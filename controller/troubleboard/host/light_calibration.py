@@ -9,15 +9,14 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import replace
 
+from troubleboard.api.remote import Remote
 from troubleboard.boards.board import Scan
 from troubleboard.boards.strip_length import most_pixels
 from troubleboard.config.calibration import FILE_NAME, calibrated_wiring, encoded
-from troubleboard.daemon.loop import Mailbox
 from troubleboard.files import save
 from troubleboard.host.host import Host
-from troubleboard.host.lending import Lender
 from troubleboard.layout.light_order import LightOrder
-from troubleboard.lights.frame import BLACK, POINTER, Pixel
+from troubleboard.lights.frame import BLACK, POINTER
 
 PATIENCE_MS: Final = 20_000
 
@@ -40,17 +39,21 @@ class LightCalibration:
     Other threads use only `call` and `save_file`.
     """
 
-    def __init__(self, lender: Lender, host: Host, mailbox: Mailbox) -> None:
-        self._lender, self._host, self._mailbox = lender, host, mailbox
-        self.order = LightOrder(list(host.config.wiring.lights), most_pixels(host.config.board))
-        self._show: Callable[[Sequence[Pixel]], None] | None = None
+    def __init__(self, host: Host, page: Remote) -> None:
+        self._host, self._page = host, page
         self._asked_at = self._sent_at = 0
         self._is_asked = False
+        self.forget()
+
+    def forget(self) -> None:
+        """Go back to the order that is in use."""
+        config = self._host.config
+        self.order = LightOrder(list(config.wiring.lights), most_pixels(config.board))
 
     def call(self, job: Callable[["LightCalibration"], object]) -> "Future[Progress]":
         """Have the loop do a job, and answer with the progress after it."""
 
-        def run() -> Progress:
+        def run(_: object) -> Progress:
             job(self)
             wiring, names = self._host.config.wiring, tuple(self.order.names)
             return Progress(
@@ -61,16 +64,17 @@ class LightCalibration:
                 "lights_are_configured" if "lights" in wiring.stated else None,
             )
 
-        return self._mailbox.call(run)
+        return self._page.call(run)
 
     @property
     def is_running(self) -> bool:
-        return self._show is not None
+        return self._host.is_lent_to(self._step)
 
     def start(self, carry_on: bool) -> None:
         if not carry_on:
             self.order.names.clear()
-        self._show = self._show or self._lender.lend(self._step, self.order.most_pixels)
+        if not self.is_running:
+            self._host.lend(self._step, self.order.most_pixels)
         self.go_on()
 
     def go_on(self) -> None:
@@ -79,10 +83,9 @@ class LightCalibration:
 
     def stop(self) -> None:
         if self.is_running:
-            self._show = None
             if not self.order.lights:
-                self.order.names[:] = self._host.config.wiring.lights
-            self._lender.take_back()
+                self.forget()
+            self._host.take_back()
 
     def save_file(self, folder: Path, lights: tuple[str, ...]) -> None:
         """Put these lights in the saved calibration. Raises OSError and CalibrationError."""
@@ -95,15 +98,15 @@ class LightCalibration:
         self._host.config = replace(
             config, wiring=dataclasses.replace(config.wiring, lights=lights)
         )
-        self.order.names[:], self._show = lights, None
-        self._lender.take_back()
+        self.forget()
+        self._host.take_back()
 
     def _step(self, scan: Scan, now: int) -> None:
         if self._is_asked:
             self._asked_at = now
         if now >= self._asked_at + PATIENCE_MS:
             self.stop()
-        elif self._show and (self._is_asked or now >= self._sent_at + _RESEND_MS):
+        elif self._is_asked or now >= self._sent_at + _RESEND_MS:
             self._is_asked, self._sent_at = False, now
-            pixels = range(self.order.most_pixels)
-            self._show([POINTER if at == self.order.pixel else BLACK for at in pixels])
+            pixels, lit = range(self.order.most_pixels), self.order.pixel
+            self._host.lender.board.show([POINTER if at == lit else BLACK for at in pixels])

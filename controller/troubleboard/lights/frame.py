@@ -168,6 +168,11 @@ def spare_levels(look: Look, pixels: int) -> float:
     return max(look.budget_ma - IDLE_MA * pixels, 0) * _WHITE_LEVELS / look.pixel_ma
 
 
+def level_within_budget(look: Look, pixels: int, channels: int, wanted: int) -> int:
+    """The level, up to `wanted`, at which so many channels of a strip may be lit."""
+    return max(1, min(wanted, int(spare_levels(look, pixels) / max(channels, 1))))
+
+
 def current_ma(frame: Sequence[Pixel], pixel_ma: int = WS2812B_MA) -> float:
     return IDLE_MA * len(frame) + sum(map(sum, frame)) * pixel_ma / _WHITE_LEVELS
 

@@ -35,7 +35,7 @@ class LightsListener(Listener):
     def rewire(self, lights: tuple[str, ...]) -> None:
         """Start afresh, on a strip with these names."""
         self.frame: list[Pixel] = [BLACK] * len(lights)
-        self._names = lights
+        self.names = lights
         self._has_pips = set(PIPS) <= set(lights)
         self._view: View | None = None
         self._scene: Lights = {}
@@ -59,7 +59,7 @@ class LightsListener(Listener):
         look, dimmed = view.settings.lights, DIMMED if now >= view.dims_at else 1
         painter = self._painter
         if not painter or painter.look is not look or painter.dimmed != dimmed:
-            painter = Painter(self._names, look, self._theme_named(look.theme), dimmed)
+            painter = Painter(self.names, look, self._theme_named(look.theme), dimmed)
             self._painter, is_due = painter, True
         if is_due:
             self._rhythm_at = now

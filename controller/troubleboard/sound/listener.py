@@ -39,3 +39,8 @@ class SoundListener(Listener):
         if self.narrator:
             self.narrator.hush()
             self.narrator = None
+
+    def let_go(self) -> None:
+        """Stop, and ask for another output when sound is next wanted."""
+        self.stop()
+        self._output.cache_clear()

@@ -39,6 +39,17 @@ def noticing_damage() -> Iterator[None]:
         raise
 
 
+@contextmanager
+def disk_failure_explained(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        raise StoreError(f"{failure}: {error.strerror}", "Run this with sudo.") from None
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise StoreError(f"{failure}: {cause}", "Check the card or disk, and its room.") from None
+
+
 def loss_in_words(game: int, damaged_from: int) -> str:
     if damaged_from == 1:
         return f"game {game} is damaged from its start, and is lost"

@@ -11,18 +11,23 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Final, NamedTuple
+from zlib import crc32
 
 from msgspec.structs import replace
 
 from troubleboard.game.events import Event
 from troubleboard.game.game import Game, game_after_each
 from troubleboard.store import rows, schema
-from troubleboard.store.errors import loss_in_words
+from troubleboard.store.errors import DamagedError, loss_in_words
 from troubleboard.store.migration import migrate
 from troubleboard.store.rows import Entry, GameRow, Head, readable_rows
 from troubleboard.table.memory import Memory
 
 HEAD_IS_DAMAGED: Final = "its record of the current game cannot be read"
+
+_COUNT_EVENTS: Final = """SELECT count(*),
+    total(checksum = crc32(CAST(game || ' ' || number || ' ' || at || ' ' || event AS BLOB)))
+    FROM events"""
 
 
 class Remains(NamedTuple):
@@ -177,6 +182,18 @@ class Reader:
             if game.entries[:shared] != copy[:shared] or (game.is_sound and shared < len(copy)):
                 return False
         return older.last_game > 0
+
+
+def check_whole(sql: sqlite3.Connection, path: Path) -> None:
+    """Raise DamagedError unless every page and every row is as it was written."""
+    reader = Reader(sql, None, schema.check_format(sql, path) or schema.check_pages(sql))
+    if damage := reader.damage or reader.check_at_start(reader.current()[0]):
+        raise DamagedError(damage)
+    sql.create_function("crc32", 1, crc32)
+    events, intact = sql.execute(_COUNT_EVENTS).fetchone()
+    listed = rows.read_game_rows(sql, "true")
+    if not events == intact == sum(row.events for row in listed):
+        raise DamagedError("an earlier game is not as it was written")
 
 
 def has_ended(game: Game) -> bool:

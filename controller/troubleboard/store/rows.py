@@ -67,6 +67,13 @@ def entry_of(row: Row) -> Entry[Event] | None:
         return None
 
 
+def is_event(at: object, event: object) -> bool:
+    """For SQLite to call on a row's two columns of text."""
+    with suppress(TypeError, ValueError, msgspec.DecodeError):
+        return isinstance(at, str) and isinstance(event, str) and bool(_decoder.decode(event))
+    return False
+
+
 def readable_rows(sql: sqlite3.Connection, query: str, *values: object) -> tuple[list[Row], bool]:
     """The rows up to any damage, and whether that is all of them."""
     for _ in range(2):  # SQLite reports one failed read as damage.

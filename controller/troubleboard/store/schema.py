@@ -22,7 +22,7 @@ _APPLICATION_ID: Final = int.from_bytes(b"Trbl")
 _ROOM_LEFT_FOR_PLAY: Final = 2**20
 
 # A file is compared with this text, so even its spacing is part of the format.
-_TABLES: Final = (
+TABLES: Final = (
     """CREATE TABLE events (
     game INTEGER NOT NULL,
     number INTEGER NOT NULL,
@@ -66,7 +66,7 @@ def connect_to_draft(draft: BinaryIO, original: Path) -> Iterator[sqlite3.Connec
     """Open an empty file that is to hold a copy of `original`, if the disk has room for one."""
     with suppress(FileNotFoundError):
         needed = 1.25 * original.stat().st_size + _ROOM_LEFT_FOR_PLAY
-        if shutil.disk_usage(original.parent).free < needed:
+        if shutil.disk_usage(Path(draft.name).parent).free < needed:
             raise OSError(errno.ENOSPC, f"there is no room for a copy of {original}")
         with suppress(PermissionError):  # FAT has no modes.
             shutil.copymode(original, draft.name)
@@ -78,7 +78,7 @@ def connect_to_draft(draft: BinaryIO, original: Path) -> Iterator[sqlite3.Connec
 def create_tables(sql: sqlite3.Connection) -> None:
     """Create them in a transaction, which is left open."""
     sql.execute("BEGIN")
-    for table in _TABLES:
+    for table in TABLES:
         sql.execute(table)
     sql.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     mark_format(sql)
@@ -94,6 +94,11 @@ def create_empty(sql: sqlite3.Connection) -> None:
     write_head(sql, Head())
     write_memory(sql, Memory())
     sql.commit()
+
+
+def is_ours(header: bytes) -> bool:
+    """Whether a file begins as a store does, however it goes on."""
+    return header.startswith(b"SQLite format 3\0") and header[68:72] == _APPLICATION_ID.to_bytes(4)
 
 
 def is_format_1(sql: sqlite3.Connection) -> bool:
@@ -113,7 +118,7 @@ def check_format(sql: sqlite3.Connection, path: Path) -> str:
             "Upgrade, or use another --state-dir.",
         )
     tables, is_all = readable_rows(sql, "SELECT sql FROM sqlite_master")
-    if not (is_all and set(tables) >= {(table.encode(),) for table in _TABLES}):
+    if not (is_all and set(tables) >= {(table.encode(),) for table in TABLES}):
         return "its tables are not a store's"
     if owner != _APPLICATION_ID or version not in _SAME_TABLES or _pragma(sql, "auto_vacuum"):
         return "its header is wrong"

@@ -9,22 +9,18 @@ from contextlib import closing, suppress
 from pathlib import Path
 from threading import Event
 from typing import BinaryIO, Final
-from zlib import crc32
 
 from troubleboard.files import replacing
 from troubleboard.game.events import Change
 from troubleboard.game.game import Game, apply
 from troubleboard.store import rows, schema
 from troubleboard.store.errors import DamagedError, StoreError, noticing_damage
-from troubleboard.store.reader import Reader, has_ended, open_reader
+from troubleboard.store.reader import Reader, check_whole, has_ended, open_reader
 
 _SECONDS_FOR_FIRST_FRAME: Final = 1.0
 _LONGEST_PAUSE_SECONDS: Final = 60.0
 # A write to the store waits for one step at most: a megabyte.
 _PAGES_PER_STEP: Final = 256
-_COUNT_EVENTS: Final = """SELECT count(*),
-    total(checksum = crc32(CAST(game || ' ' || number || ' ' || at || ' ' || event AS BLOB)))
-    FROM events"""
 
 _log = logging.getLogger(__name__)
 
@@ -108,7 +104,7 @@ class Snapshots:
             ):
                 self._copy(store, copy, draft)
                 copy.set_progress_handler(self._give_up.is_set, 100_000)
-                _check_whole(copy, self._path)
+                check_whole(copy, self._path)
         except DamagedError as damage:
             self.damage = str(damage)
         except (sqlite3.Error, OSError, StoreError) as error:
@@ -136,15 +132,3 @@ class Snapshots:
 
 def _is_in_play(game: Game | None) -> bool:
     return game is not None and not has_ended(game)
-
-
-def _check_whole(sql: sqlite3.Connection, path: Path) -> None:
-    """Raise DamagedError unless every page and every row is as it was written."""
-    reader = Reader(sql, None, schema.check_format(sql, path) or schema.check_pages(sql))
-    if damage := reader.damage or reader.check_at_start(reader.current()[0]):
-        raise DamagedError(damage)
-    sql.create_function("crc32", 1, crc32)
-    events, intact = sql.execute(_COUNT_EVENTS).fetchone()
-    listed = rows.read_game_rows(sql, "true")
-    if not events == intact == sum(row.events for row in listed):
-        raise DamagedError("an earlier game is not as it was written")

@@ -3,7 +3,6 @@
 import logging
 import sqlite3
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
@@ -12,6 +11,7 @@ from troubleboard.game.events import Change, Event
 from troubleboard.game.game import history_after
 from troubleboard.store import schema
 from troubleboard.store.errors import DamagedError, StoreError
+from troubleboard.store.folder import take_lock
 from troubleboard.store.reader import Remains, open_reader
 from troubleboard.store.renewing import create_or_migrate, repair
 from troubleboard.store.rows import Entry, Head
@@ -22,7 +22,6 @@ from troubleboard.table.memory import Memory
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-LOCK_NAME: Final = "daemon.lock"
 WRITE_ERRORS: Final = (sqlite3.Error, OSError, StoreError, DamagedError)
 
 _SECONDS_FOR_LAST_SNAPSHOT: Final = 2.0
@@ -166,24 +165,7 @@ class Store:
             self._is_snapshot_reviewed = True
 
     def _take_lock(self) -> None:
-        if self._lock:
-            return
-        from filelock import FileLock, Timeout  # A store with no folder does without it.
-
-        folder = self._path.parent
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / LOCK_NAME, thread_local=False)
-        try:
-            lock.acquire(timeout=0.2)
-        except Timeout:
-            raise StoreError(
-                f"another troubleboard is using {folder}",
-                "Stop it first, or give this one its own --state-dir.",
-            ) from None
-        self._lock = lock
-        for draft in folder.glob(f".{schema.FILE_NAME}.*"):  # A kill leaves these behind.
-            with suppress(OSError):
-                draft.unlink()
+        self._lock = self._lock or take_lock(self._path.parent)
 
 
 def _entries_after(

@@ -255,6 +255,12 @@ class LightsOn(Command, frozen=True):
         table.touch()
 
 
+class CloseChooser(Command, frozen=True):
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        if table.chooser:
+            table.close_chooser(table.chooser)
+
+
 class Configure(Command, frozen=True):
     """What the configuration says. Preferences lie over it."""
 

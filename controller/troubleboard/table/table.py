@@ -214,7 +214,7 @@ class Table(Struct, dict=True):
         if not referee.senses.is_blind:
             self.dome.check_health(referee.settings.times, now)
         if self.chooser and (referee.senses.is_blind or now >= self._chooser_closes_at()):
-            self._close_chooser(self.chooser)
+            self.close_chooser(self.chooser)
         if self.light_pegs.walk:
             self._take_new_events()  # The command may have broken the walk off.
             self.light_pegs.land(referee, now)
@@ -263,11 +263,16 @@ class Table(Struct, dict=True):
         menu = chooser.menu(referee, referee.verdict(self.now), pressed_at) if chooser else None
         if chooser and menu and menu.selected:
             self._take(menu.selected)
-            self._close_chooser(chooser)
+            self.close_chooser(chooser)
         elif move := self.light_pegs.offered(referee.game, pressed_at):
             referee.record(Chose(move))
         else:
             referee.pop(self.now)
+
+    def close_chooser(self, chooser: Chooser) -> None:
+        self.chooser = None
+        if chooser.has_borrowed(self.referee):
+            self.referee.show_fix(self.now)
 
     @property
     def can_take_back(self) -> bool:
@@ -382,11 +387,6 @@ class Table(Struct, dict=True):
             self.chooser = None
         elif verdict.is_right and not chooser.menu(self.referee, verdict, self.now).selected:
             self.chooser = replace(chooser, full_when_right=self.referee.senses.full)
-
-    def _close_chooser(self, chooser: Chooser) -> None:
-        self.chooser = None
-        if chooser.has_borrowed(self.referee):
-            self.referee.show_fix(self.now)
 
     def _chooser_closes_at(self) -> int:
         if self.chooser is None or self.dome.held_since is not None:

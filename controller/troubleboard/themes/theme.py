@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 
 import msgspec
 
+from troubleboard.config.settings import BUILT_IN_THEMES
 from troubleboard.errors import InputError
 from troubleboard.lights.styles import LightTheme, name_of
 from troubleboard.prompts.catalogues import Catalogue, load_catalogue
@@ -16,7 +17,6 @@ from troubleboard.themes.file import FILE_NAME, ThemeError, ThemeFile, parsed
 from troubleboard.themes.sounds import Recording, Sound, file_name
 
 DEFAULT_THEME: Final = "default"
-BUILT_IN: Final = (DEFAULT_THEME, "calm")
 DEFAULT_FOLDER: Final = Path(__file__).with_name(DEFAULT_THEME)
 # Beside each language's recordings. It has the length of each, and a checksum of how it was made.
 INDEX: Final = "lengths.json"
@@ -67,11 +67,11 @@ def theme_named(name: str) -> Theme:
 def load_theme(name: str) -> Theme:
     """Raises ThemeError."""
     default = _built_in_tables(DEFAULT_THEME)
-    if name in BUILT_IN:
+    if name in BUILT_IN_THEMES:
         return _theme_of(parsed(default, {} if name == DEFAULT_THEME else _built_in_tables(name)))
     from troubleboard.themes import own_folder
 
-    folder = own_folder.folder_named(name, BUILT_IN)
+    folder = own_folder.folder_named(name, BUILT_IN_THEMES)
     try:
         theme = _theme_of(parsed(default, own_folder.read_tables(folder)))
         effects, recordings = own_folder.read_recordings(folder, theme.effects)

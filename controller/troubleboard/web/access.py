@@ -1,80 +1,111 @@
-"""Who may control the game: the paired, and this computer while the page is not on the network."""
+"""Who may do what: the paired, and this computer while the page is not on the network, do all.
 
-from typing import Final
+The unpaired may only watch, which is a GET that is not marked `@for_owners`. On a private board
+they may not even do that, and have only the routes that are marked `@open_to_all`.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Final, TypeVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from msgspec import Struct
 
+from troubleboard.web import pairing
 from troubleboard.web.guard import is_from_the_network
-from troubleboard.web.limits import cheap
-from troubleboard.web.pairing import board_id, is_key
-from troubleboard.web.site import SITE, Site, as_json, read_json
+from troubleboard.web.site import SITE, Site, as_json
 
 # The longest that browsers allow. Each visit starts it again.
 _COOKIE_SECONDS: Final = 400 * 86_400
-
-routes = web.RouteTableDef()
-
-
-class _Pairing(Struct, forbid_unknown_fields=True):
-    key: str
+_OPEN_TO_ALL: Final[set[Handler]] = set()
+_FOR_OWNERS: Final[set[Handler]] = set()
+_T = TypeVar("_T")
 
 
-@routes.get("/api/access")
-@cheap
-async def describe(request: web.Request) -> web.Response:
-    return _answer(request, _held_key(request))
+def open_to_all(handler: Handler) -> Handler:
+    _OPEN_TO_ALL.add(handler)
+    return handler
 
 
-@routes.post("/api/pair")
-async def pair(request: web.Request) -> web.Response:
-    site, key = request.app[SITE], (await read_json(request, _Pairing)).key
-    if not is_key(site.folder, key):
-        raise _refusal(site, "that key is wrong or revoked")
-    return _answer(request, key)
+def for_owners(handler: Handler) -> Handler:
+    _FOR_OWNERS.add(handler)
+    return handler
 
 
 @web.middleware
-async def require_control(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Keep the unpaired from every route that changes something, except the one that pairs."""
+async def require_pairing(request: web.Request, handler: Handler) -> web.StreamResponse:
     route = request.match_info
-    exists = route.http_exception is None
-    is_control = exists and request.method not in ("GET", "HEAD") and route.handler is not pair
-    if is_control and is_from_the_network(request) and _held_key(request) is None:
-        raise _refusal(request.app[SITE], "not paired")
+    if route.http_exception is None and route.handler not in _OPEN_TO_ALL:
+        is_watching = request.method in ("GET", "HEAD") and route.handler not in _FOR_OWNERS
+        if not (may_watch(request) if is_watching else may_control(request)):
+            raise refusal(request.app[SITE], "not paired")
     return await handler(request)
 
 
-def _refusal(site: Site, cause: str) -> web.HTTPForbidden:
-    return web.HTTPForbidden(text=f"{cause}; run `{site.pair_command}` and open its link\n")
+def may_control(request: web.Request) -> bool:
+    return not is_from_the_network(request) or held_key(request) is not None
 
 
-def _cookie_name(site: Site) -> str:
-    """Each board has its own, since browsers send a host's cookies to all its ports."""
-    return f"troubleboard-{board_id(site.folder)}"
+def may_watch(request: web.Request) -> bool:
+    return not request.app[SITE].is_private or may_control(request)
 
 
-def _held_key(request: web.Request) -> str | None:
+def refusal(site: Site, cause: str) -> web.HTTPForbidden:
+    remedy = f"pair from the page, or run `{site.pair_command}` and open its link"
+    return web.HTTPForbidden(text=f"{cause}; {remedy}\n")
+
+
+def held_key(request: web.Request) -> str | None:
     site = request.app[SITE]
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    key = token.strip() if scheme.lower() == "bearer" else request.cookies.get(_cookie_name(site))
-    return key if key and is_key(site.folder, key) else None
+    key = token.strip() if scheme.lower() == "bearer" else _cookie(request)
+    is_good = key and (pairing.is_phones_key(site.folder, key) or pairing.is_key(site.folder, key))
+    return key if is_good else None
 
 
-def _answer(request: web.Request, key: str | None) -> web.Response:
+async def access_answer(request: web.Request, key: str | None) -> web.Response:
+    """What a request with this key may do. A browser is given its cookie again."""
     site, on_network = request.app[SITE], is_from_the_network(request)
+    control = key is not None or not on_network
     response = as_json(
         {
-            "control": key is not None or not on_network,
+            "control": control,
+            "watch": control or not site.is_private,
             "network": on_network,
             "shutdown": site.can_shut_down,
-            "board": board_id(site.folder),
+            "board": pairing.board_id(site.folder),
             "pair_command": site.pair_command,
         }
     )
-    if key:
+    if key and "Authorization" not in request.headers:
+        if pairing.is_key(site.folder, key):
+            with suppress(OSError):  # While the disk takes nothing, the link's key has to serve.
+                key = await new_phones_key(request)
         response.set_cookie(
             _cookie_name(site), key, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict"
         )
     return response
+
+
+async def new_phones_key(request: web.Request) -> str:
+    return await change_phones(request, pairing.add_phone, request.headers.get("User-Agent", ""))
+
+
+async def change_phones(request: web.Request, change: Callable[[Path, str], _T], word: str) -> _T:
+    """One change at a time, and in a thread, since it waits for the disk. Raises OSError."""
+    async with request.app[PHONES_LOCK]:
+        return await asyncio.to_thread(change, request.app[SITE].folder, word)
+
+
+PHONES_LOCK: Final = web.AppKey("phones", asyncio.Lock)
+
+
+def _cookie(request: web.Request) -> str | None:
+    return request.cookies.get(_cookie_name(request.app[SITE]))
+
+
+def _cookie_name(site: Site) -> str:
+    """Each board has its own, since browsers send a host's cookies to all its ports."""
+    return f"troubleboard-{pairing.board_id(site.folder)}"

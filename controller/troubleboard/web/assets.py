@@ -9,7 +9,7 @@ import msgspec
 from aiohttp import web
 
 from troubleboard.api.remote import UnavailableError
-from troubleboard.config.settings import Language
+from troubleboard.config.settings import BUILT_IN_THEMES, Language
 from troubleboard.errors import reason
 from troubleboard.layout.choices import DRAWINGS, MARKS
 from troubleboard.layout.geometry import BOARD_SIZE, DIE_FACES, DOME_RADIUS, HOLE_PLACES, PIP_PLACES
@@ -19,7 +19,8 @@ from troubleboard.rules.holes import COLOURS, HOME, HOME_HOLES, LANE, ROUTE, TRA
 from troubleboard.rules.house_rules import CHOICES, PRESETS, USUAL_POPS, as_word
 from troubleboard.sound.output import PAUSE_MS
 from troubleboard.table.light_pegs import LONGEST_RUN_MS, RUNNING_STEP_MS, RUNS_AFTER_MS
-from troubleboard.themes.theme import BUILT_IN, theme_named
+from troubleboard.themes.theme import theme_named
+from troubleboard.web.access import open_to_all
 from troubleboard.web.limits import cheap
 from troubleboard.web.site import SITE
 
@@ -58,6 +59,7 @@ def list_assets() -> dict[str, Asset]:
 def asset_routes(*, simulator: bool) -> list[web.RouteDef]:
     assets = list_assets()
 
+    @open_to_all
     @cheap
     async def send(request: web.Request) -> web.Response:
         read, content_type = assets[request.path]
@@ -67,6 +69,7 @@ def asset_routes(*, simulator: bool) -> list[web.RouteDef]:
             cause = f"the page's file cannot be read ({reason(error)})"
             raise UnavailableError(cause, "install trouble again, and restart it") from None
 
+    @open_to_all
     @cheap
     async def send_board(request: web.Request) -> web.Response:
         board = board_json(simulator, request.app[SITE].game.theme)
@@ -114,7 +117,7 @@ def board_json(simulator: bool, theme_name: str) -> bytes:
             for name, usual in USUAL_POPS.items()
         },
         "theme": theme_name,
-        "themes": BUILT_IN,
+        "themes": BUILT_IN_THEMES,
         "holeLights": _legend(theme.lights, styles.Role, styles.PassingLight, styles.Flourish),
         "dieLights": _legend(theme.lights, styles.DieLight),
         "notBest": styles.NOT_BEST,

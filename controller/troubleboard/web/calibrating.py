@@ -7,13 +7,11 @@ from typing import Final
 from aiohttp import web
 from msgspec import Struct
 
-from troubleboard.api.remote import UnavailableError
-from troubleboard.errors import InputError, reason
+from troubleboard.errors import InputError
 from troubleboard.host.light_calibration import LightCalibration, Progress
 from troubleboard.layout.light_order import PLACES, LightOrder
 from troubleboard.layout.wiring import UNUSED
-from troubleboard.web.controls import REFUSAL_HEADER, Nothing
-from troubleboard.web.site import SITE, as_json, from_game, read_json
+from troubleboard.web.site import SITE, Nothing, as_json, from_game, read_json, refused, writing
 
 _REFUSALS: Final = {
     "simulator": "the simulator's lights need no calibration",
@@ -78,13 +76,10 @@ async def save(request: web.Request) -> web.Response:
     await read_json(request, Nothing)
     site, progress = request.app[SITE], await _answer(request)
     lights = LightOrder(list(progress.lights), progress.most_pixels).lights
-    if not (lights and site.calibration):
+    if not (lights and (calibration := site.backstage.calibration)):
         raise _refused("nothing_named")
-    try:
-        await asyncio.to_thread(site.calibration.save_file, site.folder, lights)
-    except OSError as error:
-        cause = f"the calibration cannot be saved ({reason(error)})"
-        raise UnavailableError(cause, "check the card or disk, and save again") from None
+    with writing("the calibration"):
+        await asyncio.to_thread(calibration.save_file, site.folder, lights)
     return as_json(await _progress(request, lambda calibration: calibration.adopt(lights)))
 
 
@@ -92,7 +87,7 @@ async def _progress(
     request: web.Request, job: Callable[[LightCalibration], None] = lambda calibration: None
 ) -> Progress:
     """How the calibration stands, once the loop has done this job."""
-    calibration = request.app[SITE].calibration
+    calibration = request.app[SITE].backstage.calibration
     return (
         await from_game(calibration.call(job)) if calibration else Progress(unavailable="simulator")
     )
@@ -115,4 +110,4 @@ async def _answer(
 
 
 def _refused(refusal: str) -> web.HTTPConflict:
-    return web.HTTPConflict(text=f"{_REFUSALS[refusal]}\n", headers={REFUSAL_HEADER: refusal})
+    return refused(refusal, _REFUSALS[refusal])

@@ -9,40 +9,34 @@ from aiohttp import web
 from msgspec import Struct, field
 
 from troubleboard.api.remote import ScriptPlayer
-from troubleboard.config.keys import Setting, parse_settings, refuse_own_players
-from troubleboard.config.settings import SettingError
+from troubleboard.config.family import (
+    FAMILY_SETTINGS,
+    GAME_SETTINGS,
+    SEAT_SETTINGS,
+    family_settings,
+)
+from troubleboard.config.keys import Setting
 from troubleboard.host.power import power_off
 from troubleboard.referee.faults import Outage
-from troubleboard.rules import COLOURS, DEFAULT
 from troubleboard.rules.notation import parse_hole, parse_hole_or_home
-from troubleboard.store.errors import StoreError
 from troubleboard.table import commands
 from troubleboard.table.notices import Refusal
 from troubleboard.table.table import Command
-from troubleboard.themes.theme import BUILT_IN, DEFAULT_THEME
 from troubleboard.web.limits import cheap
-from troubleboard.web.site import SITE, as_json, from_game, read_body, read_json, until_saved
+from troubleboard.web.site import (
+    SITE,
+    Nothing,
+    as_json,
+    from_game,
+    read_body,
+    read_json,
+    refused,
+    until_saved,
+)
 from troubleboard.web.stored_games import named_game
 
 SCRIPT_TYPE: Final = "application/x-trouble-script"
 LONGEST_SCRIPT: Final = 256 * 1024
-
-SEAT_SETTINGS: Final = tuple(f"{part}.{c}" for part in ("names", "computers") for c in COLOURS)
-GAME_SETTINGS: Final = (
-    *(f"rules.{option}" for option in DEFAULT.as_words()),
-    *SEAT_SETTINGS,
-    *(f"people.{colour}" for colour in COLOURS),
-)
-# The rest describe the hardware, and a wrong one could overload the supply.
-FAMILY_SETTINGS: Final = (
-    *("lights.brightness", "lights.hints", "lights.palette", "lights.theme"),
-    *(f"hints.{colour}" for colour in COLOURS),
-    *("sound.volume", "sound.max_volume", "sound.voice", "sound.language"),
-    *GAME_SETTINGS,
-)
-
-# It names the refusal in a word, for a page that must say it in another language.
-REFUSAL_HEADER: Final = "Trouble-Refusal"
 
 _REFUSALS: Final = {
     Refusal.NO_MOVE_TO_UNDO: "there is no move to undo",
@@ -62,10 +56,6 @@ _SAVING_SECONDS: Final = 3
 
 routes = web.RouteTableDef()
 pi_routes = web.RouteTableDef()
-
-
-class Nothing(Struct, forbid_unknown_fields=True):
-    pass
 
 
 class _Seen(Struct, forbid_unknown_fields=True):
@@ -176,8 +166,6 @@ def simulator_route(player: ScriptPlayer) -> web.RouteDef:
             return as_json(await asyncio.shield(asyncio.wrap_future(player.play(script))))
         except AssertionError as error:
             raise web.HTTPConflict(text=f"{error}\n") from None
-        except StoreError as error:
-            raise web.HTTPServiceUnavailable(text=f"{error}\n") from None
 
     return web.post("/api/sim", play)
 
@@ -186,8 +174,7 @@ async def _send(request: web.Request, command: Command) -> web.Response:
     """Give the game a command, and answer with the state once the change is on disk."""
     game = request.app[SITE].game
     if refusal := await from_game(game.send(command)):
-        named = {REFUSAL_HEADER: refusal.name.lower()}
-        raise web.HTTPConflict(text=f"{_REFUSALS[refusal]}\n", headers=named)
+        raise refused(refusal.name.lower(), _REFUSALS[refusal])
     await until_saved(game, _SAVING_SECONDS)
     view = game.view()
     is_unsaved = view.awaits_store or Outage.STORAGE in view.faults
@@ -197,12 +184,10 @@ async def _send(request: web.Request, command: Command) -> web.Response:
 async def _read_settings(request: web.Request, allowed: tuple[str, ...]) -> tuple[Setting, ...]:
     words = {}
     for key, value in (await read_json(request, dict[str, str | float | bool])).items():
-        if key not in allowed:
-            raise SettingError.unknown("setting for this route", key, allowed)
         word = value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
-        words[key] = unicodedata.normalize("NFC", " ".join(word.split()))
-    if (theme := words.get("lights.theme", DEFAULT_THEME)) not in BUILT_IN:
-        remedy = f"use {' or '.join(BUILT_IN)}; only the configuration can name a folder"
-        raise SettingError.unknown("theme", theme, BUILT_IN, remedy)
-    refuse_own_players(settings := parse_settings(words))
-    return settings
+        words[key] = tidied(word)
+    return family_settings(words, allowed)
+
+
+def tidied(typed: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(typed.split()))

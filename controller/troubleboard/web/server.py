@@ -11,7 +11,17 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from msgspec.structs import replace
 
-from troubleboard.web import access, calibrating, controls, sounds, stored_games, watching
+from troubleboard.web import (
+    access,
+    calibrating,
+    controls,
+    keeping,
+    phones,
+    sounds,
+    stored_games,
+    tools,
+    watching,
+)
 from troubleboard.web.addresses import is_loopback
 from troubleboard.web.assets import asset_routes
 from troubleboard.web.guard import add_safety_headers, refuse_foreigners, tidying
@@ -26,16 +36,18 @@ _log = logging.getLogger(__name__)
 
 def make_app(site: Site) -> web.Application:
     app = web.Application(
-        middlewares=[refuse_foreigners, limit_rate(), explain_errors, access.require_control]
+        middlewares=[refuse_foreigners, limit_rate(), explain_errors, access.require_pairing]
     )
     app[SITE] = site
     app[watching.AUDIENCE] = watching.Audience(site.game)
     app[stored_games.READER] = reader = stored_games.HistoryReader(site.folder)
+    app[tools.ATTENDANCE] = tools.Attendance()
+    app[access.PHONES_LOCK], app[keeping.TRANSFER_LOCK] = asyncio.Lock(), asyncio.Lock()
     app.add_routes(asset_routes(simulator=site.player is not None))
-    app.add_routes([*access.routes, *watching.routes, *stored_games.routes, *controls.routes])
-    app.add_routes([*calibrating.routes, *sounds.routes])
+    for part in phones, watching, stored_games, controls, keeping, calibrating, tools, sounds:
+        app.add_routes(part.routes)
     if site.player:
-        app.add_routes([controls.simulator_route(site.player)])
+        app.add_routes([controls.simulator_route(site.player), *phones.simulator_routes])
     if site.can_shut_down:
         app.add_routes(controls.pi_routes)
     app.on_response_prepare.append(add_safety_headers)

@@ -17,10 +17,9 @@ from troubleboard.game import events
 from troubleboard.game.people import Player, seating_after_each
 from troubleboard.rules import Colour
 from troubleboard.store.errors import DamagedError
+from troubleboard.store.folder import STATISTICS_NAME
 from troubleboard.store.games import StoredGame, StoredGames
 from troubleboard.web.story import turns_that_stood
-
-CACHE_FILE: Final = "statistics.json"
 
 _WORK_SECONDS: Final = 0.5
 
@@ -146,8 +145,11 @@ class Statistics:
     """The tally, kept in the state folder between runs. It is for one thread at a time."""
 
     def __init__(self, folder: Path) -> None:
-        self._file = folder / CACHE_FILE
+        self._file = folder / STATISTICS_NAME
         self._tally: _Tally | None = None
+
+    def forget(self) -> None:
+        self._tally = None
 
     def count(self, stored: StoredGames) -> dict[str, object]:
         """Count for half a second at most. Ask again while `counted` is less than `games`."""

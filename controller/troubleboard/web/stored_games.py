@@ -9,7 +9,7 @@ from typing import Final, TypeVar
 import msgspec
 from aiohttp import web
 
-from troubleboard.store.errors import DamagedError, StoreError
+from troubleboard.store.errors import DamagedError
 from troubleboard.store.games import StoredGame, StoredGames, open_stored_games
 from troubleboard.web.site import as_json
 from troubleboard.web.statistics import Statistics
@@ -49,10 +49,17 @@ class HistoryReader:
         self._waiting += 1
         try:
             return await asyncio.wrap_future(self._reader.submit(run))
-        except StoreError as error:
-            raise web.HTTPServiceUnavailable(text=f"{error}\n") from None
         finally:
             self._waiting -= 1
+
+    async def change(self, job: Callable[[], _Result]) -> _Result:
+        """Do a job that alters the past, between two readings, and count the games afresh."""
+
+        def run() -> _Result:
+            self.statistics.forget()
+            return job()
+
+        return await asyncio.wrap_future(self._reader.submit(run))
 
     def encoded(self, saved: StoredGame) -> msgspec.Raw:
         """A game's whole story. Every page asks for it as the game ends, so the last is kept."""
@@ -90,8 +97,11 @@ async def named_game(request: web.Request) -> StoredGame:
 
 
 def _number_in_path(request: web.Request) -> int | None:
-    word = request.match_info["number"]
-    return None if word == "latest" else _number(word)
+    return None if request.match_info["number"] == "latest" else number_in(request)
+
+
+def number_in(request: web.Request) -> int:
+    return _number(request.match_info["number"])
 
 
 def _game(stored: StoredGames, number: int | None) -> StoredGame:

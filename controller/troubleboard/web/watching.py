@@ -1,4 +1,4 @@
-"""The routes by which anyone may follow the game on the board."""
+"""The routes by which a watcher follows the game on the board."""
 
 import asyncio
 import socket
@@ -10,6 +10,8 @@ from aiohttp import web
 
 from troubleboard.api.remote import PATIENCE_SECONDS, Remote, UnavailableError
 from troubleboard.api.report import write_report
+from troubleboard.build import failed_upgrade, this_build
+from troubleboard.web.access import may_watch
 from troubleboard.web.limits import cheap
 from troubleboard.web.site import SITE, as_json, from_game, until_saved
 from troubleboard.web.story import RunningStory
@@ -19,6 +21,7 @@ MOST_WATCHERS: Final = 64
 
 _REPORT_ATTEMPTS: Final = 5
 _HEARTBEAT_SECONDS: Final = 20
+_RECHECK_SECONDS: Final = 1
 _LONGEST_WATCHER_MESSAGE: Final = 1024
 _PAUSE_AFTER_MESSAGE_SECONDS: Final = 0.05
 # Left alone, the kernel would queue megabytes of stale frames for a phone that has gone to sleep.
@@ -46,10 +49,19 @@ class Audience:
         line = transport.get_extra_info("socket")
         line.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
         self._watchers += 1
+        doorman = asyncio.create_task(_cut_off_once_unpaired(request, transport))
         try:
             yield transport
         finally:
+            doorman.cancel()
             self._watchers -= 1
+
+
+async def _cut_off_once_unpaired(request: web.Request, transport: asyncio.Transport) -> None:
+    if request.app[SITE].is_private:
+        while may_watch(request):
+            await asyncio.sleep(_RECHECK_SECONDS)
+        transport.abort()
 
 
 AUDIENCE: Final = web.AppKey("audience", Audience)
@@ -66,6 +78,13 @@ async def send_state(request: web.Request) -> web.Response:
 async def send_moves(request: web.Request) -> web.Response:
     history = request.app[SITE].game.view().history
     return as_json({"steps": request.app[AUDIENCE].story.told(history)})
+
+
+@routes.get("/api/version")
+async def send_version(request: web.Request) -> web.Response:
+    build = await asyncio.to_thread(this_build)
+    failed = failed_upgrade(request.app[SITE].folder)
+    return as_json({"version": build.partition("+")[0], "build": build, "failed_upgrade": failed})
 
 
 @routes.get("/api/report")

@@ -6,9 +6,10 @@ from typing import get_args
 
 import pytest
 
+from troubleboard.config.settings import BUILT_IN_THEMES
 from troubleboard.lights.styles import Role, name_of
 from troubleboard.rules import COLOURS
-from troubleboard.themes.theme import BUILT_IN, load_theme
+from troubleboard.themes.theme import load_theme
 
 # Machado, Oliveira and Fernandes (2009), at full severity. They act on linear light.
 EYES = {
@@ -53,7 +54,7 @@ def is_told_by_rhythm(one, other):
     return in_words(one) != in_words(other) or slow >= 1.5 * quick
 
 
-@pytest.mark.parametrize("theme", BUILT_IN)
+@pytest.mark.parametrize("theme", BUILT_IN_THEMES)
 def test_any_two_lights_differ_in_colour_to_every_eye_or_else_in_rhythm(theme):
     palettes, styles = load_theme(theme).lights
     palette = palettes["colour-blind"]
@@ -75,7 +76,7 @@ def test_the_standard_palette_would_not_do():
     assert not is_told_by_colour(palette["green"], palette["yellow"])
 
 
-@pytest.mark.parametrize("theme", BUILT_IN)
+@pytest.mark.parametrize("theme", BUILT_IN_THEMES)
 def test_each_colour_looks_like_its_name(theme):
     for palette in load_theme(theme).lights.palettes.values():
         assert [name_of(tint) for tint in palette.values()] == list(palette)

@@ -4,11 +4,10 @@ from itertools import pairwise
 
 import pytest
 
-from troubleboard.config.settings import Look
+from troubleboard.config.settings import BUILT_IN_THEMES, Look
 from troubleboard.lights.frame import current_ma, spare_levels
 from troubleboard.rules.holes import LANE, TRACK
 from troubleboard.sim.script.replay import Replay
-from troubleboard.themes.theme import BUILT_IN
 
 FRAME_MS = 50
 CAPTURE = "position red=T5,H blue=T8,H turn=red\npop 3\nlift T8\nplace BH2\nlift T5\nplace T8"
@@ -55,7 +54,7 @@ def test_the_count_of_flashes_sees_a_strobe():
     assert flashes([0, 9, 9, 0, 0] * 4, 1) == [3, 8, 13, 18]
 
 
-@pytest.mark.parametrize("theme", BUILT_IN)
+@pytest.mark.parametrize("theme", BUILT_IN_THEMES)
 @pytest.mark.parametrize("scene", SCENES)
 def test_no_flourish_flashes_too_often_or_passes_the_current_limit(scene, theme):
     frames = list(film(*SCENES[scene], f"theme={theme} brightness=1 budget_ma=750"))

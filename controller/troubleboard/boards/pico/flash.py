@@ -13,6 +13,7 @@ from mpremote.transport_serial import SerialTransport
 from troubleboard.boards.board import BoardError
 from troubleboard.boards.pico.board import diagnose
 from troubleboard.boards.pico.port import attached_picos, connect
+from troubleboard.build import shipped_folder
 from troubleboard.config.settings import BoardSettings
 
 # Before this, USB never polls as writable, so the firmware would never answer.
@@ -27,11 +28,8 @@ _GET_MICROPYTHON: Final = "install the latest MicroPython from micropython.org o
 
 
 def firmware_folder() -> Path:
-    """In the package when that came from a wheel, and else at the top of the checkout."""
-    package = Path(__file__).resolve().parents[2]
-    for folder in (package / "firmware", package.parents[1] / "firmware"):
-        if (folder / _MAIN).is_file():
-            return folder
+    if ((folder := shipped_folder("firmware")) / _MAIN).is_file():
+        return folder
     raise BoardError("this installation has no firmware", "install troubleboard again")
 
 

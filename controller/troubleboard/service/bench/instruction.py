@@ -1,6 +1,6 @@
 """What a tool asks of whoever is at the board, and how they answer."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import Final, NamedTuple, Protocol
 
@@ -49,6 +49,15 @@ class Person(Protocol):
 
     def key(self) -> str | None:
         """The next key that has been typed, without waiting for one."""
+
+
+class Attendant(Person, Protocol):
+    """A person with no terminal, who must also be told a tool's results."""
+
+    def say(self, text: str) -> None: ...
+
+
+Tool = Callable[[Attendant], None]
 
 
 class Finding(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Final
 
 from troubleboard.config.settings import Config
 from troubleboard.layout.wiring import UNUSED
-from troubleboard.lights.frame import POINTER, spare_levels
+from troubleboard.lights.frame import POINTER, level_within_budget
 from troubleboard.service.bench.bench import Bench
 from troubleboard.service.bench.instruction import BUTTON, Ask, Finding, Instruction
 
@@ -18,12 +18,10 @@ _COLOURS: Final = {"r": "red", "g": "green", "b": "blue"}
 
 def point_at(bench: Bench, config: Config, white: Sequence[int], green: Sequence[int] = ()) -> None:
     """Light some pixels white and others green, within the current budget."""
-    level = _level_within_budget(bench, config, 3 * len(white) + len(green), POINTER[0])
+    level = level_within_budget(
+        config.lights, bench.pixels, 3 * len(white) + len(green), POINTER[0]
+    )
     bench.light(dict.fromkeys(white, (level, level, level)) | dict.fromkeys(green, (0, level, 0)))
-
-
-def _level_within_budget(bench: Bench, config: Config, channels: int, wanted: int) -> int:
-    return max(1, min(wanted, int(spare_levels(config.lights, bench.pixels) / max(channels, 1))))
 
 
 def colour_fault(bench: Bench, config: Config, heading: str) -> Finding | None:
@@ -44,7 +42,7 @@ def colour_fault(bench: Bench, config: Config, heading: str) -> Finding | None:
 
 
 def _colour_seen(bench: Bench, config: Config, heading: str, sent: str) -> str:
-    level = _level_within_budget(bench, config, bench.pixels, _FLOOD_LEVEL)
+    level = level_within_budget(config.lights, bench.pixels, bench.pixels, _FLOOD_LEVEL)
     pixel = (level, 0, 0) if sent == "r" else (0, level, 0)
     bench.light(dict.fromkeys(range(bench.pixels), pixel))
     keys = {BUTTON: "yes", **_COLOURS, sent: "", "m": "mixed or white", "n": "none lit"}

@@ -4,7 +4,7 @@ from array import array
 from contextlib import closing
 from typing import Final
 
-from troubleboard.config.settings import Config
+from troubleboard.config.settings import BUILT_IN_THEMES, Config
 from troubleboard.files import typed_path
 from troubleboard.service import unit
 from troubleboard.service.doctor import Verdict, refused
@@ -13,7 +13,7 @@ from troubleboard.sound.clips import Mixer
 from troubleboard.sound.piper import Piper
 from troubleboard.themes.file import ThemeError
 from troubleboard.themes.sounds import RATE, Clip, SoundError, samples_of
-from troubleboard.themes.theme import BUILT_IN, DEFAULT_THEME, Theme, load_theme
+from troubleboard.themes.theme import DEFAULT_THEME, Theme, load_theme
 
 _HIDDEN_FROM_THE_SERVICE: Final = ("/home", "/root", "/tmp")
 
@@ -45,7 +45,7 @@ def _theme(name: str) -> tuple[Verdict, Theme]:
         theme = load_theme(name)
     except ThemeError as error:
         return refused(error, "warn"), load_theme(DEFAULT_THEME)
-    hidden = None if name in BUILT_IN else _hidden(name, "the theme's folder")
+    hidden = None if name in BUILT_IN_THEMES else _hidden(name, "the theme's folder")
     return hidden or Verdict("ok", name), theme
 
 

@@ -20,7 +20,10 @@ from troubleboard.daemon.loop import Mailbox
 from troubleboard.daemon.scanner import ASLEEP_SCAN_MS, SCAN_MS
 from troubleboard.errors import InputError
 from troubleboard.files import save
+from troubleboard.host.backstage import Backstage
+from troubleboard.host.dome_pairing import DomePairing
 from troubleboard.host.host import Host
+from troubleboard.host.recess import Recess
 from troubleboard.rules import HOLES
 from troubleboard.sim.script.parsing import Line, parse_script
 from troubleboard.sim.script.pegs import Pegs
@@ -48,6 +51,8 @@ class Simulator:
         self.mailbox = Mailbox()
         self.page = Remote(self._look, self._live_daemon, self.mailbox, host.notices)
         host.listeners.append(self.page)
+        self._recess = Recess(self._stop, self._start, self.page, self.mailbox)
+        self.backstage = Backstage(self._recess, DomePairing(host))
         self.moves_for_computers = True
         self._pegs_file = folder / PEGS_FILE
         self._stage = Stage(host, lambda: Store(folder), self._load_pegs(), seed, now)
@@ -68,6 +73,8 @@ class Simulator:
         stage.step(now)
         if not stage.is_powered:
             self.page.see(stage.daemon.table.view, now)
+        if self._recess.is_on:
+            return ASLEEP_SCAN_MS
         if self._requests.queue or self._show.queue:
             if self._requests.advance(now) | self._show.advance(now):
                 self._after_lines()
@@ -77,6 +84,7 @@ class Simulator:
         return ASLEEP_SCAN_MS if stage.daemon.is_asleep and stage.board.is_quiet() else SCAN_MS
 
     def close(self) -> None:
+        self._recess.close()
         self._stage.close()
 
     def play(self, script: bytes) -> "Future[State]":
@@ -99,11 +107,21 @@ class Simulator:
         self._show.add(self._showing(lines, loop))
 
     def _look(self, view: View) -> Snapshot:
-        stage = self._stage
-        lights, pixels = stage.host.config.wiring.lights, stage.board.latched_pixels()
-        return Snapshot(view, lights, pixels, self._sim_state, stage.host.sound.heard)
+        """What a borrower shows is left out, since that may be a pairing code."""
+        host = self._stage.host
+        pixels = host.lights.frame if host.lender.borrower else self._stage.board.latched_pixels()
+        return Snapshot(view, host.config.wiring.lights, pixels, self._sim_state, host.sound.heard)
+
+    def _stop(self) -> None:
+        self._live_daemon()
+        self._stage.power_off(finish=True)
+
+    def _start(self) -> None:
+        self._stage.power_on(alarms=0)
 
     def _live_daemon(self) -> Daemon:
+        if self._recess.is_on:
+            raise UnavailableError.in_recess()
         if not self._stage.is_powered:
             raise UnavailableError.power_off()
         if self._stage.is_playing_back:

@@ -1,7 +1,7 @@
 // Whether this browser may control the game, and pairing it from a link.
 
 import { command, get, toast } from "./api.js";
-import { byId, setAttributes, setText } from "./dom.js";
+import { byId, byIdAs, setAttributes, setText } from "./dom.js";
 import { recall, remember } from "./remembered.js";
 import { isRunning } from "./state.js";
 import { say } from "./words.js";
@@ -13,7 +13,7 @@ const PAIRING_LINK = "#pair=";
 const CHECK_MS = 3000;
 const REFUSED = [400, 403, 413];
 
-export const access = { control: false, network: false, shutdown: false, board: "", pair_command: "trouble pair" };
+export const access = { control: false, watch: true, network: false, shutdown: false, board: "", pair_command: "trouble pair" };
 
 export async function checkAccess() {
   Object.assign(access, (await pairFromLink()) ?? (await get("access")));
@@ -21,12 +21,15 @@ export async function checkAccess() {
 
 /** @param {() => void} onChecked */
 export function keepCheckingAccess(onChecked) {
-  const check = () => checkAccess().then(onChecked);
+  const mayWatch = access.watch;
+  // To start afresh also wipes the family's games from a page that may no longer show them.
+  const check = () => checkAccess().then(() => (access.watch === mayWatch ? onChecked() : location.reload()));
   addEventListener("refused", check);
   addEventListener("hashchange", () => isPairingLink() && check());
   setInterval(() => {
     const mayChange = access.network || !access.control;
-    if (mayChange && !document.hidden && document.body.dataset.connected === "true") check();
+    const isHeard = !mayWatch || document.body.dataset.connected === "true";
+    if (mayChange && isHeard && !document.hidden) check();
   }, CHECK_MS);
 }
 
@@ -37,10 +40,9 @@ export function showAccess(state) {
     const isHeard = group.matches("[data-needs-no-power]") ? state !== null : isRunning(state);
     group.toggleAttribute("disabled", !access.control || !isHeard);
   }
-  for (const note of document.querySelectorAll(".unpaired")) {
-    note.toggleAttribute("hidden", access.control);
-    setText(note, say("access.unpaired", { command: access.pair_command }));
-  }
+  for (const note of document.querySelectorAll(".unpaired")) note.toggleAttribute("hidden", access.control);
+  if (access.control) byIdAs("pairing", HTMLDialogElement).close();
+  setText(byId("pairing-command"), say("pairing.command", { command: access.pair_command }));
   const standing = !access.network ? "local" : access.control ? "paired" : "watching";
   setText(byId("access"), say(`access.${standing}`));
   byId("shutdown-card").toggleAttribute("hidden", !access.shutdown);

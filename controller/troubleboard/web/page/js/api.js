@@ -1,12 +1,15 @@
 // Talking to the board. Commands go one at a time, so that they cannot overtake each other.
 
-import { byId } from "./dom.js";
+import { byId, html } from "./dom.js";
 import { canSay, readsEnglish, say } from "./words.js";
 
 /** @import { State } from "./state.js" */
 
 const TOAST_MS = 6000;
 const PATIENCE_MS = 30_000;
+// For work on the whole of History, which may be large.
+const LONG_PATIENCE_MS = 30 * 60_000;
+const DOWNLOAD_MS = 60_000;
 /** @type {Record<number, string>} */
 const REFUSALS = { 400: "invalid", 403: "unpaired", 429: "tooFast", 503: "unavailable" };
 
@@ -37,6 +40,7 @@ export function toast(message) {
 export async function ask(path, shape = "json", patienceMs = PATIENCE_MS) {
   try {
     const response = await fetch(`api/${path}`, { signal: AbortSignal.timeout?.(patienceMs) });
+    if (response.status === 403) dispatchEvent(new Event("refused"));
     return { status: response.status, body: response.ok ? await response[shape]() : undefined };
   } catch {
     return { status: 0 };
@@ -67,6 +71,34 @@ export function command(path, body = {}, explain = () => null) {
 }
 
 /**
+ * As `command`, for one that may take minutes. Its body may be a backup.
+ * @template [Answer=object]
+ * @param {string} path
+ * @param {object} body
+ * @param {Explain} explain
+ * @returns {Promise<Answer | null>}
+ */
+export function longCommand(path, body, explain = () => null) {
+  const [type, sent] = body instanceof Blob ? ["application/x-trouble-backup", body] : ["application/json", JSON.stringify(body)];
+  return enqueue(() => post(path, type, sent, explain, LONG_PATIENCE_MS));
+}
+
+/**
+ * Saves an answer as a file, and says whether it came.
+ * @param {string} path
+ * @param {string} name
+ */
+export async function download(path, name) {
+  /** @type {{body?: Blob}} */
+  const { body } = await ask(path, "blob", LONG_PATIENCE_MS);
+  if (!body) return false;
+  const href = URL.createObjectURL(body);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  return true;
+}
+
+/**
  * Plays script lines in the simulator.
  * @param {string[]} lines
  * @returns {Promise<State | null>}
@@ -91,15 +123,15 @@ function enqueue(send) {
  * @template Answer
  * @param {string} path
  * @param {string} type
- * @param {string} body
+ * @param {string | Blob} body
  * @param {Explain} explain
  * @returns {Promise<Answer | null>}
  */
-async function post(path, type, body, explain) {
+async function post(path, type, body, explain, patienceMs = PATIENCE_MS) {
   let [status, usual] = [0, say("refusal.unsent")];
   try {
     const headers = { "Content-Type": type };
-    const signal = AbortSignal.timeout?.(PATIENCE_MS);
+    const signal = AbortSignal.timeout?.(patienceMs);
     const response = await fetch(`api/${path}`, { method: "POST", headers, body, signal });
     if (response.ok) return await response.json();
     [status, usual] = [response.status, await inWords(response)];

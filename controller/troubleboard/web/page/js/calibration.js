@@ -1,10 +1,11 @@
 // Calibrating the lights: the board lights one pixel, and its maker presses that hole on a drawing.
 
 import { command, get, toast } from "./api.js";
-import { BoardView } from "./board.js";
-import { byId, byIdAs, setAttributes, setText, targetOf } from "./dom.js";
+import { byId, setText } from "./dom.js";
+import { holePicker } from "./hole-picker.js";
 import { say } from "./words.js";
 
+/** @import { BoardView } from "./board.js" */
 /** @import { Board } from "./state.js" */
 
 /**
@@ -57,7 +58,7 @@ export class Calibration {
 
   /** @param {boolean} carry_on */
   async #start(carry_on) {
-    this.#drawing ??= this.#drawBoard();
+    this.#drawing ??= holePicker("calibration-board", this.#board, (name) => this.#send("name", { name }));
     this.#timer ||= setInterval(() => this.#send("wait"), WAIT_MS);
     if (await this.#send("start", { carry_on })) byId("calibration").scrollIntoView();
   }
@@ -68,27 +69,6 @@ export class Calibration {
     const progress = await command(`calibration/${action}`, body);
     this.#show(progress ?? (await get("calibration")));
     return progress;
-  }
-
-  #drawBoard() {
-    const root = byIdAs("calibration-board", SVGSVGElement);
-    const drawing = new BoardView(root, this.#board);
-    /** @param {string | null | undefined} name */
-    const press = (name) => name && this.#send("name", { name });
-    const nameOf = (/** @type {Event} */ event) => targetOf(event, "[data-name]")?.dataset.name;
-    for (const name of this.#places) {
-      const pip = root.querySelector(`.dome [data-light="${name}"]`)?.parentElement;
-      const node = pip ?? root.querySelector(`[data-hole="${name}"]`);
-      const button = { "data-name": name, role: "button", "aria-label": name, tabindex: 0 };
-      if (node) setAttributes(node, button);
-    }
-    root.addEventListener("click", (event) => press(nameOf(event) ?? drawing.holeAt(event)));
-    root.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      if (!event.repeat) press(nameOf(event));
-    });
-    return drawing;
   }
 
   /** @param {Progress | null} progress Null if the board did not answer. */

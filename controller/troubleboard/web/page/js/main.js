@@ -1,9 +1,10 @@
 // Joins the parts of the page.
 
-import { checkAccess, keepCheckingAccess, showAccess } from "./access.js";
+import { access, checkAccess, keepCheckingAccess, showAccess } from "./access.js";
 import { outageSentences } from "./advice.js";
 import { watch } from "./connection.js";
 import { byId, setAttributes, setText } from "./dom.js";
+import { DomePairing } from "./dome-pairing.js";
 import { GameView } from "./game.js";
 import { HistoryView } from "./history/history.js";
 import { ReplayView } from "./history/replay.js";
@@ -17,6 +18,7 @@ import { SettingsView } from "./settings.js";
 import { Sound } from "./sound.js";
 import { outagesOf } from "./state.js";
 import { guardAgainstSecondTaps } from "./taps.js";
+import { showVersion } from "./version.js";
 import { offerLanguageToVoice } from "./voice-language.js";
 import { loadWords } from "./words.js";
 
@@ -74,7 +76,7 @@ function draw() {
 // The program that comes back may be another one: `trouble run` in place of `trouble sim`.
 async function onReconnect() {
   if (JSON.stringify(await fetchBoard()) !== JSON.stringify(board)) location.reload();
-  else await checkAccess().then(() => state && draw());
+  else await Promise.all([showVersion(), checkAccess().then(() => state && draw())]);
 }
 
 /** @param {State | null} latest */
@@ -92,4 +94,9 @@ function onState(latest) {
 
 guardAgainstSecondTaps();
 keepCheckingAccess(draw);
-watch(onState, onReconnect);
+const pairing = new DomePairing(board);
+showAccess(null);
+if (access.watch) {
+  watch(onState, onReconnect);
+  showVersion();
+} else pairing.lockOut();

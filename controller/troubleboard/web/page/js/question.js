@@ -5,11 +5,12 @@ import { say } from "./words.js";
 
 /**
  * @param {string} subject
+ * @param {Record<string, unknown>} values
  * @returns {Promise<boolean>}
  */
-export function confirmed(subject) {
+export function confirmed(subject, values = {}) {
   const dialog = byIdAs("question", HTMLDialogElement);
-  byId("question-text").textContent = say(`question.${subject}`);
+  byId("question-text").textContent = say(`question.${subject}`, values);
   byId("question-yes").textContent = say(`question.${subject}.yes`);
   dialog.showModal();
   return new Promise((resolve) => {

@@ -1,16 +1,15 @@
 // The view of every sensor and light, for whoever looks after the board.
 
-import { ask, command, toast } from "./api.js";
+import { command, download, toast } from "./api.js";
 import { Calibration } from "./calibration.js";
 import { byId, html, setAttributes, setChildren, setText } from "./dom.js";
 import { shownGlow } from "./light.js";
 import { holeName, seatName } from "./names.js";
 import { faultySensors, isRunning, seesItsHoles, wordingFor } from "./state.js";
+import { Tool } from "./tool.js";
 import { listed, say } from "./words.js";
 
 /** @import { Board, State } from "./state.js" */
-
-const DOWNLOAD_MS = 60_000;
 
 export class ServiceView {
   /** @type {Map<string, {tile: Element, reading: Element, note: Element}>} */
@@ -24,6 +23,7 @@ export class ServiceView {
   /** @type {number | null | undefined} The dome's last press before this view was opened. */
   #earlierPress;
   #calibration;
+  #tool;
 
   /** @param {Board} board */
   constructor(board) {
@@ -44,15 +44,18 @@ export class ServiceView {
     this.#addGroup(say("service.die"), pips);
     byId("report").addEventListener("click", downloadReport);
     this.#calibration = new Calibration(board);
+    this.#tool = new Tool(board, () => this.#calibration.open());
   }
 
   open() {
     this.#earlierPress = undefined;
     this.#calibration.open();
+    this.#tool.open();
   }
 
   close() {
     this.#calibration.close();
+    this.#tool.close();
   }
 
   /** @param {State | null} state */
@@ -129,10 +132,5 @@ function health(state, isPressed) {
 }
 
 async function downloadReport() {
-  /** @type {{body?: Blob}} */
-  const { body } = await ask("report", "blob");
-  if (!body) return toast(say("service.noReport"));
-  const href = URL.createObjectURL(body);
-  html("a", { href, download: "trouble-report.txt" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  if (!(await download("report", "trouble-report.txt"))) toast(say("service.noReport"));
 }

@@ -1,9 +1,12 @@
-// The view of the settings of lights and sound, the language, and shutting down.
+// The view of the settings of lights and sound, the language, phones, backups and shutting down.
 
+import { access } from "./access.js";
 import { command } from "./api.js";
+import { Backups } from "./backups.js";
 import { Choices } from "./choices.js";
 import { byId, byIdAs, html, setText } from "./dom.js";
 import { pegIcon } from "./pegs.js";
+import { showPhones } from "./phones.js";
 import { confirmed } from "./question.js";
 import { PercentSlider } from "./slider.js";
 import { SoundSettings } from "./sound-settings.js";
@@ -19,6 +22,10 @@ export class SettingsView {
   #choices = new Choices();
   #sound;
   #brightness;
+  #backups = new Backups();
+  // What only the paired may fetch is fetched again when that changes.
+  /** @type {boolean | null} */
+  #wasInControl = null;
   #isSaved = true;
   #wasGone = false;
 
@@ -41,12 +48,19 @@ export class SettingsView {
 
   close() {
     setText(byId("shutdown-outcome"), "");
+    this.#backups.close();
+    this.#wasInControl = null;
   }
 
   /** @param {State | null} state */
   show(state) {
     if (state && this.#wasGone) this.close();
     this.#wasGone = state === null;
+    if (state && access.control !== this.#wasInControl) {
+      this.#wasInControl = access.control;
+      this.#backups.open();
+      showPhones();
+    }
     this.#isSaved = !state?.faults.includes("storage");
     this.#brightness.show();
     this.#choices.refresh();

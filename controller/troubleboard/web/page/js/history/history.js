@@ -9,6 +9,7 @@ import { markInLight, pegIcon } from "../pegs.js";
 import { recall, remember } from "../remembered.js";
 import { gameVersion, isPlaying } from "../state.js";
 import { listed, say, when } from "../words.js";
+import { Forgetting, deleteGame } from "./forgetting.js";
 import { RecordTable } from "./record.js";
 import { canResume, headline, resume } from "./summary.js";
 
@@ -20,7 +21,8 @@ import { canResume, headline, resume } from "./summary.js";
 const REST_MS = 1000;
 
 export class HistoryView {
-  #record = new RecordTable();
+  #forgetting = new Forgetting(() => this.open());
+  #record = new RecordTable((players) => this.#forgetting.show(players));
   #list = new Follower(() => this.#loadGames(), REST_MS);
   #tally = new Follower(() => this.#record.load(() => this.#isOpen), REST_MS);
   #pages = Number(recall("sessionStorage", "pages")) || 1;
@@ -97,7 +99,11 @@ export class HistoryView {
 
   /** @param {Summary | Damaged} game */
   #drawGame(game) {
-    if ("damaged" in game) return html("li", { class: "hint" }, say("games.damaged", game));
+    if ("damaged" in game) {
+      const remove = async () => (await deleteGame(game)) && this.open();
+      const words = html("span", { class: "hint" }, say("games.damaged", game));
+      return html("li", {}, words, control(say("forgetting.delete"), say("games.delete", game), remove));
+    }
     const details = [when(game.started), say("games.rolls", { count: game.rolls })];
     if (game.in_light.length) details.push(say("games.inLight", { colours: listed(game.in_light.map(colourName)) }));
     if (game.damaged_from) details.push(say("games.cutShort"));
@@ -112,11 +118,19 @@ export class HistoryView {
     const link = html("a", { href: `#history/${game.game}` }, peg, words);
     markInLight(link, game.in_light);
     if (!canResume(game)) return html("li", {}, link);
-    const label = say("games.resume", game);
-    const button = html("button", { "aria-label": label }, say("action.resume"));
-    button.addEventListener("click", () => resume(game, this.#isPlaying));
-    const control = html("fieldset", { "data-control": "" }, button);
-    control.disabled = !access.control;
-    return html("li", {}, link, control);
+    return html("li", {}, link, control(say("action.resume"), say("games.resume", game), () => resume(game, this.#isPlaying)));
   }
+}
+
+/**
+ * @param {string} text
+ * @param {string} label
+ * @param {() => void} act
+ */
+function control(text, label, act) {
+  const button = html("button", { "aria-label": label }, text);
+  button.addEventListener("click", act);
+  const group = html("fieldset", { "data-control": "" }, button);
+  group.disabled = !access.control;
+  return group;
 }

@@ -13,6 +13,12 @@ import { DieChart } from "./die-chart.js";
 export class RecordTable {
   #chart = new DieChart();
   #drawn = "";
+  #onDrawn;
+
+  /** @param {(players: Totals[]) => void} onDrawn */
+  constructor(onDrawn) {
+    this.#onDrawn = onDrawn;
+  }
 
   /**
    * A long history is counted a part at a time. Says whether it could be read.
@@ -46,5 +52,6 @@ export class RecordTable {
     byId("record").hidden = !rows.length;
     byId("records").replaceChildren(...rows);
     this.#chart.show(named);
+    this.#onDrawn(players);
   }
 }

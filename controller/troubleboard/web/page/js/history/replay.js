@@ -11,6 +11,7 @@ import { gameVersion, isPlaying } from "../state.js";
 import { showPlayers } from "../status.js";
 import { betterSentence, drawMattered, stepSentence } from "../steps.js";
 import { say } from "../words.js";
+import { deleteGame } from "./forgetting.js";
 import { canResume, headline, resume } from "./summary.js";
 
 /** @import { Board, State } from "../state.js" */
@@ -52,6 +53,9 @@ export class ReplayView {
     });
     this.#review.addEventListener("toggle", () => this.#go(this.#index));
     byId("resume").addEventListener("click", () => this.#game && resume(this.#game, this.#isPlaying));
+    byId("delete-game").addEventListener("click", async () => {
+      if (this.#game && (await deleteGame(this.#game))) location.replace("#history");
+    });
     byId("view-replay").addEventListener("keydown", (event) => {
       if (event.key in KEYS && !event.altKey && event.target !== this.#slider) {
         this.#go(this.#index + KEYS[event.key]);
@@ -79,6 +83,8 @@ export class ReplayView {
   close() {
     this.#number = null;
     this.#follower.follow(null);
+    // By the next visit a game may have been deleted, and another have this one's number.
+    if (!location.hash.startsWith("#history/")) this.#game = null;
   }
 
   /** @param {State | null} state */

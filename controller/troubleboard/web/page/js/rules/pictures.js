@@ -2,6 +2,7 @@
 
 import { arrowBetween } from "../arrows.js";
 import { edged } from "../artwork.js";
+import { dieShape } from "../die-face.js";
 import { svg } from "../dom.js";
 import { paint } from "../names.js";
 import { pegShape } from "../pegs.js";
@@ -80,10 +81,5 @@ function holes(column, contents, colour = "", label = "") {
  * @param {number} column
  */
 function drawDie(board, face, column) {
-  const pips = board.faces[face].map((pip) => {
-    const [cx, cy] = board.pips[pip].map((length) => 5.5 * Math.sign(Math.round(length)));
-    return svg("circle", { cx, cy, r: 2.1 });
-  });
-  const side = { x: -11, y: -11, width: 22, height: 22, rx: 5 };
-  return svg("g", { class: "die", transform: placed(at(column)) }, svg("rect", side), ...pips);
+  return svg("g", { transform: placed(at(column)) }, dieShape(board, face));
 }

@@ -6,6 +6,7 @@ import { BreakPanel } from "./break-panel.js";
 import { wireDome } from "./dome.js";
 import { Hand } from "./hand.js";
 import { Keyboard } from "./keyboard.js";
+import { PairingDie } from "./pairing-die.js";
 import { wirePointer } from "./pointer.js";
 import { showTray } from "./tray.js";
 
@@ -18,6 +19,7 @@ export class Simulator {
   #hand;
   #breakPanel;
   #keyboard;
+  #pairingDie;
 
   /**
    * @param {Board} board
@@ -33,6 +35,7 @@ export class Simulator {
     });
     this.#breakPanel = new BreakPanel(board, redraw);
     this.#keyboard = new Keyboard(this.#hand, view.dome);
+    this.#pairingDie = new PairingDie(board);
     wirePointer(view, this.#hand);
     wireDome(view.dome);
     showTray(this.#hand);
@@ -78,5 +81,6 @@ export class Simulator {
     showTray(this.#hand);
     if (state.sim) this.#breakPanel.show(state.sim, state.has_sensors);
     this.#keyboard.show(state);
+    this.#pairingDie.update(state);
   }
 }
