@@ -5,7 +5,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 for shell in sh dash bash ksh; do
-  shellcheck --shell=$shell systemd/install.sh
+  shellcheck --shell=$shell systemd/*.sh systemd/card/*.sh
 done
 shellcheck tests/virtual_pi/debian_root.sh tests/virtual_pi/guest/usr/{bin/vcgencmd,local/sbin/pi-firmware}
 
@@ -14,8 +14,8 @@ unit=$scratch/trouble.service
 sed "s|^ExecStart=/opt/troubleboard/current/bin/trouble|ExecStart=$(command -v trouble)|" \
   systemd/trouble.service >"$unit"
 mkdir "$unit.d"
-cp systemd/trouble-clock.service "$scratch"
-systemd-analyze verify --recursive-errors=no "$scratch/trouble-clock.service"
+cp systemd/trouble-{clock,upgrade}.service systemd/card/trouble-card.service "$scratch"
+systemd-analyze verify --recursive-errors=no "$scratch"/trouble-*.service
 
 for drop_in in "" pwm-pi5.conf pwm.conf; do
   [ -z "$drop_in" ] || cp "systemd/$drop_in" "$unit.d/pwm.conf"

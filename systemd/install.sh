@@ -11,6 +11,9 @@ Install troubleboard as a service, or upgrade it. Earlier choices stay until the
   --board NAME      cardboard, printed, rev1 or rev2; or own, for one that you calibrate
   --lights spi|pwm  the light driver: spi on GPIO10 (the default), or pwm on GPIO18
   --lan, --no-lan   open the page to the local network, or close it (the default)
+  --private         let only paired browsers watch; --no-private lets anyone (the default)
+  --config FILE     replace the configuration with this file, and keep the old one beside it
+  --wheels FOLDER   install from the wheels that trouble sd-card fetched, with no network
   --dry-run         print what would be done, and change nothing; off a Pi, as on a new Pi 4
   --uninstall       remove everything but the saved games and an edited configuration
 EOF
@@ -20,17 +23,26 @@ here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 user=troubleboard
 begin='# troubleboard: from here, written by its installer'
 end='# troubleboard: to here'
-board='' lights='' lan='' dry_run=no uninstall=no pretending=no needs_reboot=no was_running=no
+not_started=3
+board='' lights='' lan='' private='' config='' wheels='' dry_run=no uninstall=no settling=no
+pretending=no needs_reboot=no was_running=no is_undone=no has_lock=no
+
+# shellcheck source=systemd/trial.sh
+. "$here/trial.sh"
 
 name_paths_under() {
   root=$1
   opt=$root/opt/troubleboard
   current=$opt/current
+  previous=$opt/previous
   etc=$root/etc/troubleboard
   state=$root/var/lib/troubleboard
   cache=$root/var/cache/troubleboard
   unit=$root/etc/systemd/system/trouble.service
   clock_unit=$root/etc/systemd/system/trouble-clock.service
+  upgrade_unit=$root/etc/systemd/system/trouble-upgrade.service
+  card_unit=$root/etc/systemd/system/trouble-card.service
+  wanted_at_boot=$root/etc/systemd/system/multi-user.target.wants
   udev_rules=$root/etc/udev/rules.d/70-troubleboard.rules
   polkit_rules=$root/etc/polkit-1/rules.d/50-troubleboard.rules
   no_audio=$root/etc/modprobe.d/troubleboard.conf
@@ -81,9 +93,13 @@ ask() {
   [ $pretending = no ] && "$@"
 }
 
+is_there() {
+  [ -e "$1" ] || [ -L "$1" ]
+}
+
 remove() {
   for doomed; do
-    if [ -e "$doomed" ] || [ -L "$doomed" ]; then run rm -r "$doomed"; fi
+    if is_there "$doomed"; then run rm -r "$doomed"; fi
   done
 }
 
@@ -100,6 +116,11 @@ read_options() {
       --lights) lights=${2:-} && check_lights && shift ;;
       --lan) lan=yes ;;
       --no-lan) lan=no ;;
+      --private) private=yes ;;
+      --no-private) private=no ;;
+      --config) config=$(existing "$1" "${2:-}") && shift || exit ;;
+      --wheels) wheels=$(existing "$1" "${2:-}") && shift || exit ;;
+      --settle) settling=yes ;;
       --dry-run) dry_run=yes ;;
       --uninstall) uninstall=yes ;;
       -h | --help) usage && exit ;;
@@ -107,6 +128,11 @@ read_options() {
     esac
     shift
   done
+}
+
+# existing OPTION PATH: prints the path in full.
+existing() {
+  readlink -e "$2" || die "$1 needs a path that exists" 2
 }
 
 check_board() {
@@ -151,24 +177,28 @@ read_settings() {
 
 read_configuration() {
   chosen_board='' chosen_driver='' chosen_host='' wiring_name='' driver='' gpio='' sensor_kind=''
-  piper_en='' piper_pt_br='' broker='' port=''
+  chosen_private='' piper_en='' piper_pt_br='' broker='' port=''
+  settings=${config:-$etc/config.toml}
   if [ -f "$etc/installer.toml" ]; then
-    read_settings "$etc/installer.toml" wiring.name board.light_driver web.host
-    { read -r chosen_board && read -r chosen_driver && read -r chosen_host; } <"$scratch/values"
+    read_settings "$etc/installer.toml" wiring.name board.light_driver web.host web.private
+    for name in chosen_board chosen_driver chosen_host chosen_private; do
+      read -r "${name?}"
+    done <"$scratch/values"
   fi
-  if [ -f "$etc/config.toml" ]; then
-    read_settings "$etc/config.toml" wiring.name board.light_driver board.gpio board.sensor_kind \
+  if [ -f "$settings" ]; then
+    read_settings "$settings" wiring.name board.light_driver board.gpio board.sensor_kind \
       speaker.piper_en speaker.piper_pt_br mqtt.broker web.port
     for name in wiring_name driver gpio sensor_kind piper_en piper_pt_br broker port; do
       read -r "${name?}"
     done <"$scratch/values"
   fi
   if [ -n "$board" ] && [ "${wiring_name:-$board}" != "$board" ]; then
-    die "$etc/config.toml names the board $wiring_name, which overrides --board; remove that line" 2
+    die "$settings names the board $wiring_name, which overrides --board; remove that line" 2
   fi
   board=${board:-$chosen_board}
   if [ -z "$lights" ]; then [ "$chosen_driver" = pwm ] && lights=pwm || lights=spi; fi
   if [ -z "$lan" ]; then [ "$chosen_host" = 0.0.0.0 ] && lan=yes || lan=no; fi
+  if [ -z "$private" ]; then [ "$chosen_private" = true ] && private=yes || private=no; fi
   case $board:$lights in
     cardboard:pwm | printed:pwm) die "the $board board's lights are on GPIO10; use --lights spi" 2 ;;
   esac
@@ -195,6 +225,11 @@ install_system_packages() {
   if [ -n "$broker" ]; then extras=$extras,mqtt; fi
   # From Python 3.13 that includes lgpio, whose bindings swig writes.
   if [ "$architecture" != arm64 ]; then wanted="$wanted swig"; fi
+  # A card has wheels for the rest, and Raspberry Pi OS comes with the packages that those need.
+  is_offline=${wheels:+yes}
+  case $extras in *pwm* | *rpigpio* | *piper*) is_offline='' ;; esac
+  if [ -f "$etc/requirements.txt" ]; then is_offline=''; fi
+  if [ -n "$is_offline" ]; then return; fi
   set --
   for package in $wanted; do
     ask dpkg-query --status "$package" 2>/dev/null | grep -q '^Status: .* ok installed' ||
@@ -209,17 +244,38 @@ install_system_packages() {
 # There are two places for an environment, and the link `current` names the one in use. The other
 # is built while the game goes on. It cannot be moved afterwards: its scripts hold its path.
 build_environment() {
-  if [ "$(readlink "$current")" = a ]; then new=b old=a; else new=a old=b; fi
+  if [ "$(readlink "$current")" = a ]; then new=b; else new=a; fi
   remove "$opt/$new"
   run "$root/usr/bin/python3" -m venv "$opt/$new" ||
     die "Python could not make $opt/$new; check that the card has room, and run this again"
   # The Pi's packages are chosen by the markers in pyproject.toml, for this Python and processor.
-  set -- "$(dirname "$here")[$extras]"
+  if [ -n "$wheels" ]; then
+    set -- "$wheels"/troubleboard-*.whl
+    set -- ${is_offline:+--no-index} --find-links "$wheels/$(python_version)" "$1[$extras]"
+  else
+    set -- "$(dirname "$here")[$extras]"
+  fi
   if [ -f "$etc/requirements.txt" ]; then set -- "$@" --requirement "$etc/requirements.txt"; fi
   run "$opt/$new/bin/python" -m pip install --quiet --disable-pip-version-check --prefer-binary \
     "$@" || die "pip failed; check the network, and run this again"
-  run "$opt/$new/bin/trouble" --version
+  if [ $dry_run = no ]; then check_environment; fi
   run sync -f "$opt/$new"
+}
+
+python_version() {
+  "$root/usr/bin/python3" -c 'import sys; print(*sys.version_info[:2], sep=".")'
+}
+
+check_environment() {
+  version=$("$opt/$new/bin/python" -c \
+    'from importlib.metadata import version; print(version("troubleboard"))')
+  if "$opt/$new/bin/trouble" --version; then return; fi
+  if is_upgrade; then note_failure_of "$version"; fi
+  die "version $version does not run, so nothing has changed" $not_started
+}
+
+is_upgrade() {
+  [ -f "$unit" ] && { [ -L "$current" ] || [ -d "$opt/venv" ]; }
 }
 
 stop_service() {
@@ -227,19 +283,21 @@ stop_service() {
   if [ -f "$unit" ]; then run systemctl stop trouble.service; fi
 }
 
-switch_environment() {
+install_units() {
   put "$here/70-troubleboard.rules" "$udev_rules"
   put "$here/polkit.rules" "$polkit_rules"
   put "$here/trouble-clock.service" "$clock_unit"
-  point "$current" $new
   put "$here/trouble.service" "$unit"
   point "$link" "${current#"$root"}/bin/trouble"
 }
 
 # The first release's environment was the folder `venv`. Scripts may still name it.
 remove_old_environments() {
-  remove "$opt/$old" "$opt/venv.old" "$opt/venv.spent"
-  if [ ! -L "$opt/venv" ]; then
+  for place in a b; do
+    if [ "$(readlink "$current")" != $place ]; then remove "$opt/$place"; fi
+  done
+  remove "$opt/venv.old" "$opt/venv.spent"
+  if [ -L "$current" ] && [ ! -L "$opt/venv" ]; then
     if [ -d "$opt/venv" ]; then run mv "$opt/venv" "$opt/venv.old"; fi
     point "$opt/venv" current
     remove "$opt/venv.old"
@@ -248,9 +306,26 @@ remove_old_environments() {
 
 clean_up() {
   rm -rf "$scratch"
-  if [ $dry_run = yes ]; then return; fi
+  if [ $has_lock = no ] || [ $settling = yes ]; then return; fi
+  if [ -d "$previous" ]; then
+    if [ ! -e "$previous/awaits-reboot" ]; then
+      systemctl daemon-reload
+      systemctl start --no-block trouble-upgrade.service
+    fi
+    return
+  fi
+  remove "$previous.new"
   if [ -n "${new:-}" ] && [ "$(readlink "$current")" != "$new" ]; then remove "$opt/$new"; fi
   if [ $was_running = yes ]; then systemctl start --no-block trouble.service; fi
+}
+
+# The unit that settles an upgrade waits its turn, since nobody is there to run it again.
+take_lock() {
+  mkdir -p "$root/run"
+  exec 9>"$root/run/troubleboard-install.lock"
+  if [ $settling = yes ]; then flock 9; fi
+  flock --nonblock 9 || die "another installer is at work; wait until it has ended"
+  has_lock=yes
 }
 
 install_user() {
@@ -272,23 +347,30 @@ is_config_unedited() {
 }
 
 install_configuration() {
-  if [ ! -e "$etc/config.toml" ] || is_config_unedited; then
+  # It may hold the broker's password, and so may the copies that editors leave beside it.
+  run mkdir -p "$etc"
+  run chmod 750 "$etc"
+  if [ -n "$config" ]; then
+    if [ -f "$etc/config.toml" ] && ! is_config_unedited && ! cmp -s "$config" "$etc/config.toml"; then
+      put "$etc/config.toml" "$etc/config.toml.replaced"
+    fi
+    put "$config" "$etc/config.toml"
+  elif [ ! -e "$etc/config.toml" ] || is_config_unedited; then
     put "$here/config.example.toml" "$etc/config.toml"
   fi
   put "$here/config.example.toml" "$opt/config.example.toml"
-  # It may hold the broker's password, and so may the copies that editors leave beside it.
   run chown :$user "$etc" "$etc/config.toml"
-  run chmod 750 "$etc"
   run chmod 640 "$etc/config.toml"
 }
 
-# install_choices BOARD
 install_choices() {
   {
     echo "# The installer's choices. It rewrites this file; config.toml overrides it."
-    if [ "${1:-own}" != own ]; then printf '[wiring]\nname = "%s"\n' "$1"; fi
+    if [ "${board:-own}" != own ]; then printf '[wiring]\nname = "%s"\n' "$board"; fi
     if [ "$lights" = pwm ]; then printf '[board]\nlight_driver = "pwm"\n'; fi
-    if [ "$lan" = yes ]; then printf '[web]\nhost = "0.0.0.0"\n'; fi
+    echo '[web]'
+    if [ "$lan" = yes ]; then echo 'host = "0.0.0.0"'; fi
+    if [ "$private" = yes ]; then echo 'private = true'; fi
   } >"$scratch/choices"
   put "$scratch/choices" "$etc/installer.toml"
 }
@@ -309,11 +391,9 @@ boot_with() {
 # The filters keep the card right in whichever Pi it is put. A Pi 5's SPI has a clock of its own.
 # The clock is fixed for pwm lights too, since config.toml may change the driver at any time.
 boot_block() {
-  printf '%s\n' "$begin" '[all]' dtparam=spi=on
+  sed '/^dtparam=spi=on/q' "$here/boot-block.txt"
   if [ "$sensor_kind" = mcp23017 ]; then printf '%s\n' dtparam=i2c_arm=on dtparam=i2c_arm_baudrate=400000; fi
-  printf '%s\n' \
-    '[pi3]' core_freq=250 core_freq_min=250 '[pi02]' core_freq=250 core_freq_min=250 \
-    '[pi4]' core_freq=500 core_freq_min=500 '[all]' "$end"
+  sed '1,/^dtparam=spi=on/d' "$here/boot-block.txt"
 }
 
 # The note lasts until the reboot, so that a second run before then still asks for it.
@@ -329,7 +409,10 @@ install_boot_settings() {
   else
     remove "$i2c_module"
   fi
-  if [ ! -e "$boot.before-troubleboard" ]; then put "$boot" "$boot.before-troubleboard"; fi
+  if [ ! -e "$boot.before-troubleboard" ]; then
+    if grep -qF "$begin" "$boot"; then boot_with ''; else cat "$boot"; fi >"$scratch/boot"
+    put "$scratch/boot" "$boot.before-troubleboard"
+  fi
   boot_with "$(boot_block)" >"$scratch/boot"
   if [ -e "$reboot_note" ] || [ ! -e "$root/dev/spidev0.1" ]; then needs_reboot=yes; fi
   if cmp -s "$scratch/boot" "$boot"; then return; fi
@@ -353,13 +436,32 @@ install_light_privileges() {
   fi
 }
 
-start_service() {
+enable_service() {
   run udevadm control --reload
   run udevadm trigger --subsystem-match=spidev --subsystem-match=i2c-dev \
     --subsystem-match=gpio --subsystem-match='*-pio'
   run systemctl daemon-reload
   run systemctl --quiet enable trouble.service
-  if [ $needs_reboot = no ]; then run systemctl restart --no-block trouble.service; fi
+}
+
+try_the_first_version() {
+  remove_old_environments
+  if [ $needs_reboot = yes ] || starts_and_answers; then return; fi
+  show_the_services_log
+  die "it is installed, but does not start; see its log above, or run: sudo trouble doctor" $not_started
+}
+
+# One that fails for want of a reboot gets its trial at that reboot.
+try_the_upgrade() {
+  if starts_and_answers; then
+    keep_upgrade
+  elif [ -e "$reboot_note" ]; then
+    systemctl stop trouble.service
+    mark awaits-reboot
+  else
+    fail_upgrade
+    exit $not_started
+  fi
 }
 
 say_what_is_next() {
@@ -369,7 +471,11 @@ say_what_is_next() {
   if [ $needs_reboot = yes ]; then
     echo "Installed. To start the board: sudo reboot"
   else
-    echo "Installed, and the board is starting."
+    echo "Installed, and the board has started."
+  fi
+  if [ -n "$wheels" ]; then
+    echo "Open http://$name:$port/ on a phone, to pair it and to test the board."
+    return
   fi
   echo "Then check it: sudo trouble doctor, and sudo trouble selftest"
   if [ "$lan" = yes ]; then
@@ -387,7 +493,9 @@ remove_everything() {
   if is_config_unedited; then remove "$etc/config.toml"; fi
   if [ -f "$clock_unit" ]; then run systemctl stop trouble-clock.service; fi
   remove "$unit" "$unit.d/pwm.conf" "$clock_unit" "$udev_rules" "$polkit_rules" "$no_audio" \
-    "$i2c_module" "$link" "$opt" "$cache" "$etc/installer.toml" "$reboot_note"
+    "$i2c_module" "$link" "$opt" "$cache" "$etc/installer.toml" "$reboot_note" "$state/failed-upgrade"
+  remove "$upgrade_unit" "$wanted_at_boot/${upgrade_unit##*/}" "$card_unit" \
+    "$wanted_at_boot/${card_unit##*/}" "${boot%/*}/troubleboard" "$state-card"
   remove_if_empty "$unit.d"
   remove_if_empty "$etc"
   if grep -qsF "$begin" "$boot"; then
@@ -401,23 +509,22 @@ remove_everything() {
   fi
 }
 
-# A power cut after any step leaves a board that plays. So the pwm driver is chosen only once its
-# packages and privileges are there, and is given up before they go. A board is named only to the
-# new version, since the old one may not know it.
+# Until the service stops, nothing changes for the old version. From then on, trial.sh can undo all.
 install_everything() {
   read_configuration
   install_system_packages
   build_environment
   install_user
-  install_configuration
   install_boot_settings
+  install_upgrade_unit
   stop_service
-  if [ "$lights" = spi ]; then install_choices "$chosen_board"; fi
-  switch_environment
+  if is_upgrade; then begin_trial; fi
+  install_configuration
+  install_units
   install_light_privileges
-  install_choices "$board"
-  remove_old_environments
-  start_service
+  install_choices
+  point "$current" $new
+  enable_service
 }
 
 name_paths_under "${TROUBLE_ROOT:-}"
@@ -433,9 +540,21 @@ if [ $dry_run = yes ] && [ $uninstall = no ] && ! is_pi; then
 fi
 [ $uninstall = yes ] || check_machine
 [ $dry_run = yes ] || [ "$(id -u)" = 0 ] || die "this needs root; run it with sudo"
+if [ $dry_run = no ]; then take_lock; fi
 if [ $uninstall = yes ]; then
   remove_everything
   exit
 fi
+if [ $dry_run = yes ]; then
+  install_everything
+  exit
+fi
+remove "$previous.spent"
+if [ -d "$previous" ]; then settle; fi
+if [ $settling = yes ]; then
+  [ $is_undone = no ] || exit $not_started
+  exit
+fi
 install_everything
-if [ $dry_run = no ]; then say_what_is_next; fi
+if [ -d "$previous" ]; then try_the_upgrade; else try_the_first_version; fi
+say_what_is_next

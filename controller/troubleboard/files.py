@@ -116,7 +116,7 @@ def give_to_the_folders_owner(path: Path) -> None:
 def _give(file: int | Path, like: Path) -> None:
     if sys.platform != "win32":
         status = like.stat()
-        with suppress(PermissionError):  # Only root may give a file away, and only root needs to.
+        with suppress(OSError):  # Only root may give a file away, and only root needs to.
             os.chown(file, status.st_uid, status.st_gid, follow_symlinks=isinstance(file, int))
 
 

@@ -18,6 +18,8 @@ INSTALLED = {
     "etc/polkit-1/rules.d/50-troubleboard.rules",
     UNIT,
     "etc/systemd/system/trouble-clock.service",
+    "etc/systemd/system/trouble-upgrade.service",
+    "etc/systemd/system/multi-user.target.wants/trouble-upgrade.service",
     "etc/udev/rules.d/70-troubleboard.rules",
     "opt/troubleboard/config.example.toml",
     "opt/troubleboard/current",
@@ -42,7 +44,7 @@ def test_twice_leaves_the_same_right_files(tmp_path, model, filters, mhz, lights
     assert "sudo reboot" in card.install("--lights", lights)
     card.reboot()
     first = card.files()
-    assert "the board is starting" in card.install(shell="bash")
+    assert "the board has started" in card.install(shell="bash")
     in_the_other_place = {path.replace("/a/", "/b/"): text for path, text in first.items()}
     assert card.files() == in_the_other_place | {"opt/troubleboard/current": "b"}
     del first["dev/spidev0.1"]
@@ -74,7 +76,7 @@ def test_games_and_an_edited_configuration_outlive_everything(card):
     assert "ssh -L 8080:127.0.0.1:8080 maker@pi.local" in card.install("--lights=pwm")
     assert "http://pi.local:8080/" in card.install("--lan")
     assert (card.config().web.host, card.config().web.port) == ("0.0.0.0", 8080)
-    assert card.commands.calls()[-1].endswith("/current/bin/trouble pair")
+    assert card.commands.calls("runuser")[0].endswith("/current/bin/trouble pair")
     card.install("--uninstall")
     assert card.files() == card.fresh | kept
 
@@ -109,8 +111,11 @@ def test_uninstalling_gives_back_the_fresh_card(card):
 def test_choices_can_be_taken_back(card):
     card.install()
     plain = card.files()
-    card.install("--lan", "--lights", "pwm", "--board", "rev1")
-    card.install("--no-lan", "--lights", "spi", "--board", "own")
+    card.install("--lan", "--private", "--lights", "pwm", "--board", "rev1")
+    card.install()
+    assert card.config().web.private
+    card.install("--no-lan", "--no-private", "--lights", "spi", "--board", "own")
+    card.install()
     assert card.files() == plain
 
 
@@ -188,6 +193,7 @@ def test_a_block_that_lost_its_end_costs_no_lines(card):
         (["--board"], MODELS["4"], 2, "cardboard, printed"),
         (["--board=plywood"], MODELS["4"], 2, "cardboard, printed"),
         (["--board=printed", "--lights=pwm"], MODELS["4"], 2, "use --lights spi"),
+        (["--config", "/no/such.toml"], MODELS["4"], 2, "a path that exists"),
         (["--force"], MODELS["4"], 2, "--help"),
         ([], "pine64,rockpro64\0", 1, "not a Raspberry Pi"),
         ([], "raspberrypi,model-zero-w\0brcm,bcm2835\0", 1, "not supported"),
@@ -209,8 +215,8 @@ def test_it_asks_for_sudo(card):
 def test_a_second_run_before_the_reboot_still_asks_for_it(card):
     card.reboot()
     assert "sudo reboot" in card.install()
-    assert "sudo reboot" in card.install()
     assert card.commands.state == "inactive"
+    assert "sudo reboot" in card.install()
 
 
 @pytest.mark.parametrize(("architecture", "has_swig"), [("arm64", False), ("armhf", True)])

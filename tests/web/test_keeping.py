@@ -100,8 +100,9 @@ def test_a_refused_restore_does_not_even_stop_the_game(board):
     assert board.request("/api/restore", b"", too_long).status == 413
     assert board.request("/api/restore", backup, {"Content-Type": "text/plain"}).status == 415
     with socket.create_connection(("127.0.0.1", board.port)) as phone:
-        head = f"Host: localhost\r\nContent-Type: {backups.CONTENT_TYPE}\r\nContent-Length: {len(backup)}"
-        phone.sendall(f"POST /api/restore HTTP/1.1\r\n{head}\r\n\r\n".encode() + backup[:9000])
+        head = ["POST /api/restore HTTP/1.1", "Host: localhost", f"Content-Length: {len(backup)}"]
+        head += [f"Content-Type: {backups.CONTENT_TYPE}", "", ""]
+        phone.sendall("\r\n".join(head).encode() + backup[:9000])
     assert board.request("/api/backup").body == backup
     assert board.runner.daemon is daemon
     assert board.get("replaced")["replaced"] == []

@@ -1,5 +1,3 @@
-import io
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +5,7 @@ import click
 
 from troubleboard.cli import _common
 from troubleboard.cli._finding import find_board, finding_options
+from troubleboard.cli._qr_code import drawn
 from troubleboard.config.settings import WebSettings
 from troubleboard.web.addresses import ask, is_loopback, network_names
 from troubleboard.web.pairing import issue_key, kept_key, phones
@@ -69,7 +68,7 @@ def _confirm(address: WebSettings, folder: Path, key: str, revoked: str | None) 
 def _show_code(address: WebSettings, key: str) -> None:
     names = network_names(address.host)
     first, *others = (f"http://{name}:{address.port}/#pair={key}" for name in names)
-    click.echo(_drawn(first))
+    click.echo(drawn(first))
     click.echo(f"Scan the code with a phone on the board's network, or open\n  {first}")
     for link in others:
         click.echo(f"or, if the board's address may change,\n  {link}")
@@ -88,19 +87,3 @@ def _warn(address: WebSettings, folder: Path, is_running: bool) -> None:
             f"it without pairing. {remedy}",
             err=True,
         )
-
-
-def _drawn(link: str) -> str:
-    """In fixed colours, since a light theme would make a negative that some cameras refuse."""
-    import segno
-
-    code, drawing = segno.make_qr(link, error="L"), io.StringIO()
-    if not (sys.stdout.encoding or "").lower().startswith("utf"):
-        cells = (
-            click.style("##", fg="bright_white", bg="bright_white"),
-            click.style("  ", bg="black"),
-        )
-        return "\n".join("".join(cells[dark] for dark in row) for row in code.matrix_iter())
-    code.terminal(drawing, compact=True)
-    lines = drawing.getvalue().splitlines()
-    return "\n".join(click.style(line, fg="bright_white", bg="black") for line in lines)
