@@ -1,5 +1,7 @@
 """Two taps on any control do what one does, however slow the link, and nothing moves meanwhile."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +10,7 @@ from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
 from troubleboard.boards import machine
 from troubleboard.host import power
+from troubleboard.service.bench.instruction import QUIT
 
 FACING = "position red=T5,T1,H,H blue=T20,H,H,H turn=red"
 TWO_MOVES = [
@@ -39,6 +42,13 @@ PLACES = [
     "service",
 ]
 AFTER_A_WIN = ["#play-on", "#rematch", "#review"]
+# Each of these changes what the other controls are.
+LAST = {
+    "#start-selftest": "service",
+    "#rename": "history",
+    "#delete-game": "history/1/0",
+    "#delete-all": "history",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -128,15 +138,37 @@ def test_a_second_tap_takes_back_no_win_and_does_nothing_twice(browser, tmp_path
         assert link.sent == [("next-game", '{"rules.overshoot":"bounce"}')]
 
 
+def test_a_second_tap_is_no_second_face(browser, tmp_path):
+    with (
+        VirtualTable(tmp_path, needs_pairing=True) as table,
+        BoardPage(browser, table.url, PHONE, clock=True) as board,
+    ):
+        table.act("hold 3.2s")
+        board.press("Pair this phone")
+        board.expect_text("#pairing-text", "tap the face")
+        board.wait_out_the_tap()
+        link = watched(board)
+        for control, place in ("#pairing-faces button", 2), ("#pairing-back", 1):
+            tap_again_and_again(board, link, board.page.locator(control).first, is_touch=True)
+            assert len(link.sent) == 1
+            board.expect_text("#pairing-place", f"Face {place} of 6")
+
+
+def idle_tool(page):
+    while page.key() != QUIT:
+        time.sleep(0.01)
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("simulator", [False, True], ids=["board", "simulator"])
 @pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["mouse", "finger"])
 def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
     monkeypatch.setattr(machine, "is_pi", lambda: True)
     monkeypatch.setattr(power, "_run_poweroff", lambda: None)
-    store_games(tmp_path, [random_game(1), random_game(2)[:30], *[random_game(1)] * 10])
+    won = random_game(1, names={"red": "Ana"})
+    store_games(tmp_path, [won, random_game(2)[:30], *[won] * 10])
     with (
-        VirtualTable(tmp_path, simulator=simulator) as table,
+        VirtualTable(tmp_path, simulator=simulator, tools={"selftest": idle_tool}) as table,
         BoardPage(browser, table.url, size, clock=True) as board,
     ):
         page, link, tried = board.page, watched(board), []
@@ -181,13 +213,22 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
                 go_to(place)
                 control = controls.nth(min(index, controls.count() - 1))
                 # A new theme reloads the page, where a second tap would only choose it again.
-                if not control.evaluate("(it) => Boolean(it.closest('[data-repeats], #theme'))"):
+                left_out = ", ".join(["[data-repeats]", "#theme", *LAST])
+                if not control.evaluate("(it, those) => Boolean(it.closest(those))", left_out):
                     try_out(control)
+        for selector, place in LAST.items():
+            go_to(place)
+            if selector == "#rename":
+                page.get_by_label("New name").fill("Bo")
+            try_out(page.locator(selector))
+            if place == "service":
+                try_out(page.locator("#tool-stop"))
+                expect(page.locator(selector)).to_be_visible()
         for index in range(5):
             try_out(page.locator("nav a").nth(index))
 
-        # This table has no lights to calibrate.
-        buttons = page.locator("button[id]:not(#calibration *)")
+        # This table has no lights to calibrate, and needs no pairing.
+        buttons = page.locator("button[id]:not(#calibration *, #pairing *)")
         named = buttons.evaluate_all("(nodes) => nodes.map((node) => node.id)")
         assert set(named) - set(tried) == ({"shutdown"} if simulator else {"cable", "power"})
         print(len(tried), "controls")

@@ -96,7 +96,7 @@ def test_a_phone_may_go_out_of_range_in_a_body(table, monkeypatch):
     async def read(*_):
         raise OSError(errno.EHOSTUNREACH, "No route to host")
 
-    monkeypatch.setattr(StreamReader, "read", read)
+    monkeypatch.setattr(StreamReader, "readany", read)
     assert table.post("undo").status == 400
 
 

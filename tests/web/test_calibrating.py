@@ -1,5 +1,6 @@
 """The lights of a running board are calibrated through its routes."""
 
+import errno
 from dataclasses import replace
 
 import pytest
@@ -113,14 +114,16 @@ def test_it_ends_when_the_browser_goes_and_can_be_carried_on(board):
     assert board.lit() == [4]
 
 
-def test_bad_answers_and_a_failed_save_lose_nothing(board):
+def test_bad_answers_and_a_failed_save_lose_nothing(board, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
     calibrate(board, "start")
     calibrate(board, "name", name="-")
     assert refusal(board.post("calibration/save")) == "nothing_named"
     assert board.post("calibration/name", {"name": "T28"}).status == 400
     calibrate(board, "name", name="P4")
-    board.folder.rmdir()
-    board.folder.touch()
+    monkeypatch.setattr("os.fsync", fail)
     assert board.post("calibration/save").status == 503
     assert board.get("calibration")["lights"] == ["-", "P4"]
 
