@@ -12,7 +12,8 @@ case ${1:-} in bookworm | trixie) suite=$1 && shift ;; esac
 as_root=()
 [ "$(id -u)" = 0 ] || as_root=(sudo)
 "${as_root[@]}" apt-get update -q
-packages=(cpio debian-archive-keyring device-tree-compiler e2fsprogs kmod mmdebstrap xz-utils)
+packages=(cpio debian-archive-keyring device-tree-compiler dosfstools e2fsprogs kmod mmdebstrap mtools
+  xz-utils)
 qemu=(qemu-system-arm qemu-utils)
 if grep -qx VERSION_CODENAME=bookworm /etc/os-release; then
   bash .ci/backports.sh "${qemu[@]}"

@@ -2,7 +2,6 @@
 
 from support import model
 from troubleboard.layout.wiring import FIRST_REVISION
-from virtual_pi.image import FIRST_RELEASE
 from virtual_pi.machine import VirtualPi, card_over
 
 CONFIG = "/etc/troubleboard/config.toml"
@@ -10,7 +9,7 @@ CONFIG = "/etc/troubleboard/config.toml"
 RULES = model.DEFAULT | {"fill_in_order": False, "enter_on": (1, 6)}
 A_MAKERS = 'board.sensor_kind = "mcp23017"\nmqtt.broker = "127.0.0.1"\n'
 ON_A_PICO = '[board]\nkind = "pico"\n[rules]\nfill_in_order = false\nenter_on = [1, 6]\n'
-# Spelt out, since the first release has no `wiring.name` and both releases must play.
+# Spelt out, since the first release has no `wiring.name` and every release must play.
 A_FIRST_REVISION = (
     f'[wiring]\nsensors = "{" ".join(FIRST_REVISION.sensors)}"\n'
     f'lights = "{" ".join(FIRST_REVISION.lights)}"\n'
@@ -37,12 +36,12 @@ def installed(image):
     return _kept(image, "installed", install)
 
 
-def first_release(image):
+def released(image, release):
     def install(pi):
-        pi.run(installer(FIRST_RELEASE, "--lan"))
+        pi.run(installer(release, "--lan"))
         pi.write(CONFIG, ON_A_PICO + A_FIRST_REVISION)
 
-    return _kept(image, FIRST_RELEASE, install)
+    return _kept(image, release, install)
 
 
 def _kept(image, name, prepare):

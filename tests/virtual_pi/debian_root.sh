@@ -8,6 +8,7 @@ suite=$1 folder=$2
 root=$folder/root native=$folder/native
 packages=systemd-sysv,udev,dbus,polkitd,python3-venv,sudo,passwd,kmod,procps,less,nano
 packages+=,gcc,libc6-dev,python3-dev,alsa-utils
+packages+=,espeak-ng # The installer of 89d29b1 asks for it.
 
 rm -rf --one-file-system "$root" "$native" "$folder/initrd"
 mkdir -p "$root"/usr/{bin,sbin,lib}

@@ -21,7 +21,6 @@ from virtual_pi.usb import UsbCable
 
 PLAYERS = ["red", "blue"]
 
-_OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 _THE_GAME = ("events", "phase", "turn", "die", "pegs", "places")
 _HAND_SECONDS = 0.15
 
@@ -39,14 +38,38 @@ class Family:
         self.pi, self.pico, self._random = pi, pico, Random(0)
         self.pegs = {hole: colour for colour in PLAYERS for hole in home_holes(colour)}
         self.board, self.shown, self.rolls = {}, None, []
+        cookies = urllib.request.HTTPCookieProcessor()
+        self._phone = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
         pico.chips.stand(self.pegs)
 
     def ask(self, path, body=None, key=""):
-        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {key}"}
+        headers = {"Content-Type": "application/json"}
+        headers |= {"Authorization": f"Bearer {key}"} if key else {}
         data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(f"http://127.0.0.1:{self.pi.port}{path}", data, headers)
-        with _OPENER.open(request, timeout=20) as response:
-            return json.load(response)
+        return json.loads(self.fetch(path, data, headers))
+
+    def fetch(self, path, data=None, headers=()):
+        address = f"http://127.0.0.1:{self.pi.port}{path}"
+        with self._phone.open(
+            urllib.request.Request(address, data, dict(headers)), None, 60
+        ) as got:
+            return got.read()
+
+    def pair(self):
+        """By the dome and the die alone."""
+
+        def ask_after_a_hold():
+            self.press(4)
+            time.sleep(1)
+            with suppress(OSError, HTTPException):
+                return self.ask("/api/pair/ask", {})["ticket"]
+
+        ticket, faces = eventually(ask_after_a_hold, "ticket", pause=10), []
+        for _ in range(6):
+            time.sleep(2)
+            faces.append(eventually(self.pips, "face", 20))
+            answer = self.ask("/api/pair/faces", {"ticket": ticket, "faces": faces})
+        assert answer["control"]
 
     def see(self, wanted=lambda state: True, what="calm board", seconds=300):
         """The first state like this that has no fault and no tumbling die."""
@@ -85,9 +108,9 @@ class Family:
         self.rolls = rolls
         eventually(self.pico.chips.lights, "lights")
 
-    def press(self):
+    def press(self, seconds=0.1):
         self.pico.chips.press()
-        time.sleep(0.1)
+        time.sleep(seconds)
         self.pico.chips.release()
 
     def pop(self):

@@ -1,4 +1,4 @@
-"""The virtual Pi's memory card: Debian, the wheels that pip will want, and two releases' sources.
+"""The virtual Pi's memory card: Debian, the wheels that pip will want, and each release's source.
 
 Nothing here runs the installer. It meets a fresh card, inside the machine.
 """
@@ -14,7 +14,7 @@ from virtual_pi.machine import QEMU, VIRT
 HERE = Path(__file__).parent
 CHECKOUT = HERE.parents[1]
 PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
-FIRST_RELEASE = "e404afa"
+FIRST_RELEASE, LAST_RELEASE = RELEASES = "e404afa", "89d29b1"
 
 _SOURCES = ("controller", "firmware", "systemd", "pyproject.toml")
 _SOURCE_ONLY = ("rpi-gpio", "spidev")
@@ -113,14 +113,15 @@ class Image:
 
     def _copy_sources(self):
         home = self.root / "home/maker"
-        for name in ("troubleboard", FIRST_RELEASE):
+        for name in ("troubleboard", *RELEASES):
             shutil.rmtree(home / name, ignore_errors=True)
             (home / name).mkdir()
         names = "\0".join([*_tracked(*_SOURCES), "README.md"]).encode()
         copy = ("cpio", "--quiet", "--null", "--pass-through", "--make-directories")
         run(*copy, home / "troubleboard", cwd=CHECKOUT, input=names)
-        first = run("git", "archive", FIRST_RELEASE, cwd=CHECKOUT, stdout=subprocess.PIPE).stdout
-        run("tar", "--extract", "--directory", home / FIRST_RELEASE, input=first)
+        for release in RELEASES:
+            archive = run("git", "archive", release, cwd=CHECKOUT, stdout=subprocess.PIPE).stdout
+            run("tar", "--extract", "--directory", home / release, input=archive)
 
     def _write_device_trees(self):
         """`virt` only claims to be a Pi 3. `raspi3b` gets the SPI bus of dtparam=spi=on."""

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-QEMU = ("qemu-system-aarch64", "-nodefaults", "-display", "none")
+QEMU = ("qemu-system-aarch64", "-nodefaults", "-display", "none", "-no-reboot")
 VIRT = ("-M", "virt", "-cpu", "cortex-a53", "-smp", "2", "-m", "1024")
 
 # Every unit and device costs seconds of each boot.
@@ -60,6 +60,7 @@ class VirtualPi:
         self.image, self.card, self.model = image, card, model
         self.port, self._process = free_port(), None
         self.speakers_file = None  # Set before booting, it adds USB and keeps what is played.
+        self.bootfs = None  # Set before booting, it is mounted at /boot/firmware.
         self._sockets = TemporaryDirectory()
         self.pico_socket = Path(self._sockets.name, "pico")
         self._monitor_socket = Path(self._sockets.name, "monitor")
@@ -81,6 +82,11 @@ class VirtualPi:
         assert self._prompted.wait(300), f"no prompt: see {self.card.with_suffix('.log')}"
         eventually(self._shell_answers, "answer from the shell")
         self.run("systemctl start basic.target")
+
+    def boot_unattended(self):
+        """For a boot that ends in a reboot, at which QEMU exits."""
+        self._start()
+        self.wait_until_off(_PATIENCE)
 
     def save(self):
         """Keep the running machine in its card, for `restore`."""
@@ -114,8 +120,13 @@ class VirtualPi:
                 "-audiodev",
                 f"wav,id=room,path={self.speakers_file}",
             ]
+        words = [_KERNEL_WORDS, "card=/dev/vda"]
+        if self.bootfs:  # The kernel numbers the disks from the last.
+            words += self.bootfs.words_for_systemd()
+            command += ["-drive", f"file={self.bootfs.image},format=raw,if=none,id=bootfs"]
+            command += ["-device", "virtio-blk-device,drive=bootfs"]
         return [
-            *(*command, *VIRT, "-append", f"{_KERNEL_WORDS} card=/dev/vda"),
+            *(*command, *VIRT, "-append", " ".join(words)),
             *("-drive", f"file={card},format=qcow2,if=none,id=card"),
             *("-device", "virtio-blk-device,drive=card", "-device", "virtio-rng-device"),
             *("-netdev", f"user,id=lan,restrict=on,hostfwd=tcp:127.0.0.1:{self.port}-:8765"),
@@ -153,8 +164,8 @@ class VirtualPi:
         self._type("systemctl poweroff")
         self.wait_until_off()
 
-    def wait_until_off(self):
-        self._process.wait(300)
+    def wait_until_off(self, seconds=300):
+        self._process.wait(seconds)
 
     def run(self, script, status=0):
         """What a shell script printed. `status` None accepts any."""

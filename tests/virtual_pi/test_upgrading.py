@@ -1,4 +1,4 @@
-"""An upgrade from the first release, in mid-game, with the power cut at ten moments."""
+"""Upgrades in mid-game: one from the first release, with ten power cuts, and one that is broken."""
 
 import shutil
 import time
@@ -8,6 +8,7 @@ import pytest
 from troubleboard.layout.wiring import FIRST_REVISION
 from virtual_pi import cards
 from virtual_pi.family import family_at
+from virtual_pi.image import FIRST_RELEASE
 from virtual_pi.machine import VirtualPi, card_over
 
 pytestmark = pytest.mark.virtual_pi
@@ -18,12 +19,19 @@ BUILT = r"bin/trouble --version"
 WHILE_SWITCHING = (
     (r"\+ sync -f", 0),
     (r"\+ systemctl stop", 0.5),
-    (r"\+ mv -T \S+/current.new", 0.1),
     (r"\+ mv \S+/trouble.service.new", 0.1),
+    (r"\+ mv -T \S+/current.new", 0.1),
+    (r"\+ systemctl start", 6),
     (r"\+ mv \S+/venv ", 0),
     (r"\+ rm -r \S+/venv.old", 1),
-    (r"\+ systemctl start", 6),
 )
+# It takes the store to a format of its own, and then fails as it opens the board.
+BREAKAGE = """
+def _opened(folder, config):
+    import sqlite3
+    sqlite3.connect(folder / "games.sqlite3").execute("PRAGMA user_version = 99")
+    raise RuntimeError("this version is broken")
+"""
 
 
 class Checkpoint:
@@ -52,6 +60,7 @@ def cut_at(family, command, seconds):
     time.sleep(seconds)
     family.cut_power()
     family.power_on()
+    pi.run("while [ -d /opt/troubleboard/previous ]; do sleep 1; done")
     family.expect_nothing_lost()
     family.move()
     assert "version" in pi.run("/usr/local/bin/trouble --version")
@@ -62,7 +71,7 @@ def cut_at(family, command, seconds):
 
 
 def test_ten_power_cuts_across_an_upgrade(image, tmp_path):
-    card = card_over(cards.first_release(image), image.cards / "upgrading.qcow2")
+    card = card_over(cards.released(image, FIRST_RELEASE), image.cards / "upgrading.qcow2")
     with VirtualPi(image, card) as pi, family_at(pi, tmp_path, FIRST_REVISION) as family:
         family.power_on()
         for _ in range(4):
@@ -102,3 +111,42 @@ def test_ten_power_cuts_across_an_upgrade(image, tmp_path):
             "venv",
         ]
         assert "version" in pi.run("/opt/troubleboard/venv/bin/trouble --version")
+
+
+def test_a_broken_version_is_undone(image, tmp_path):
+    card = card_over(cards.installed(image), image.cards / "broken.qcow2")
+    with VirtualPi(image, card) as pi, family_at(pi, tmp_path) as family:
+        family.power_on()
+        for _ in range(4):
+            family.move()
+        version = family.ask("/api/version")
+        pi.write("/home/maker/breakage", BREAKAGE)
+        pi.run(
+            "cd /home/maker; cp -r troubleboard broken; "
+            "cat breakage >>broken/controller/troubleboard/cli/run.py; "
+            """sed -i 's/^version = .*/version = "9.9"/' broken/pyproject.toml"""
+        )
+        pi.start(cards.installer("broken"))
+        pi.wait_for(BUILT)
+        after_pip = Checkpoint(family)
+
+        def expect_the_old_version():
+            assert family.ask("/api/version") == version | {"failed_upgrade": "9.9"}
+            assert "the upgrade to it was undone" in pi.journal()
+            assert "previous" not in pi.run("ls /opt/troubleboard")
+
+        after_pip.go_back()
+        said = pi.finish(status=3)
+        assert ("this version is broken" in said, "the old version is back" in said) == (True, True)
+        family.expect_nothing_lost()
+        family.move()
+        expect_the_old_version()
+        assert "failed-upgrade" in pi.run("ls /var/lib/troubleboard/games.sqlite3.*")
+
+        for moment in (
+            (r"\+ systemctl start trouble", 3),
+            (r"\+ bring_back \S+/games.sqlite3$", 0.3),
+        ):
+            after_pip.go_back()
+            cut_at(family, *moment)
+            expect_the_old_version()
