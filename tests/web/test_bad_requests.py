@@ -5,7 +5,6 @@ import socket
 import struct
 
 import pytest
-from aiohttp import StreamReader
 
 from support.browser_table import ServedTable, deaf_watcher
 from troubleboard.web import watching
@@ -93,11 +92,17 @@ def test_a_failed_handshake_gives_up_its_place(table, monkeypatch):
 
 
 def test_a_phone_may_go_out_of_range_in_a_body(table, monkeypatch):
-    async def read(*_):
-        raise OSError(errno.EHOSTUNREACH, "No route to host")
+    def recv(connection, size, real_recv=socket.socket.recv):
+        if (data := real_recv(connection, size)) == b"!":
+            raise OSError(errno.EHOSTUNREACH, "No route to host")
+        return data
 
-    monkeypatch.setattr(StreamReader, "readany", read)
-    assert table.post("undo").status == 400
+    monkeypatch.setattr(socket.socket, "recv", recv)
+    with connect(table) as connection:
+        connection.sendall(head("POST /api/undo", POST | {"Expect": "100-continue"}))
+        assert connection.recv(100).startswith(b"HTTP/1.1 100")
+        connection.sendall(b"!")
+        assert connection.recv(100) == b""
 
 
 def test_a_fault_of_our_own_is_still_logged(caplog):
