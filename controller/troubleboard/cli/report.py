@@ -1,5 +1,4 @@
-from contextlib import closing
-from http.client import HTTPConnection, HTTPException, InvalidURL
+from http.client import HTTPException, InvalidURL
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +6,9 @@ import click
 
 from troubleboard.cli import _common
 from troubleboard.cli._finding import find_board, finding_options
+from troubleboard.config.settings import WebSettings
 from troubleboard.errors import quoted
-from troubleboard.web.addresses import reached_at
+from troubleboard.web.addresses import response_from
 from troubleboard.web.pairing import issue_key
 
 
@@ -27,7 +27,7 @@ def report(output: Path | None, **where: Any) -> None:
         search.refuse_another_board()
     web = search.running if search.running and not where["port"] else search.configured
     is_private = search.running and search.running.private and search.running.port == web.port
-    script = _fetch(reached_at(web.host), web.port, _key_in(search.folder) if is_private else None)
+    script = _fetch(web, _key_in(search.folder) if is_private else None)
     if output is None:
         click.echo(script, nl=False)
         return
@@ -44,25 +44,23 @@ def _key_in(folder: Path) -> str:
         raise click.ClickException("only the paired may watch this board; use sudo") from None
 
 
-def _fetch(host: str, port: int, key: str | None) -> bytes:
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
+def _fetch(web: WebSettings, key: str | None) -> bytes:
     try:
-        with closing(HTTPConnection(host, port, timeout=15)) as connection:
-            connection.request("GET", "/api/report", headers=headers)
-            response = connection.getresponse()
+        with response_from(web, "/api/report", key) as response:
             script = response.read()
     except (InvalidURL, UnicodeError):
         raise _common.BadInputError(
-            f"web.host cannot be {quoted(host)}; use 127.0.0.1, or 0.0.0.0 for the network"
+            f"web.host cannot be {quoted(web.host)}; use 127.0.0.1, or 0.0.0.0 for the network"
         ) from None
     except (OSError, HTTPException) as error:
         raise click.ClickException(
-            f"no board answers on port {port} ({error}). "
+            f"no board answers on port {web.port} ({error}). "
             "Run this where `trouble run` or `trouble sim` is running, with its --state-dir if it "
             "has one. A board that has crashed leaves a report in that folder."
         ) from None
     if response.status != 200 or not script.startswith(b"#"):
         raise click.ClickException(
-            f"port {port} gave no report (status {response.status}). Check --port, and try again."
+            f"port {web.port} gave no report (status {response.status}). "
+            "Check --port, and try again."
         )
     return script

@@ -1,6 +1,5 @@
 import json
-from contextlib import closing
-from http.client import HTTPConnection, HTTPException
+from http.client import HTTPException
 from pathlib import Path
 
 import click
@@ -11,7 +10,7 @@ from troubleboard.config.settings import WebSettings
 from troubleboard.store import backups
 from troubleboard.store.errors import StoreError, disk_failure_explained
 from troubleboard.store.folder import locked, transfer_file
-from troubleboard.web.addresses import reached_at
+from troubleboard.web.addresses import response_from
 from troubleboard.web.pairing import issue_key
 
 
@@ -42,19 +41,16 @@ def _directly(file: Path, folder: Path) -> backups.Restored:
 
 
 def _through_the_page(file: Path, address: WebSettings, folder: Path) -> backups.Restored:
-    headers = {
-        "Authorization": f"Bearer {issue_key(folder)}",
-        "Content-Type": backups.CONTENT_TYPE,
-        "Content-Length": str(file.stat().st_size),
-    }
-    connection = HTTPConnection(reached_at(address.host), address.port, blocksize=2**16)
-    with closing(connection), file.open("rb") as body:
-        try:
-            connection.request("POST", "/api/restore", body, headers)
-            response = connection.getresponse()
+    headers = {"Content-Type": backups.CONTENT_TYPE, "Content-Length": str(file.stat().st_size)}
+    key = issue_key(folder)
+    try:
+        with (
+            file.open("rb") as body,
+            response_from(address, "/api/restore", key, body, headers, patience=None) as response,
+        ):
             answer = response.read().decode().strip()
-        except (ConnectionError, HTTPException):
-            raise click.ClickException("the board stopped answering; see its log") from None
+    except (ConnectionError, HTTPException):
+        raise click.ClickException("the board stopped answering; see its log") from None
     if response.status != 200:
         raise (_common.BadInputError if response.status == 400 else click.ClickException)(answer)
     return backups.Restored(**json.loads(answer))

@@ -5,11 +5,11 @@ The port is claimed before the first frame, so nothing here may import the serve
 
 import errno
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, BinaryIO, Final
 
 import msgspec
 from msgspec import Struct
@@ -17,6 +17,9 @@ from msgspec import Struct
 from troubleboard.config.settings import WebSettings
 from troubleboard.errors import ExplainedError, quoted
 from troubleboard.files import save
+
+if TYPE_CHECKING:
+    from http.client import HTTPResponse
 
 ADDRESS_FILE: Final = "page.json"
 
@@ -133,15 +136,31 @@ def address_found_in(folder: Path) -> WebSettings | None:
         return None
 
 
+@contextmanager
+def response_from(
+    address: WebSettings,
+    path: str,
+    key: str | None,
+    body: BinaryIO | None = None,
+    headers: Mapping[str, str] = {},
+    patience: float | None = _PATIENCE_SECONDS,
+) -> "Iterator[HTTPResponse]":
+    """GET from this computer's board, or POST a body. Raises as http.client does."""
+    from http.client import HTTPConnection
+
+    headers = {**headers, "Authorization": f"Bearer {key}"} if key else headers
+    connection = HTTPConnection(reached_at(address.host), address.port, patience, blocksize=2**16)
+    with closing(connection):
+        connection.request("POST" if body else "GET", path, body, headers)
+        yield connection.getresponse()
+
+
 def ask(address: WebSettings, key: str | None = None) -> Answer | None:
     """What the board at an address says of itself and of this key, or None if none answers."""
-    from http.client import HTTPConnection, HTTPException
+    from http.client import HTTPException
 
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
     try:
-        connection = HTTPConnection(reached_at(address.host), address.port, _PATIENCE_SECONDS)
-        with closing(connection):
-            connection.request("GET", "/api/access", headers=headers)
-            return msgspec.json.decode(connection.getresponse().read(_LONGEST_ANSWER), type=Answer)
+        with response_from(address, "/api/access", key) as response:
+            return msgspec.json.decode(response.read(_LONGEST_ANSWER), type=Answer)
     except (OSError, ValueError, HTTPException, msgspec.DecodeError):
         return None
