@@ -113,7 +113,9 @@ class Card:
 
     def install(self, *options, shell="sh", status=0):
         result = self.run(SYSTEMD / "install.sh", *options, shell=shell, status=status)
-        assert len(result.stderr.splitlines()) <= (status > 0), result.stderr
+        is_undone = status == 3 and "the old version is back" in result.stdout
+        complains = status in (1, 2, 3) and not is_undone
+        assert len(result.stderr.splitlines()) == complains, result.stderr
         return result.stdout + result.stderr
 
     def next_version(self, flaw):

@@ -8,7 +8,7 @@ import { canSay, readsEnglish, say } from "./words.js";
 const TOAST_MS = 6000;
 const PATIENCE_MS = 30_000;
 // For work on the whole of History, which may be large.
-const LONG_PATIENCE_MS = 30 * 60_000;
+export const LONG_PATIENCE_MS = 30 * 60_000;
 const DOWNLOAD_MS = 60_000;
 /** @type {Record<number, string>} */
 const REFUSALS = { 400: "invalid", 403: "unpaired", 429: "tooFast", 503: "unavailable" };
@@ -88,9 +88,9 @@ export function longCommand(path, body, explain = () => null) {
  * @param {string} path
  * @param {string} name
  */
-export async function download(path, name) {
+export async function download(path, name, patienceMs = PATIENCE_MS) {
   /** @type {{body?: Blob}} */
-  const { body } = await ask(path, "blob", LONG_PATIENCE_MS);
+  const { body } = await ask(path, "blob", patienceMs);
   if (!body) return false;
   const href = URL.createObjectURL(body);
   html("a", { href, download: name }).click();

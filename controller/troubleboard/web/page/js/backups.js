@@ -1,7 +1,7 @@
 // Backing up and restoring, in Settings.
 
 import { access } from "./access.js";
-import { download, get, longCommand } from "./api.js";
+import { LONG_PATIENCE_MS, download, get, longCommand } from "./api.js";
 import { byId, byIdAs, html, setChildren, setText } from "./dom.js";
 import { confirmed } from "./question.js";
 import { say, when } from "./words.js";
@@ -61,5 +61,5 @@ const tell = (text) => setText(byId("backup-outcome"), text);
 async function backUp() {
   tell(say("backup.making"));
   const day = new Date().toLocaleDateString("sv");
-  tell(say((await download("backup", `trouble-${day}.backup`)) ? "backup.made" : "backup.failed"));
+  tell(say((await download("backup", `trouble-${day}.backup`, LONG_PATIENCE_MS)) ? "backup.made" : "backup.failed"));
 }
