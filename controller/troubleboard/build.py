@@ -7,6 +7,14 @@ from zlib import crc32
 
 # systemd/install.sh leaves it in the state folder, with the version that would not start.
 FAILED_UPGRADE_FILE: Final = "failed-upgrade"
+SHIPPED_FOLDERS: Final = ("firmware", "systemd")
+
+
+@cache
+def this_version() -> str:
+    from importlib.metadata import version
+
+    return version("troubleboard")
 
 
 @cache
@@ -15,17 +23,15 @@ def this_build() -> str:
 
     By it a report is matched with the code that can replay it.
     """
-    from importlib.metadata import version
-
     package, checksum = Path(__file__).parent, 0
     for path in sorted(package.rglob("*.py"), key=Path.as_posix):
-        if path.relative_to(package).parts[0] not in ("firmware", "systemd"):
+        if path.relative_to(package).parts[0] not in SHIPPED_FOLDERS:
             checksum = crc32(path.read_text("utf-8").encode(), checksum)
-    return f"{version('troubleboard')}+{checksum:08x}"
+    return f"{this_version()}+{checksum:08x}"
 
 
 def shipped_folder(name: str) -> Path:
-    """`firmware` or `systemd`, which a wheel has inside the package, and a checkout at its top."""
+    """A wheel has each inside the package, and a checkout at its top."""
     package = Path(__file__).resolve().parent
     return package / name if (package / name).is_dir() else package.parents[1] / name
 

@@ -42,17 +42,15 @@ class BootPartition:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.ours = folder, folder / FOLDER
-        self._block = (shipped_folder("systemd") / "boot-block.txt").read_bytes()
-        self._has_block = self._block.splitlines()[0] in self._read("config.txt")
         self.is_used = self._has(f"{FOLDER}/{LOG_FILE}") or self._has(
             "config.txt.before-troubleboard"
         )
         self._check_system()
         self.changes = self._hooks()
-        if not self._has_block:
+        block = (shipped_folder("systemd") / "boot-block.txt").read_bytes()
+        if block.splitlines()[0] not in (config := self._read("config.txt")):
             # With SPI on and the clock fixed from the start, the first boot can use the lights.
-            config = self._read("config.txt")
-            self.changes["config.txt"] = config + b"\n" * (config[-1:] != b"\n") + self._block
+            self.changes["config.txt"] = config + b"\n" * (config[-1:] != b"\n") + block
 
     @property
     def hostname(self) -> str | None:

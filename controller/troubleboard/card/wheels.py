@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Final
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from troubleboard.build import shipped_folder
+from troubleboard.build import SHIPPED_FOLDERS, shipped_folder
 from troubleboard.card.files import files_under
 from troubleboard.errors import ExplainedError
 
@@ -59,7 +59,7 @@ def own_wheel() -> tuple[str, bytes]:
     installed = distribution("troubleboard")
     stem = f"troubleboard-{installed.version}"
     files = files_under(Path(__file__).parents[1], "troubleboard")
-    for name in "firmware", "systemd":
+    for name in SHIPPED_FOLDERS:
         files |= files_under(shipped_folder(name), f"troubleboard/{name}")
     for name in "METADATA", "entry_points.txt":
         files[f"{stem}.dist-info/{name}"] = (installed.read_text(name) or "").encode()

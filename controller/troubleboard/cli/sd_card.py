@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 import segno
 
-from troubleboard.build import shipped_folder, this_build
+from troubleboard.build import shipped_folder, this_version
 from troubleboard.card import files
 from troubleboard.card.boot_partition import BootPartition
 from troubleboard.card.wheels import DownloadError, wheels
@@ -79,7 +79,7 @@ def _prepare(card: BootPartition, board: str | None, config_file: Path | None, p
 
 
 def _say_what_is_next(card: BootPartition, board: str) -> None:
-    version = this_build().partition("+")[0]
+    version = this_version()
     if card.is_used:
         click.echo(f"The Pi will upgrade to {version} as it boots, and keep its games.")
     else:

@@ -12,6 +12,7 @@ from typing import Final
 
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.files import save
+from troubleboard.store.folder import CRASH_REPORT_NAME
 
 # The last is written again and again, so a crash at every start does not push the first one out.
 MOST_REPORTS: Final = 9
@@ -42,7 +43,7 @@ def crashes_reported(daemon: Callable[[], Daemon], folder: Path) -> Iterator[Non
 def _leave_report(daemon: Daemon, folder: Path, cause: str) -> None:
     from troubleboard.api.report import write_report
 
-    paths = [folder / f"crash-{number}.txt" for number in range(1, MOST_REPORTS + 1)]
+    paths = [folder / CRASH_REPORT_NAME.format(number) for number in range(1, MOST_REPORTS + 1)]
     comments = "".join(f"# {line[:200]}\n" for line in cause.splitlines())
     try:
         report = write_report(daemon.recorder.recording(daemon.now), daemon.table.view)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 LOCK_NAME: Final = "daemon.lock"
 STATISTICS_NAME: Final = "statistics.json"
+CRASH_REPORT_NAME: Final = "crash-{}.txt"
 
 _TRANSFER_NAME: Final = ".transfer.sqlite3"
 

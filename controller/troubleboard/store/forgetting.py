@@ -19,7 +19,12 @@ from msgspec.structs import replace
 from troubleboard.game.events import Event, Seated
 from troubleboard.store import rows, schema
 from troubleboard.store.errors import DamagedError, StoreError, noticing_damage
-from troubleboard.store.folder import drop_transfers, drop_what_is_derived, stores_set_aside
+from troubleboard.store.folder import (
+    CRASH_REPORT_NAME,
+    drop_transfers,
+    drop_what_is_derived,
+    stores_set_aside,
+)
 from troubleboard.store.games import StoredGames
 from troubleboard.store.reader import Reader, check_whole, open_reader
 from troubleboard.store.renewing import make_whole
@@ -81,7 +86,7 @@ def _start_of(reader: Reader, number: int) -> str | None:
 
 def _edit_store(folder: Path, edit: _Edit) -> None:
     drop_transfers(folder)
-    for report in folder.glob("crash-*.txt"):
+    for report in folder.glob(CRASH_REPORT_NAME.format("*")):
         report.unlink()
     drop_what_is_derived(folder)
     with _editing(folder / schema.FILE_NAME) as reader:

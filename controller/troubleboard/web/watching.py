@@ -10,7 +10,7 @@ from aiohttp import web
 
 from troubleboard.api.remote import PATIENCE_SECONDS, Remote, UnavailableError
 from troubleboard.api.report import write_report
-from troubleboard.build import failed_upgrade, this_build
+from troubleboard.build import failed_upgrade, this_build, this_version
 from troubleboard.web.access import may_watch
 from troubleboard.web.limits import cheap
 from troubleboard.web.site import SITE, as_json, from_game, until_saved
@@ -84,7 +84,7 @@ async def send_moves(request: web.Request) -> web.Response:
 async def send_version(request: web.Request) -> web.Response:
     build = await asyncio.to_thread(this_build)
     failed = failed_upgrade(request.app[SITE].folder)
-    return as_json({"version": build.partition("+")[0], "build": build, "failed_upgrade": failed})
+    return as_json({"version": this_version(), "build": build, "failed_upgrade": failed})
 
 
 @routes.get("/api/report")
