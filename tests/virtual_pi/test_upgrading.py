@@ -52,7 +52,7 @@ class Checkpoint:
         family.pi.restore()
 
 
-def cut_at(family, command, seconds):
+def cut_at(family, command, seconds, may_crash=False):
     """The board must come back by itself, and take the next move."""
     pi = family.pi
     if command:
@@ -64,7 +64,7 @@ def cut_at(family, command, seconds):
     family.expect_nothing_lost()
     family.move()
     assert "version" in pi.run("/usr/local/bin/trouble --version")
-    assert pi.service("NRestarts") == "0"
+    assert may_crash or pi.service("NRestarts") == "0"
     program = pi.run(f"tr '\\0' '\\n' </proc/{pi.service('MainPID')}/cmdline | head -n 1")
     print(f"cut {seconds} s after {command or 'the checkpoint in pip'}: plays on with {program}")
     return program
@@ -126,6 +126,8 @@ def test_a_broken_version_is_undone(image, tmp_path):
             "cat breakage >>broken/controller/troubleboard/cli/run.py; "
             """sed -i 's/^version = .*/version = "9.9"/' broken/pyproject.toml"""
         )
+        # An installer that changes config.txt leaves the verdict to the next boot.
+        pi.run("sed -i /i2c_arm/d /boot/firmware/config.txt")
         pi.start(cards.installer("broken"))
         pi.wait_for(BUILT)
         after_pip = Checkpoint(family)
@@ -148,5 +150,5 @@ def test_a_broken_version_is_undone(image, tmp_path):
             (r"\+ bring_back \S+/games.sqlite3$", 0.3),
         ):
             after_pip.go_back()
-            cut_at(family, *moment)
+            cut_at(family, *moment, may_crash=True)
             expect_the_old_version()
