@@ -64,7 +64,8 @@ def cut_at(family, command, seconds, may_crash=False):
     family.expect_nothing_lost()
     family.move()
     assert "version" in pi.run("/usr/local/bin/trouble --version")
-    assert may_crash or pi.service("NRestarts") == "0"
+    # A new unit finds no program beside the first release, until the cut upgrade has been undone.
+    assert may_crash or int(pi.service("NRestarts")) <= pi.journal().count("status=203/EXEC")
     program = pi.run(f"tr '\\0' '\\n' </proc/{pi.service('MainPID')}/cmdline | head -n 1")
     print(f"cut {seconds} s after {command or 'the checkpoint in pip'}: plays on with {program}")
     return program
