@@ -2,11 +2,13 @@
 
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from support.page import report_of
+from support.process import eventually
 from troubleboard.config.settings import Config
 from troubleboard.daemon.daemon import Daemon
 from troubleboard.host.host import Host
@@ -15,6 +17,7 @@ from troubleboard.sim.script.replay import Replay
 from troubleboard.sim.script.rig import Rig
 from troubleboard.sim.script.stage import Stage
 from troubleboard.sim.simulator.live import Simulator
+from troubleboard.store.forgetting import delete_all_games
 
 
 class Bench:
@@ -90,6 +93,22 @@ def test_a_script_is_parsed_with_no_help_from_the_loop(bench):
     answer = bench.simulator.play(b"set brightness=0.3\n" * 200 + b"jump")
     with pytest.raises(ScriptError, match="line 201"):
         answer.result(timeout=0)
+
+
+def test_the_page_has_the_change_of_a_recess_before_the_next_step(bench, tmp_path):
+    simulator = bench.simulator
+    bench.play("position red=T5,H,H,H blue=H,H,H,H turn=red")
+    eventually(lambda: bench.step() or simulator.page.state()["phase"] == "pop")
+
+    def forget():
+        with simulator.backstage.recess.taken():
+            delete_all_games(tmp_path)
+
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(forget)
+        while not job.done():
+            simulator.mailbox.serve(until=time.monotonic() + 0.001)
+    assert (job.exception(), simulator.page.state()["phase"]) == (None, "setup")
 
 
 def test_the_computer_finishes_its_capture_wherever_a_restart_falls(tmp_path, monkeypatch):

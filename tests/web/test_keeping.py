@@ -126,6 +126,12 @@ def test_the_game_goes_on_when_others_are_deleted_and_merged(board):
     assert board.state()["phase"] == "setup"
 
 
+def test_the_page_has_the_change_before_the_next_scan(board, monkeypatch):
+    monkeypatch.setattr(board, "wait", lambda duration: None)
+    assert board.post("games/delete", {"confirm": True}).status == 200
+    assert board.runner.page.state()["phase"] == "setup"
+
+
 @pytest.mark.parametrize("name", ["", "  ", "x" * 25, "a\u202eb"])
 def test_a_new_name_follows_the_rules_for_names(board, name):
     assert board.post("players/rename", {"from": "Ana", "to": name}).status == 400

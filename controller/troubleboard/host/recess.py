@@ -19,7 +19,10 @@ _CLOSING_SECONDS: Final = 5
 
 
 class Recess:
-    """`stop` and `start` are called in the loop's thread, which must not step while `is_on`."""
+    """`stop` and `start` are called in the loop's thread, which must not step while `is_on`.
+
+    `start` must show the page its game, since whoever took the recess may look before any step.
+    """
 
     def __init__(
         self, stop: Callable[[], None], start: Callable[[], None], page: Remote, mailbox: Mailbox

@@ -87,6 +87,7 @@ class Runner:
         try:
             board, store, self._host.config = self._open()
             self._start(board, store)
+            self.page.see(self.daemon.table.view, self.daemon.now)
         except Exception as error:
             self._failure = error
         self._calibration.forget()

@@ -118,6 +118,7 @@ class Simulator:
 
     def _start(self) -> None:
         self._stage.power_on(alarms=0)
+        self._stage.show()
 
     def _live_daemon(self) -> Daemon:
         if self._recess.is_on:
