@@ -46,14 +46,13 @@ class Family:
         headers = {"Content-Type": "application/json"}
         headers |= {"Authorization": f"Bearer {key}"} if key else {}
         data = None if body is None else json.dumps(body).encode()
-        return json.loads(self.fetch(path, data, headers))
+        return json.loads(self.fetch(path, data, headers, seconds=20))
 
-    def fetch(self, path, data=None, headers=()):
+    def fetch(self, path, data=None, headers=(), seconds=60):
         address = f"http://127.0.0.1:{self.pi.port}{path}"
-        with self._phone.open(
-            urllib.request.Request(address, data, dict(headers)), None, 60
-        ) as got:
-            return got.read()
+        request = urllib.request.Request(address, data, dict(headers))
+        with self._phone.open(request, timeout=seconds) as response:
+            return response.read()
 
     def pair(self):
         """By the dome and the die alone."""

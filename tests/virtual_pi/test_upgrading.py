@@ -25,6 +25,8 @@ WHILE_SWITCHING = (
     (r"\+ mv \S+/venv ", 0),
     (r"\+ rm -r \S+/venv.old", 1),
 )
+# A new unit finds no program beside the first release, until the cut upgrade has been undone.
+NO_PROGRAM = "status=203/EXEC"
 # It takes the store to a format of its own, and then fails as it opens the board.
 BREAKAGE = """
 def _opened(folder, config):
@@ -52,8 +54,8 @@ class Checkpoint:
         family.pi.restore()
 
 
-def cut_at(family, command, seconds, may_crash=False):
-    """The board must come back by itself, and take the next move."""
+def cut_at(family, command, seconds, excuse=NO_PROGRAM):
+    """The board must come back by itself, take the next move, and log `excuse` for each restart."""
     pi = family.pi
     if command:
         pi.wait_for(command)
@@ -64,8 +66,7 @@ def cut_at(family, command, seconds, may_crash=False):
     family.expect_nothing_lost()
     family.move()
     assert "version" in pi.run("/usr/local/bin/trouble --version")
-    # A new unit finds no program beside the first release, until the cut upgrade has been undone.
-    assert may_crash or int(pi.service("NRestarts")) <= pi.journal().count("status=203/EXEC")
+    assert int(pi.service("NRestarts")) <= pi.journal().count(excuse)
     program = pi.run(f"tr '\\0' '\\n' </proc/{pi.service('MainPID')}/cmdline | head -n 1")
     print(f"cut {seconds} s after {command or 'the checkpoint in pip'}: plays on with {program}")
     return program
@@ -151,5 +152,5 @@ def test_a_broken_version_is_undone(image, tmp_path):
             (r"\+ bring_back \S+/games.sqlite3$", 0.3),
         ):
             after_pip.go_back()
-            cut_at(family, *moment, may_crash=True)
+            cut_at(family, *moment, excuse="RuntimeError: this version is broken")
             expect_the_old_version()
