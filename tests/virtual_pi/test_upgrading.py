@@ -1,4 +1,4 @@
-"""Upgrades in mid-game: one from the first release, with ten power cuts, and one that is broken."""
+"""Upgrades in mid-game: one from the first release, with ten power cuts, and broken ones."""
 
 import shutil
 import time
@@ -34,6 +34,7 @@ def _opened(folder, config):
     sqlite3.connect(folder / "games.sqlite3").execute("PRAGMA user_version = 99")
     raise RuntimeError("this version is broken")
 """
+IT_IS_BROKEN = "RuntimeError: this version is broken"
 
 
 class Checkpoint:
@@ -68,7 +69,7 @@ def cut_at(family, command, seconds, excuse=NO_PROGRAM):
     assert "version" in pi.run("/usr/local/bin/trouble --version")
     assert int(pi.service("NRestarts")) <= pi.journal().count(excuse)
     program = pi.run(f"tr '\\0' '\\n' </proc/{pi.service('MainPID')}/cmdline | head -n 1")
-    print(f"cut {seconds} s after {command or 'the checkpoint in pip'}: plays on with {program}")
+    print(f"cut {seconds} s after {command or 'the last step'}: plays on with {program}")
     return program
 
 
@@ -115,42 +116,57 @@ def test_ten_power_cuts_across_an_upgrade(image, tmp_path):
         assert "version" in pi.run("/opt/troubleboard/venv/bin/trouble --version")
 
 
-def test_a_broken_version_is_undone(image, tmp_path):
-    card = card_over(cards.installed(image), image.cards / "broken.qcow2")
+@pytest.fixture
+def family(image, tmp_path, request):
+    """In mid-game, with a broken copy of today's source in the maker's home."""
+    card = card_over(cards.installed(image), image.cards / f"{request.node.name}.qcow2")
     with VirtualPi(image, card) as pi, family_at(pi, tmp_path) as family:
         family.power_on()
         for _ in range(4):
             family.move()
-        version = family.ask("/api/version")
         pi.write("/home/maker/breakage", BREAKAGE)
         pi.run(
             "cd /home/maker; cp -r troubleboard broken; "
             "cat breakage >>broken/controller/troubleboard/cli/run.py; "
             """sed -i 's/^version = .*/version = "9.9"/' broken/pyproject.toml"""
         )
-        # An installer that changes config.txt leaves the verdict to the next boot.
-        pi.run("sed -i /i2c_arm/d /boot/firmware/config.txt")
-        pi.start(cards.installer("broken"))
-        pi.wait_for(BUILT)
-        after_pip = Checkpoint(family)
+        yield family
 
-        def expect_the_old_version():
-            assert family.ask("/api/version") == version | {"failed_upgrade": "9.9"}
-            assert "the upgrade to it was undone" in pi.journal()
-            assert "previous" not in pi.run("ls /opt/troubleboard")
 
+def expect_it_undone(family, old_version):
+    assert family.ask("/api/version") == old_version | {"failed_upgrade": "9.9"}
+    assert "the upgrade to it was undone" in family.pi.journal()
+    assert "previous" not in family.pi.run("ls /opt/troubleboard")
+
+
+def test_a_broken_version_is_undone(family):
+    pi, version = family.pi, family.ask("/api/version")
+    pi.run("sed -i /i2c_arm/d /boot/firmware/config.txt")  # So the installer need not change it.
+    pi.start(cards.installer("broken"))
+    pi.wait_for(BUILT)
+    after_pip = Checkpoint(family)
+
+    after_pip.go_back()
+    said = pi.finish(status=3)
+    assert ("this version is broken" in said, "the old version is back" in said) == (True, True)
+    family.expect_nothing_lost()
+    family.move()
+    expect_it_undone(family, version)
+    assert "failed-upgrade" in pi.run("ls /var/lib/troubleboard/games.sqlite3.*")
+
+    for moment in (
+        (r"\+ systemctl start trouble", 3),
+        (r"\+ bring_back \S+/games.sqlite3$", 0.3),
+    ):
         after_pip.go_back()
-        said = pi.finish(status=3)
-        assert ("this version is broken" in said, "the old version is back" in said) == (True, True)
-        family.expect_nothing_lost()
-        family.move()
-        expect_the_old_version()
-        assert "failed-upgrade" in pi.run("ls /var/lib/troubleboard/games.sqlite3.*")
+        cut_at(family, *moment, excuse=IT_IS_BROKEN)
+        expect_it_undone(family, version)
 
-        for moment in (
-            (r"\+ systemctl start trouble", 3),
-            (r"\+ bring_back \S+/games.sqlite3$", 0.3),
-        ):
-            after_pip.go_back()
-            cut_at(family, *moment, excuse="RuntimeError: this version is broken")
-            expect_the_old_version()
+
+def test_a_broken_version_that_changes_config_txt_is_undone_at_the_next_boot(family):
+    pi, version = family.pi, family.ask("/api/version")
+    assert "To start the board: sudo reboot" in pi.run(cards.installer("broken"))
+    assert "awaits-reboot" in pi.run("ls /opt/troubleboard/previous")
+    cut_at(family, None, 0, excuse=IT_IS_BROKEN)
+    expect_it_undone(family, version)
+    assert "the old version is back" in pi.run("cat /var/log/troubleboard-install.log")
