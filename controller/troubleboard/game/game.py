@@ -1,9 +1,11 @@
 """One game as a value: the roll-off, turns, places, and the way back through its moves."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from troubleboard.game import events
 from troubleboard.game.events import Change, Event
@@ -36,8 +38,7 @@ class Pop(NamedTuple):
     earlier: "Pop | None"
 
 
-@dataclass(frozen=True, eq=False)
-class Game:
+class Game(Struct, frozen=True, eq=False, dict=True):
     rules: HouseRules
     position: Position
     phase: Literal["rolloff", "pop", "move", "over"] = "pop"
@@ -52,14 +53,18 @@ class Game:
     rolloff_pops: tuple[tuple[Colour, int], ...] = ()
     tied: tuple[Colour, ...] = ()  # in the round of the roll-off that has just ended
     last_move: Move | None = None
-    last_pop: Pop | None = field(default=None, repr=False)
-    before_last_move: "Game | None" = field(default=None, repr=False)
+    last_pop: Pop | None = None
+    before_last_move: "Game | None" = None
     # Set when a colour leaves or joins, until a person moves.
-    before_change_of_players: "Game | None" = field(default=None, repr=False)
+    before_change_of_players: "Game | None" = None
     sealed: bool = True
     awaits_restoring: bool = False
     is_put_away: bool = False
     event_count: int = 1
+
+    def __repr__(self) -> str:
+        """Without the earlier games and pops, which go back to the first."""
+        return f"<Game {self.position}: {self.phase}, after {self.event_count} events>"
 
     @property
     def turn(self) -> Colour:
