@@ -1,10 +1,12 @@
 """A header for gpiozero, and buses for Adafruit's classes, all wired to a Cable."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from gpiozero import SPI, PinSetInput
 from gpiozero.pins.mock import MockFactory, MockPin
+from gpiozero.pins.pi import PiBoardInfo
 
 from troubleboard.boards.board import Board
 from troubleboard.boards.gpio.board import GpioBoard, check_pins
@@ -14,6 +16,9 @@ from troubleboard.config.settings import BoardSettings
 from troubleboard.layout.wiring import Wiring
 from troubleboard.sim.emulated.cable import Cable, CableI2c, CableSpi
 from troubleboard.sim.emulated.sensor_chips import chips_for
+
+# Describing the header is a third of the work of switching an emulated board on.
+_board_info = cache(PiBoardInfo.from_revision)
 
 
 def check_board(settings: BoardSettings) -> None:
@@ -46,6 +51,9 @@ class CablePins(MockFactory):  # type: ignore[misc]
         # Both are given so that GPIOZERO_MOCK_* in the environment change nothing.
         super().__init__(revision="c03111", pin_class=_WiredPin)
         self.cable = cable
+
+    def _get_board_info(self) -> Any:
+        return _board_info(self._get_revision())
 
     def _get_spi_class(self, shared: bool, hardware: bool) -> type[SPI]:
         return _ByteSpi
