@@ -130,7 +130,7 @@ def test_the_game_goes_on_during_the_build_and_the_old_version_goes_last(tmp_pat
 
 def test_an_installer_that_is_interrupted_leaves_the_trial_to_the_unit(tmp_path):
     card = installed(tmp_path)
-    card.after_each_change('case "$*" in */current) kill -HUP $PPID ;; esac')
+    card.after_each_change('case "$*" in */current) kill -TERM $PPID ;; esac')
     card.install(status=130)
     assert card.commands.calls()[-1] == "systemctl start --no-block trouble-upgrade.service"
     card.after_each_change("")
