@@ -1,5 +1,6 @@
 """An upgrade ends in the whole new version or the whole old one, wherever the power fails."""
 
+import signal
 import subprocess
 import sys
 
@@ -128,9 +129,12 @@ def test_the_game_goes_on_during_the_build_and_the_old_version_goes_last(tmp_pat
     assert [call for call in card.commands.calls()[earlier:] if call in steps] == steps
 
 
-def test_an_installer_that_is_interrupted_leaves_the_trial_to_the_unit(tmp_path):
+def test_an_installer_that_is_interrupted_leaves_the_trial_to_the_unit(tmp_path, request):
+    # Under nohup the shell would inherit an ignored SIGHUP, which it cannot trap.
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, inherited))
     card = installed(tmp_path)
-    card.after_each_change('case "$*" in */current) kill -TERM $PPID ;; esac')
+    card.after_each_change('case "$*" in */current) kill -HUP $PPID ;; esac')
     card.install(status=130)
     assert card.commands.calls()[-1] == "systemctl start --no-block trouble-upgrade.service"
     card.after_each_change("")
