@@ -9,19 +9,9 @@ import pytest
 from support import model
 from virtual_pi import cards
 from virtual_pi.cards import as_the_maker
-from virtual_pi.family import family_at
-from virtual_pi.machine import VirtualPi, card_over, eventually
+from virtual_pi.machine import eventually
 
 pytestmark = pytest.mark.virtual_pi
-
-
-@pytest.fixture
-def family(image, tmp_path, request):
-    card = card_over(cards.installed(image), image.cards / f"{request.node.name}.qcow2")
-    with VirtualPi(image, card) as pi, family_at(pi, tmp_path) as family:
-        pi.speakers_file = tmp_path / "room.wav" if "speaker" in request.node.name else None
-        family.power_on()
-        yield family
 
 
 def test_a_whole_game_through_ten_power_cuts(family):

@@ -117,20 +117,16 @@ def test_ten_power_cuts_across_an_upgrade(image, tmp_path):
 
 
 @pytest.fixture
-def family(image, tmp_path, request):
-    """In mid-game, with a broken copy of today's source in the maker's home."""
-    card = card_over(cards.installed(image), image.cards / f"{request.node.name}.qcow2")
-    with VirtualPi(image, card) as pi, family_at(pi, tmp_path) as family:
-        family.power_on()
-        for _ in range(4):
-            family.move()
-        pi.write("/home/maker/breakage", BREAKAGE)
-        pi.run(
-            "cd /home/maker; cp -r troubleboard broken; "
-            "cat breakage >>broken/controller/troubleboard/cli/run.py; "
-            """sed -i 's/^version = .*/version = "9.9"/' broken/pyproject.toml"""
-        )
-        yield family
+def broken_source(family):
+    """A game is under way, and the maker's home has a broken copy of today's source."""
+    for _ in range(4):
+        family.move()
+    family.pi.write("/home/maker/breakage", BREAKAGE)
+    family.pi.run(
+        "cd /home/maker; cp -r troubleboard broken; "
+        "cat breakage >>broken/controller/troubleboard/cli/run.py; "
+        """sed -i 's/^version = .*/version = "9.9"/' broken/pyproject.toml"""
+    )
 
 
 def expect_it_undone(family, old_version):
@@ -139,7 +135,7 @@ def expect_it_undone(family, old_version):
     assert "previous" not in family.pi.run("ls /opt/troubleboard")
 
 
-def test_a_broken_version_is_undone(family):
+def test_a_broken_version_is_undone(family, broken_source):
     pi, version = family.pi, family.ask("/api/version")
     pi.run("sed -i /i2c_arm/d /boot/firmware/config.txt")  # So the installer need not change it.
     pi.start(cards.installer("broken"))
@@ -163,7 +159,7 @@ def test_a_broken_version_is_undone(family):
         expect_it_undone(family, version)
 
 
-def test_a_broken_version_that_changes_config_txt_is_undone_at_the_next_boot(family):
+def test_a_broken_version_that_changes_config_txt_is_undone_at_the_next_boot(family, broken_source):
     pi, version = family.pi, family.ask("/api/version")
     assert "To start the board: sudo reboot" in pi.run(cards.installer("broken"))
     assert "awaits-reboot" in pi.run("ls /opt/troubleboard/previous")
