@@ -86,7 +86,11 @@ def phonemes_of(sentence: str, language: str) -> str:
 def spoken(phonemes: str, voice: Path, speed: float) -> Any:
     tokens = tokenizer().tokenize(phonemes)
     style = numpy.fromfile(voice, "float32").reshape(-1, 1, 256)[len(tokens) - 1]
-    inputs = {"input_ids": [[0, *tokens, 0]], "style": style, "speed": numpy.float32([speed])}
+    inputs = {
+        "input_ids": [[0, *tokens, 0]],
+        "style": style,
+        "speed": numpy.array([speed], numpy.float32),
+    }
     return resample_poly(model().run(None, inputs)[0].ravel(), RATE, MODEL_RATE)
 
 
