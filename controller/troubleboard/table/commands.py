@@ -17,8 +17,10 @@ from troubleboard.rules.holes import PLACE
 from troubleboard.rules.notation import rules_for
 from troubleboard.table.coaching import Advice
 from troubleboard.table.dome import Gesture
+from troubleboard.table.gestures import answer, pop
 from troubleboard.table.memory import Memory
 from troubleboard.table.notices import Refusal
+from troubleboard.table.preferences import change_settings, prefer, reseat, take_seats
 from troubleboard.table.seats import Seats
 from troubleboard.table.table import Command, Table
 
@@ -58,7 +60,7 @@ class ButtonHeld(Command, frozen=True):
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         view, now = table.view, table.now
         gestures = table.dome.press(self.length, view.sleeps_at, view.settings.times, now)
-        table.answer(gestures, now - self.length)
+        answer(table, gestures, now - self.length)
 
 
 class ButtonReleased(Command, frozen=True):
@@ -70,10 +72,10 @@ class ButtonReleased(Command, frozen=True):
         view, now = table.view, table.now
         if self.length is None:
             table.dome.let_go(now)
-            table.answer([], now)
+            answer(table, [], now)
         else:
             gestures = table.dome.release(self.length, view.sleeps_at, view.settings.times, now)
-            table.answer(gestures, now - self.length)
+            answer(table, gestures, now - self.length)
 
 
 # From the clock.
@@ -156,7 +158,7 @@ class Pop(Command, frozen=True):
         return Refusal.BOARD_NOT_ANSWERING if table.referee.senses.is_blind else None
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.answer([Gesture.WAKING if table.now >= table.sleeps_at else Gesture.POP], table.now)
+        answer(table, [Gesture.WAKING if table.now >= table.sleeps_at else Gesture.POP], table.now)
         table.touch()
 
 
@@ -195,7 +197,7 @@ class PlayOn(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.touch()
-        table.pop(table.now)
+        pop(table, table.now)
 
 
 class Abandon(Command, frozen=True):
@@ -220,7 +222,7 @@ class StartFrom(Command, frozen=True):
         if self.in_light:
             referee.record(events.InLight(self.in_light))
         referee.take_up(referee.game, None, table.now)
-        table.reseat(Seats())
+        reseat(table, Seats())
 
 
 class Trust(Command, frozen=True):
@@ -268,7 +270,7 @@ class Configure(Command, frozen=True):
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
         table.configured_seats = self.settings.seating
-        table.reseat(table.change_settings(self.settings, table.preferences))
+        reseat(table, change_settings(table, self.settings, table.preferences))
 
 
 class Prefer(Command, frozen=True):
@@ -278,7 +280,7 @@ class Prefer(Command, frozen=True):
     seats_now: bool = True  # Otherwise names and computers wait for the next game.
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.prefer([each for each in self.settings if each.is_for_the_table], self.seats_now)
+        prefer(table, [each for each in self.settings if each.is_for_the_table], self.seats_now)
 
 
 class Reseat(Command, frozen=True):
@@ -307,7 +309,7 @@ class TakeSeats(Command, frozen=True):
     """Names and computers from the command line and the configuration join a resumed game."""
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        table.take_seats(table.configured_seats)
+        take_seats(table, table.configured_seats)
         table.configured_seats = table.configured.seating
         # Nothing at the table can choose a maker's player again, so a start gives its seat back.
         kept = {
@@ -316,7 +318,7 @@ class TakeSeats(Command, frozen=True):
             if not (key.startswith("computers.") and events.is_own_player(preference.instead_of))
         }
         if kept != table.preferences:
-            table.change_settings(table.configured, kept)
+            change_settings(table, table.configured, kept)
 
 
 class TakeOver(Command, frozen=True):
@@ -382,9 +384,9 @@ class StoreOpened(Command, frozen=True):
         )
         table.referee.set_faults(Faults(memory.faults), table.now)
         table.reseated = memory.reseated
-        table.reseat(table.change_settings(table.configured, memory.preferences))
+        reseat(table, change_settings(table, table.configured, memory.preferences))
         if not table.shown.history and not table.shown.hidden:
             table.shown.resume(self.history)
             table.set_aside = self.memory.set_aside
             table.referee.take_up(table.shown.game, self.memory.evidence, table.now)
-            table.take_seats(self.memory.configured_seats)
+            take_seats(table, self.memory.configured_seats)

@@ -8,17 +8,13 @@ Whatever must be remembered is a field of the table or of one of its parts, and 
 So the table as JSON, with the commands, times and dice since, replays exactly.
 """
 
-from collections.abc import Sequence
-
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from troubleboard.config.keys import Setting, as_words, parse_settings, with_settings, with_words
-from troubleboard.config.settings import Names, TableSettings
+from troubleboard.config.settings import TableSettings
 from troubleboard.config.times import FOREVER
 from troubleboard.game.events import (
     Change,
-    Chose,
     Event,
     InLight,
     Reopened,
@@ -30,22 +26,18 @@ from troubleboard.game.game import Game
 from troubleboard.referee.evidence import Evidence
 from troubleboard.referee.faults import Faults, SensorFault
 from troubleboard.referee.next_game import NextGame
-from troubleboard.referee.pops import PopRefusal
 from troubleboard.referee.referee import Referee, RollDie
 from troubleboard.rules import Colour
 from troubleboard.table.chooser import (
-    OFF_WAITS_MS,
     Chooser,
     LastChoice,
-    change_of_players,
-    settings_for,
 )
 from troubleboard.table.coaching import Coaching
-from troubleboard.table.dome import Dome, Gesture
+from troubleboard.table.dome import Dome
 from troubleboard.table.light_pegs import LightPegs
-from troubleboard.table.memory import Memory, Preference, Typed, in_force, with_choices
+from troubleboard.table.memory import Memory, Preference, Typed, in_force
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
-from troubleboard.table.seats import ComputerTurns, Seats
+from troubleboard.table.seats import ComputerTurns
 from troubleboard.table.series import Series, series_after
 from troubleboard.table.shown import ShownGame, set_aside_after
 from troubleboard.table.view import View, make_view, notices_between
@@ -110,7 +102,7 @@ class Table(Struct, dict=True):
 
     def __post_init__(self) -> None:
         settings = in_force(self.configured, self.preferences, self.typed)
-        self._brief_referee(self.shown.whole_game, settings)
+        self.brief_referee(self.shown.whole_game, settings)
         self.requests: list[Request] = []
         self._events_to_save: tuple[Change, ...] = ()
         self.view = self._make_view()
@@ -235,40 +227,6 @@ class Table(Struct, dict=True):
         """Somebody is there, so the lights wake and stay bright."""
         self.touched_at, self.is_off, self.darkened_at = self.now, False, None
 
-    def answer(self, gestures: Sequence[Gesture], pressed_at: int) -> None:
-        """Pass on what the dome has made of a press, to the chooser or to the referee."""
-        referee, now = self.referee, self.now
-        for gesture in gestures:
-            match gesture:
-                case Gesture.POP:
-                    self.pop(pressed_at)
-                case Gesture.HOLD | Gesture.LONG_HOLD:
-                    was_right = referee.was_right_at(pressed_at, now)
-                    referee.hold(gesture is Gesture.LONG_HOLD, pressed_at, now)
-                    opened = self.chooser or Chooser(now, referee.senses.full)
-                    is_closing = opened.offers and opened.opened_at <= pressed_at
-                    self.chooser = opened if was_right and not is_closing else None
-                case Gesture.WAKING:
-                    referee.refuse_pop(PopRefusal.ASLEEP, now)
-                case Gesture.UNTRUSTED:
-                    referee.refuse_pop(PopRefusal.BUTTON, now)
-        if self.chooser and not self.has_sensors and pressed_at < self.chooser.opened_at:
-            self.chooser = self.chooser.held_until(now)
-        if not self.dome.is_faulty:
-            self.touch()
-
-    def pop(self, pressed_at: int) -> None:
-        """What is offered in turn is taken as it was when the dome went down."""
-        chooser, referee, self.chooser = self.chooser, self.referee, None
-        menu = chooser.menu(referee, referee.verdict(self.now), pressed_at) if chooser else None
-        if chooser and menu and menu.selected:
-            self._take(menu.selected)
-            self.close_chooser(chooser)
-        elif move := self.light_pegs.offered(referee.game, pressed_at):
-            referee.record(Chose(move))
-        else:
-            referee.pop(self.now)
-
     def close_chooser(self, chooser: Chooser) -> None:
         self.chooser = None
         if chooser.has_borrowed(self.referee):
@@ -291,70 +249,16 @@ class Table(Struct, dict=True):
         elif self.set_aside:
             self.referee.go_back(Reopened(self.set_aside), self.now)
 
-    def prefer(self, settings: Sequence[Setting], seats_now: bool = True) -> None:
-        words = as_words(with_settings(self.referee.settings, settings))
-        chosen = {setting.key: words[setting.key] for setting in settings}
-        self.typed = replace(self.typed, changed=self.typed.changed.union(chosen))
-        self.reseated = self.reseated.union(Seats.named_in(settings).computers)
-        self.change_settings(
-            self.configured, with_choices(self.preferences, chosen, self.configured)
-        )
-        if seats_now:
-            # The game may have a seat that the settings lack, so one is set even if unchanged.
-            self.reseat(Seats.named_in(settings))
-
-    def change_settings(
-        self, configured: TableSettings, preferences: dict[str, Preference]
-    ) -> Seats:
-        """Gives the seats that have changed. The game under way keeps its own."""
-        old, new = self.referee.settings, in_force(configured, preferences, self.typed)
-        self.configured, self.preferences = configured, preferences
-        self._brief_referee(self.referee.game, new)
-        if _what_wakes(old) != _what_wakes(new):
-            self.touch()
-        return Seats.changed(old.seating, new.seating)
-
-    def reseat(self, seats: Seats) -> None:
-        """Bring these seats of a game under way into line with the settings."""
-        game = self.referee.game
-        if game and game.phase != "over":
-            seating = seats.reseated(game, self.referee.settings.seating)
-            if seating != game.seating:
-                self.referee.record(seating)
-
-    def take_seats(self, last_configured: Seated) -> None:
-        """In a resumed game: those that were typed, and those that the configuration has gained."""
-        gained = Seats.newly_taken(last_configured, self.configured.seating)
-        for seats in gained, Seats.named_in(parse_settings(self.typed.in_force)):
-            self.reseated = self.reseated.union(seats.computers)
-            self.reseat(seats)
-        self._brief_referee(self.referee.game, self.referee.settings)
+    def brief_referee(self, game: Game | None, settings: TableSettings) -> None:
+        history = self.shown.whole_history
+        next_game = NextGame.after(history, self.reseated, settings, self.has_sensors)
+        self.referee.follow(game, settings, next_game)
 
     def next_computer_pop(self) -> int:
         due = self.computers.next_pop(self.referee)
         return due if due != FOREVER and self.is_at_rest else FOREVER
 
     # What follows every command.
-
-    def _take(self, choice: str) -> None:
-        if choice == "off":
-            self.off_at = self.now + OFF_WAITS_MS
-            return
-        self.chosen = LastChoice(choice, self.now, choice != "takeback" or self.can_take_back)
-        if choice == "takeback":
-            self.take_back()
-        elif choice == "new":
-            self.referee.put_away()
-        at_start = with_words(self.configured, self.typed.words)
-        settings = settings_for(choice, self.referee.settings, at_start, self.has_sensors)
-        self.prefer(settings, seats_now=not choice.endswith("=nobody"))
-        if not self.has_sensors and (change := change_of_players(choice, self.referee.game)):
-            self.referee.record(change)
-
-    def _brief_referee(self, game: Game | None, settings: TableSettings) -> None:
-        history = self.shown.whole_history
-        next_game = NextGame.after(history, self.reseated, settings, self.has_sensors)
-        self.referee.follow(game, settings, next_game)
 
     def _take_new_events(self) -> None:
         referee = self.referee
@@ -379,7 +283,7 @@ class Table(Struct, dict=True):
         self.chooser = None
         if is_new_game:
             self.reseated = frozenset()
-            self._brief_referee(referee.game, referee.settings)
+            self.brief_referee(referee.game, referee.settings)
 
     def _follow_chooser(self, chooser: Chooser) -> None:
         verdict = self.referee.verdict(self.now)
@@ -460,12 +364,3 @@ class Table(Struct, dict=True):
             self.review_at,
             self.chosen.stale_at if self.chosen and self.view.has_just_chosen else FOREVER,
         )
-
-
-def _what_wakes(settings: TableSettings) -> TableSettings:
-    """A name changes no light, and an automation that sets the levels at night must wake nobody."""
-    lights, sound = (
-        replace(settings.lights, brightness=1),
-        replace(settings.sound, volume=1, max_volume=1),
-    )
-    return replace(settings, lights=lights, sound=sound, names=Names())
