@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The browser tests that are too long for every run: whole games in Chromium, Firefox and WebKit,
-# double taps and outages. Run it on Debian after changing the page. Arguments go to pytest.
+# double taps, outages and guests. Run it on Debian after changing the page. Arguments go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,7 +8,7 @@ as_root=()
 [ "$(id -u)" = 0 ] || as_root=(sudo)
 "${as_root[@]}" apt-get update -q
 "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends \
-  chromium-headless-shell firefox-esr fonts-dejavu-core webkit2gtk-driver xauth xvfb
+  caddy chromium-headless-shell firefox-esr fonts-dejavu-core webkit2gtk-driver xauth xvfb
 ./run --version
 .venv/bin/python -m pip install --quiet -e '.[test,browsers]'
 

@@ -10,6 +10,6 @@ git ls-files -z --cached --others --exclude-standard '*.js' |
   xargs -0 eslint --config $tools/eslint.config.js --max-warnings 0
 
 # The state's type is made afresh from Python's, so that the two cannot differ.
-.venv/bin/python $tools/state_schema.py | json2ts --no-additionalProperties >$tools/state.d.ts
+.venv/bin/python $tools/state_schema.py | json2ts --no-additionalProperties --unreachableDefinitions >$tools/state.d.ts
 tsc --project $tools
 echo "eslint and tsc pass"

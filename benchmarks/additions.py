@@ -36,7 +36,7 @@ def hang(position, die, rules):
         pass
 
 
-def run_board(config, pipe):
+def run_board(config, pipe, script=GAME, is_repeated=True):
     scans = []
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         board = stack.enter_context(
@@ -47,7 +47,7 @@ def run_board(config, pipe):
             scans.append(time.monotonic())
             return board.step(now)
 
-        board.put_on(parse_script(GAME), loop=True)
+        board.put_on(parse_script(script), is_repeated)
         loop, listener = started_loop(step, board.mailbox), listen("127.0.0.1", 0)
         stack.enter_context(
             served(board.page, board.backstage, listener, Path(folder), config, board)
@@ -68,11 +68,15 @@ def measure(name, config, seconds, disturb=lambda port: None):
     disturb(port)
     time.sleep(seconds)
     board.terminate()
-    times = [scan for scan in pipe.recv() if scan >= start]
+    print_pace(name, [scan for scan in pipe.recv() if scan >= start])
     board.join()
+
+
+def print_pace(name, times):
     gaps = sorted(1000 * (later - scan) for scan, later in pairwise(times))
     rate, usual = len(gaps) / (times[-1] - times[0]), gaps[len(gaps) * 99 // 100]
     print(f"{name:28}{rate:7.1f} scans/s, gap p99 {usual:4.1f} ms, longest {gaps[-1]:3.0f} ms")
+    return rate
 
 
 @click.command(help=__doc__)

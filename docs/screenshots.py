@@ -9,6 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from playwright.sync_api import Page
+
 DOCS = Path(__file__).parent
 sys.path.insert(0, str(DOCS.parent / "tests"))
 
@@ -43,6 +45,12 @@ SHOTS = {
     "settings": ("#settings", ""),
     "service": ("#service", ""),
 }
+GUESTS_SHOTS = {
+    "guest-pop": f"{MIDDLE.replace('turn=red', 'turn=blue')}wait 10s",
+    "guest-choice": "pop 3\nwait 1s",
+    "guest-fix": "lift T2\nplace T5\nwait 3s",
+    "guest-win": SHOTS["win"][1],
+}
 
 
 def shots(size: dict[str, int], locale: str) -> dict[str, bytes]:
@@ -59,6 +67,23 @@ def shots(size: dict[str, int], locale: str) -> dict[str, bytes]:
                 board.page.goto(table.url + address)
                 board.page.wait_for_timeout(2500 if name == "replay" else 500)
                 taken[name] = board.page.screenshot()
+            return taken | guests_shots(table, board.page)
+
+
+def guests_shots(table: VirtualTable, page: Page) -> dict[str, bytes]:
+    table.act(f"rules\nlight blue\n{MIDDLE}")
+    page.goto(f"{table.url}#game/new")
+    page.fill("#guest-name", "Vovó")
+    page.click("#invite")
+    page.wait_for_timeout(500)
+    taken, link = {"invitation": page.screenshot()}, page.input_value("#invitation-link")
+    page.click("#invitation-close")
+    taken["guests"] = page.screenshot()
+    page.goto(link)
+    for name, script in GUESTS_SHOTS.items():
+        table.act(script)
+        page.wait_for_timeout(1000)
+        taken[name] = page.screenshot()
     return taken
 
 

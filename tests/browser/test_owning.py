@@ -4,11 +4,10 @@ import re
 import time
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from support.browser import PHONE, BoardPage
+from support.browser import PHONE, BoardPage, is_accessible
 from support.browser_games import random_game, store_games
 from support.browser_table import VirtualTable
 from support.fake_running_board import RunningBoard
@@ -55,12 +54,6 @@ def pair(phone, board, between_faces=lambda: None):
         between_faces()
         phone.page.locator("#pairing-faces").get_by_label(str(board.face())).tap()
     expect(phone.page.locator("body")).to_have_attribute("data-may-control", "true")
-
-
-def is_accessible(phone):
-    found = Axe().run(phone.page)
-    assert found.violations_count == 0, found.generate_report()
-    return phone.overflow()[0] == 0
 
 
 def test_a_phone_pairs_backs_up_and_restores_onto_an_empty_board(browser, tmp_path):

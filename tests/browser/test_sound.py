@@ -1,30 +1,9 @@
 from playwright.sync_api import expect
 
-from support.browser import PHONE, BoardPage, until
+from support.browser import EARS, PHONE, BoardPage, hears
 from support.browser_table import VirtualTable
 
 POSITION = "position red=T5,H,H,H blue=T8,H,H,H turn=red"
-# The browser really fetches and decodes each sound. This notes which ones it starts and cuts off.
-EARS = """() => {
-    window.heard = [];
-    const names = new WeakMap();
-    const spy = (kind, method, after) => {
-        const real = kind.prototype[method];
-        kind.prototype[method] = function (...given) {
-            return after(this, given[0], real.apply(this, given));
-        };
-    };
-    const named = (name, made) => made.then((it) => (names.set(it, name), it));
-    spy(Response, "arrayBuffer", ({ url }, _, file) => named(url.split("sounds/")[1], file));
-    spy(AudioContext, "decodeAudioData", (_, file, sound) => named(names.get(file), sound));
-    spy(AudioBufferSourceNode, "start", ({ buffer }) => heard.push(names.get(buffer)));
-    spy(AudioBufferSourceNode, "stop", () => heard.push("cut"));
-}"""
-
-
-def hears(board, *wanted):
-    heard = board.page.evaluate(until("heard.length >= given", "heard.splice(0)"), len(wanted))
-    assert sorted(heard) == sorted(wanted)
 
 
 def test_the_simulator_plays_what_a_speaker_would(browser, tmp_path):

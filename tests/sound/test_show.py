@@ -49,8 +49,8 @@ def test_no_instruction_is_later_for_an_aside(seed, monkeypatch, thorough):
         spoken = (each for each in room.speeches if Manner.ASIDE not in each.line.manner)
         return [(speech.began_at, speech.utterance.text) for speech in spoken]
 
-    def without_asides(view, now):
-        return (line for line in true_lines(view, now) if Manner.ASIDE not in line.manner)
+    def without_asides(*given):
+        return (line for line in true_lines(*given) if Manner.ASIDE not in line.manner)
 
     for game in range(50 if thorough else 1):
         random, room = Random(f"{seed} {game}"), Room("rules quick")

@@ -11,6 +11,7 @@ from support.page import prefer
 from support.room import Room
 from troubleboard.game import events
 from troubleboard.game.game import replay
+from troubleboard.prompts.ranking import prompts
 from troubleboard.rules import CLASSIC, HouseRules, Position
 from troubleboard.sound.lines import true_lines
 from troubleboard.sound.wording import plainest_words
@@ -70,7 +71,7 @@ def test_every_reason_for_no_move_is_true(thorough):
         rules = CLASSIC._asdict() if seed % 4 == 0 else rules
         for rolled, game in passes(random, colours, HouseRules(**rules)):
             played = replace(view, game=game, history=(rolled,))
-            prompt = next(true_lines(played, now)).prompt
+            prompt = next(true_lines(prompts(played), played, now)).prompt
             prompt.values["remark"] = "first"
             reason = plainest_words(prompt, played).partition(". ")[2]
             position = game.passed_on

@@ -3,13 +3,12 @@
 import getpass
 import os
 import shutil
-import socket
 import subprocess
 
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-from support.process import eventually
+from support.process import eventually, free_port, is_listening
 
 MOSQUITTO = shutil.which("mosquitto", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
 
@@ -18,8 +17,7 @@ class Broker:
     """It keeps nothing on disk, so a restart loses every retained message."""
 
     def __init__(self, folder, options="allow_anonymous true"):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
         self._file = folder / "mosquitto.conf"
         self._file.write_text(
@@ -43,8 +41,7 @@ class Broker:
 
     def _is_listening(self):
         assert self.process.poll() is None, "Mosquitto did not start"
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+        return is_listening(self.port)
 
 
 class Home:

@@ -4,6 +4,7 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -25,6 +26,23 @@ def until(condition, then="null"):
 
 # After a tap the page ignores a second one for a moment; see taps.js.
 UNCOVERED = until('!document.querySelector(".cover")')
+
+# The browser really fetches and decodes each sound. This notes which ones it starts and cuts off.
+EARS = """() => {
+    window.heard = [];
+    const names = new WeakMap();
+    const spy = (kind, method, after) => {
+        const real = kind.prototype[method];
+        kind.prototype[method] = function (...given) {
+            return after(this, given[0], real.apply(this, given));
+        };
+    };
+    const named = (name, made) => made.then((it) => (names.set(it, name), it));
+    spy(Response, "arrayBuffer", ({ url }, _, file) => named(url.split("sounds/")[1], file));
+    spy(AudioContext, "decodeAudioData", (_, file, sound) => named(names.get(file), sound));
+    spy(AudioBufferSourceNode, "start", ({ buffer }) => heard.push(names.get(buffer)));
+    spy(AudioBufferSourceNode, "stop", () => heard.push("cut"));
+}"""
 
 # The headless shell opens a page in a fraction of the time.
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -159,6 +177,17 @@ class BoardPage:
                              Math.max(...nodes.map(n => n.scrollHeight - n.clientHeight))]"""
             )
         )
+
+
+def hears(board, *wanted):
+    heard = board.page.evaluate(until("heard.length >= given", "heard.splice(0)"), len(wanted))
+    assert sorted(heard) == sorted(wanted)
+
+
+def is_accessible(phone):
+    found = Axe().run(phone.page)
+    assert found.violations_count == 0, found.generate_report()
+    return phone.overflow()[0] == 0
 
 
 def _middle(locator):

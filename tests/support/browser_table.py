@@ -66,13 +66,22 @@ class Served:
     backstage = Backstage(None, None)
     theme = "default"
 
-    def __init__(self, folder, simulator, port=0, needs_pairing=False, is_private=False, tools=()):
+    def __init__(
+        self,
+        folder,
+        simulator,
+        port=0,
+        needs_pairing=False,
+        is_private=False,
+        tools=(),
+        guest_url="",
+    ):
         listener = listen("127.0.0.1", port)
         self.folder = folder
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
         player = self if simulator else None
-        self._site = Site(
+        self.site = Site(
             self,
             player,
             folder,
@@ -81,11 +90,14 @@ class Served:
             dict(tools),
             is_private,
             needs_pairing,
+            guest_url,
         )
-        self.server = WebServer(listener, self._site)
+        guests = listen("127.0.0.1", 0) if guest_url else None
+        self.guest_port = guests and guests.getsockname()[1]
+        self.server = WebServer(listener, self.site, guests)
 
     def serve_again(self):
-        self.server = WebServer(listen("127.0.0.1", self.port), self._site)
+        self.server = WebServer(listen("127.0.0.1", self.port), self.site)
         self.server.start()
 
     def __enter__(self):
@@ -95,8 +107,8 @@ class Served:
     def __exit__(self, *_):
         self.server.stop()
 
-    def request(self, path, body=None, headers=None):
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=30)
+    def request(self, path, body=None, headers=None, port=None):
+        connection = HTTPConnection("127.0.0.1", port or self.port, timeout=30)
         connection.request("GET" if body is None else "POST", path, body, headers or {})
         response = connection.getresponse()
         response.body = response.read()
@@ -201,6 +213,10 @@ class VirtualTable(Served):
     def theme(self):
         with self._lock:
             return self._seen().theme
+
+    def timed_view(self):
+        with self._lock:
+            return self._seen().timed_view()
 
     def is_asleep(self):
         with self._lock:

@@ -5,6 +5,7 @@ import re
 import subprocess
 from http.client import HTTPConnection
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -29,6 +30,8 @@ A_WIN = [
     *["pop 1", "lift T27", "place RF1", "wait 1s"],
 ]
 CONTROLS = {
+    "invite": {"colour": "blue"},
+    "invite/withdraw": {"colour": "blue"},
     "undo": {},
     "takeback": {},
     "games/1/resume": {},
@@ -107,7 +110,7 @@ def test_two_phones_that_saw_the_same_move_take_back_only_that(
     with monkeypatch.context() as stalled:
         if is_disk_slow:
             stalled.setattr(StoreListener, "flush", lambda self: None)
-            stalled.setattr("troubleboard.web.controls._SAVING_SECONDS", 0.01)
+            stalled.setattr("troubleboard.web.controls.SAVING_SECONDS", 0.01)
         first, second = table.post(route, seen), table.post(route, seen)
     assert first.status == (202 if is_disk_slow else 200)
     assert second.status == 409
@@ -232,12 +235,13 @@ def test_every_route_is_documented_and_every_control_is_tested_above(tmp_path):
     routes = {
         (route.method, route.resource.canonical)
         for player in (None, object())
-        for route in make_app(Site(None, player, tmp_path, "trouble pair", None)).router.routes()
-        if route.method != "HEAD" and route.resource.canonical.startswith("/api/")
+        for route in make_app(Site(Mock(), player, tmp_path, "trouble pair", None)).router.routes()
+        if route.method != "HEAD" and "/api/" in route.resource.canonical
     }
     manual = (Path(__file__).parents[2] / "docs/http.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"^\| `(GET|POST) (/api/[^`?]+)", manual, re.M)) == routes
-    posts = {path[len("/api/") :].format(number=1) for method, path in routes if method == "POST"}
+    assert set(re.findall(r"^\| `(GET|POST) ((?:/guest)?/api/[^`?]+)", manual, re.M)) == routes
+    owners = (path for method, path in routes if method == "POST" and path.startswith("/api/"))
+    posts = {path.removeprefix("/api/").format(number=1) for path in owners}
     assert posts == {*CONTROLS, "pair", "pair/ask", "pair/faces", "restore", "sim"}
 
 
@@ -361,7 +365,7 @@ def test_trusting_one_of_a_homes_suspects_leaves_the_others(table):
 def test_a_setting_that_the_disk_sits_on_is_a_fault(table, monkeypatch):
     with monkeypatch.context() as stalled:
         stalled.setattr(StoreListener, "flush", lambda self: None)
-        stalled.setattr("troubleboard.web.controls._SAVING_SECONDS", 0.01)
+        stalled.setattr("troubleboard.web.controls.SAVING_SECONDS", 0.01)
         assert table.post("settings", {"lights.hints": "none"}).status == 202
         assert table.act("wait 4s")["faults"] == ["storage"]
         assert table.post("settings", {"sound.voice": "off"}).status == 202

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+from unittest.mock import Mock
 
 import pytest
 
@@ -190,7 +191,7 @@ def test_a_link_gives_a_browser_one_key_of_its_own(tmp_path):
 @pytest.mark.parametrize("is_private", [False, True])
 def test_every_route_is_closed_to_the_unpaired_but_these(tmp_path, is_private):
     store_games(tmp_path, [random_game(1, names={"red": "Zuleika"})])
-    router = make_app(Site(None, object(), tmp_path, "", None)).router
+    router = make_app(Site(Mock(), object(), tmp_path, "", None)).router
     routes = {(route.method, route.resource.canonical) for route in router.routes()}
     with VirtualTable(tmp_path, simulator=True, needs_pairing=True, is_private=is_private) as table:
         let_in = set()
@@ -199,7 +200,7 @@ def test_every_route_is_closed_to_the_unpaired_but_these(tmp_path, is_private):
                 body = None if method == "GET" else b"{}"
                 answer = table.request(re.sub(r"\{\w+\}", "1", path), body, JSON)
                 assert not (is_private and "Zuleika" in answer.text), path
-                if answer.status != 403 and path.startswith(("/api", "/sounds")):
+                if answer.status != 403 and re.search("/(api|sounds)/", path):
                     let_in.add(path.removeprefix("/api/"))
         if is_private:
             assert table.request("/api/events").status == 403
@@ -214,7 +215,7 @@ def test_a_private_board_cuts_off_a_phone_that_is_removed(tmp_path, monkeypatch)
     with VirtualTable(tmp_path, needs_pairing=True, is_private=True) as table:
         key = pairing.add_phone(tmp_path, "")
         with deaf_watcher(table.port, f"Authorization: Bearer {key}\r\n") as watcher:
-            pairing.remove_phone(tmp_path, pairing.phone_id(key))
+            pairing.remove_phone(tmp_path, pairing.digest_of(key))
             for _ in range(100):
                 if not watcher.recv(2**16):
                     return

@@ -179,7 +179,7 @@ def test_watchers_share_one_poll_and_a_stuck_one_only_misses_frames(table, monke
             stuck.append(json.loads(frame)["alarms"])
             await unstuck.wait()
 
-        feed = Feed(table)
+        feed = Feed(table.state)
         watchers = [asyncio.create_task(feed.watch(read)) for read in (read_quickly, read_late)]
         while len(quick) < 10:
             await asyncio.sleep(0)
@@ -209,6 +209,7 @@ def test_the_pages_effects_are_the_speakers(tmp_path):
 
 def test_a_file_that_has_gone_since_the_start_is_explained(tmp_path, monkeypatch):
     (tmp_path / "index.html").touch()
+    (tmp_path / "guest.html").touch()
     monkeypatch.setattr("troubleboard.web.assets._PAGE", tmp_path)
     with ServedTable(simulator=False) as table:
         assert table.request("/").status == 200

@@ -5,16 +5,18 @@ import sys
 
 SERVED = """
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 import sys
+from troubleboard.api.remote import UnavailableError
 from troubleboard.cli._serve import served
 from troubleboard.config.settings import Config, MqttSettings
 from troubleboard.web.addresses import listen
 
+game = Mock(**{"view.side_effect": UnavailableError.no_answer()})
 with patch("troubleboard.mqtt.bridge.bridged") as bridged:
     had_loaded = []
     bridged().__enter__.side_effect = lambda _: had_loaded.append("aiohttp.web" in sys.modules)
-    with served(None, None, listen("127.0.0.1", 0), Path(), Config(mqtt=MqttSettings("x"))):
+    with served(game, None, listen("127.0.0.1", 0), Path(), Config(mqtt=MqttSettings("x"))):
         pass
 assert had_loaded == [True], "the broker must not be started while ssl is hidden"
 

@@ -73,6 +73,8 @@ def _described(notice: Notice | Request) -> Iterator[Any]:
             yield {"event": "fix_cleared"}
         case notices.ChoiceTaken(choice):
             yield {"event": "choice_taken", "choice": choice}
+        case notices.GuestHeard(colour, kind):
+            yield {"event": "guest", "colour": colour, "kind": kind}
         case notices.FaultAppeared(fault):
             yield {"event": "fault_appeared", "fault": str(fault)}
         case notices.FaultCleared(fault):

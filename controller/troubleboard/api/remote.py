@@ -109,6 +109,10 @@ class Remote(Listener):
             raise UnavailableError.power_off()
         return snapshot.view
 
+    def timed_view(self) -> tuple[View, int]:
+        """As `view`, with the daemon's time when that was last shown."""
+        return self.view(), self._newest[-1][2]
+
     @property
     def theme(self) -> str:
         """The theme's name, as it last stood. The page's own files must load in any outage."""

@@ -55,19 +55,44 @@ class PromptState(TypedDict):
     values: Values
 
 
-class State(TypedDict):
-    """The page's JavaScript is checked against this type, by .ci/javascript.sh."""
+class GuestJson(TypedDict):
+    name: str
+    here: bool  # their page is open
+    seated: bool  # in the game on the board
+    expected: bool  # in the next
+
+
+class GameState(TypedDict):
+    """What a guest may know too."""
 
     phase: Literal["setup", "rolloff", "pop", "move", "over"]
     turn: Colour | None
     die: int | None
     pegs: dict[Colour, list[str]]
     moves: list[MoveJson]
+    places: list[Colour]
+    in_light: list[Colour]  # the colours in light, of the game or of one that is `ready`
+    light_pegs: dict[str, Colour]  # where their pegs are, hole by hole during a move
+    rolling: bool
+    roller: Colour | None  # who popped `die`
+    ready: list[Colour]  # the colours of the new game that a pop would start, if it would
+    winners: list[Colour]  # one colour, or two partners
+    awards: dict[Colour, Award]  # while a won game stands
+    score: dict[Colour, int]  # then too: the games that each has won in the series
+    can_play_on: bool
+    rules: dict[str, str]  # the house rules of this game, or else of the next
+    events: int  # how many the game has had; it changes whenever the move list does
+    names: dict[Colour, str]
+    computers: dict[Colour, str]
+
+
+class State(GameState):
+    """The page's JavaScript is checked against this type, by .ci/javascript.sh."""
+
     lift: list[str]
     place: list[str]
     alarms: int
     faults: list[str]
-    places: list[Colour]
     roles: dict[str, str]
     pixels: dict[str, list[int]]
     pips: int
@@ -75,33 +100,21 @@ class State(TypedDict):
     full: list[str]  # the holes whose sensors read full
     wanted: dict[str, Colour]  # the colour that each hole or Home with a `place` light wants
     suspects: list[str]  # of each Home in `faults`, the holes that may be the faulty one
-    in_light: list[Colour]  # the colours in light, of the game or of one that is `ready`
-    light_pegs: dict[str, Colour]  # where their pegs are, hole by hole during a move
-    offered: MoveJson | None  # the move in light that a pop would take
+    offered: MoveJson | None  # the move of a guest, or in light, that a pop would take
+    guests: dict[Colour, GuestJson]  # those who are invited
     has_sensors: bool
     link_cause: LinkCause | None
-    rolling: bool
-    roller: Colour | None  # who popped `die`
     passed: bool  # the last roll had no legal move
     barred: list[BarredJson]  # what house rules cost the last roll
     tries_left: int  # after a try that found no move
     tied: list[Colour]  # those who have just tied in the roll-off
-    ready: list[Colour]  # the colours of the new game that a pop would start, if it would
     stand_in: Colour | None  # of those, the easy computer that somebody alone is given
     lacking: list[Colour]  # the partners that a set-up waits for
     finished: list[Colour]
-    winners: list[Colour]  # one colour, or two partners
-    awards: dict[Colour, Award]  # while a won game stands
-    score: dict[Colour, int]  # then too: the games that each has won in the series
-    can_play_on: bool
-    rules: dict[str, str]  # the house rules of this game, or else of the next
     celebrating: bool
     can_undo: bool
     takes_back: TakesBack | None  # what a takeback would reverse
     refused: str | None  # why a pop did not roll, for as long as the lights answer it
-    events: int  # how many the game has had; it changes whenever the move list does
-    names: dict[Colour, str]
-    computers: dict[Colour, str]
     best: MoveJson | None  # the coach's move
     chances: dict[Colour, float]  # each player's chance of winning, when the coach is on
     settings: dict[str, str]  # those of _SHOWN_SECTIONS
@@ -138,6 +151,17 @@ def swapped_holes(pegs: Mapping[str, Colour], view: View) -> list[str]:
     return [hole for hole in HOLES if hole in pegs and pegs[hole] != believed[hole]]
 
 
+def _guests(view: View) -> dict[Colour, GuestJson]:
+    guests, seated = view.guests, view.game.seating.guests if view.game else ()
+    expected = view.next_game.seating.guests
+    return {
+        c: GuestJson(
+            name=each.name, here=c in guests.here, seated=c in seated, expected=c in expected
+        )
+        for c, each in guests.invited.items()
+    }
+
+
 def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> State:
     """The state for a view. `lit` has the holes and pips that are not black."""
     roles, settings, advice = assign_roles(view), view.settings, view.advice
@@ -167,6 +191,7 @@ def describe(view: View, lit: Mapping[str, Pixel], said: str | None = None) -> S
         in_light=list(view.in_light),
         light_pegs=dict(view.light_pegs),
         offered=view.offered.as_json() if view.offered else None,
+        guests=_guests(view),
         has_sensors=view.next_game.has_sensors,
         link_cause=view.link_cause,
         rolling=view.rolling,

@@ -11,12 +11,14 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Final
 
+from msgspec.structs import replace
+
 from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.cli._common import pair_command
 from troubleboard.config.settings import Config, WebSettings
 from troubleboard.daemon.loop import Loop, Mailbox, monotonic_ms
 from troubleboard.host.backstage import Backstage
-from troubleboard.web.addresses import address_left_in, reached_at
+from troubleboard.web.addresses import ListenError, address_left_in, listen, reached_at
 from troubleboard.web.tls import import_aiohttp_without_tls
 
 if TYPE_CHECKING:
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 # How long a busy thread may keep a scan waiting, each time that the scan comes back from a device.
 _THREAD_SWITCH_SECONDS: Final = 0.001
 _MOST_LOG_LINES_WAITING: Final = 1000
+
+_log = logging.getLogger(__name__)
 
 
 def page_address(port_socket: socket.socket) -> str:
@@ -61,7 +65,9 @@ def served(
             site = Site(
                 game, player, folder, pair_command(folder), backstage, tools or {}, is_private
             )
-            server = WebServer(port_socket, site)
+            if guest_socket := _guests_port(config.web):
+                site = replace(site, guest_url=config.web.guest_url)
+            server = WebServer(port_socket, site, guest_socket)
             server.start()
             started.callback(server.stop)
         if config.mqtt.broker:
@@ -76,6 +82,16 @@ def served(
     finally:
         starter.join()
         started.close()
+
+
+def _guests_port(web: WebSettings) -> socket.socket | None:
+    if bool(web.guest_port) != bool(web.guest_url):
+        _log.warning("A link for a guest outside needs both web.guest_port and web.guest_url.")
+    try:
+        return listen("127.0.0.1", web.guest_port) if web.guest_port else None
+    except ListenError as error:
+        _log.warning("No guest can come from outside: %s; change web.guest_port", error.cause)
+        return None
 
 
 @contextmanager

@@ -41,7 +41,8 @@ BUILT_IN_THEMES: Final = ("default", "calm")
 
 _SPI_PINS: Final = range(7, 12)
 _I2C_PINS: Final = (2, 3)
-_BROKER: Final = r"(?:([\w.-]{1,253})|\[([0-9a-fA-F:]+)\])(?::([0-9]{1,5}))?"
+_HOST_AND_PORT: Final = r"(?:([\w.-]{1,253})|\[([0-9a-fA-F:]+)\])(?::([0-9]{1,5}))?"
+_PUBLIC_ADDRESS: Final = rf"(?a)https?://{_HOST_AND_PORT}(/[\w.~/-]{{0,200}})?"
 _TOPIC: Final = r"[A-Za-z0-9_-]{1,64}(/[A-Za-z0-9_-]{1,64}){0,7}"
 
 
@@ -206,6 +207,12 @@ class WebSettings(Struct, frozen=True):
     host: str = "127.0.0.1"
     port: Annotated[int, Meta(ge=0, le=65535)] = 8765
     private: bool = False  # The unpaired may not even watch.
+    guest_port: Annotated[int, Meta(ge=0, le=65535)] = 0  # 0 for none
+    guest_url: str = ""  # the address at which a tunnel shows that port
+
+    def __post_init__(self) -> None:
+        if self.guest_url and not re.fullmatch(_PUBLIC_ADDRESS, self.guest_url):
+            raise ValueError("write the tunnel's whole address, as in https://board.example.org")
 
 
 class SpeakerSettings(Struct, frozen=True):
@@ -231,7 +238,9 @@ class MqttSettings(Struct, frozen=True):
     controls: bool = False
 
     def __post_init__(self) -> None:
-        if self.broker and not (re.fullmatch(_BROKER, self.broker) and 0 < self.address[1] < 2**16):
+        if self.broker and not (
+            re.fullmatch(_HOST_AND_PORT, self.broker) and 0 < self.address[1] < 2**16
+        ):
             raise ValueError("write only a host, or host:port, as in homeassistant.local:1883")
         for topic in (self.topic, self.discovery or self.topic):
             if not re.fullmatch(_TOPIC, topic):
@@ -246,7 +255,7 @@ class MqttSettings(Struct, frozen=True):
 
     @property
     def address(self) -> tuple[str, int]:
-        parts = re.fullmatch(_BROKER, self.broker)
+        parts = re.fullmatch(_HOST_AND_PORT, self.broker)
         assert parts is not None
         return parts[1] or parts[2], int(parts[3] or (8883 if self.is_encrypted else 1883))
 

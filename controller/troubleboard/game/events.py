@@ -1,10 +1,11 @@
 """What can happen in a game. A game is the sum of its events, and they are what the store keeps."""
 
+from collections.abc import Mapping
 from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
-from troubleboard.rules import Colour, Move
+from troubleboard.rules import COLOURS, Colour, Move
 
 LEVEL_OR_OWN_PLAYER: Final = r"^(easy|normal|strong|\w[\w.]{0,99}:\w[\w.]{0,99})\Z"
 
@@ -30,10 +31,17 @@ class Started(_Event, frozen=True):
 
 
 class Seated(_Event, frozen=True):
-    """The players' names, and the level or the function of each seat that a computer plays."""
+    """The players' names, each computer's level or function, and the seats that guests hold."""
 
     names: dict[Colour, str] = {}
     computers: dict[Colour, Computer] = {}
+    guests: tuple[Colour, ...] = ()
+
+    def with_guests(self, names: Mapping[Colour, str]) -> "Seated":
+        """No guest takes a computer's seat, and one with no name has the seat's."""
+        guests = tuple(c for c in COLOURS if c in names and c not in self.computers)
+        named = {colour: names[colour] for colour in guests if names[colour]}
+        return Seated(self.names | named, self.computers, guests)
 
 
 class InLight(_Event, frozen=True, tag="in_light"):
@@ -48,7 +56,7 @@ class Rolled(_Event, frozen=True):
 
 
 class Chose(_Event, frozen=True):
-    """The decision of a computer, or of a person in light. No other move can then be made."""
+    """The decision of a computer, a guest or a person in light. No other move can then be made."""
 
     move: Move
 

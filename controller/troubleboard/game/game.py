@@ -110,6 +110,15 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         return self.position.turn in self.seating.computers
 
     @property
+    def is_guests_turn(self) -> bool:
+        return self.turn in self.seating.guests and not self.is_computers_turn
+
+    def chooses_first(self, colour: Colour) -> bool:
+        """Whether it is a person's who cannot reach its pegs, and so names each move."""
+        is_out_of_reach = colour in self.in_light or colour in self.seating.guests
+        return is_out_of_reach and colour not in self.seating.computers
+
+    @property
     def awaits_pop(self) -> bool:
         return self.phase in ("rolloff", "pop") or self.can_play_on
 
@@ -122,7 +131,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         """The moves that may be made now."""
         if self.phase != "move" or self.die is None:
             return []
-        if self.is_computers_turn or (self.chosen and self.light_is_to_move):
+        if self.is_computers_turn or (self.chosen and self.chooses_first(self.turn)):
             return [self.chosen] if self.chosen else []
         return legal_moves(self.position, self.die, self.rules)
 
@@ -206,7 +215,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
                 elif colour not in position.colours:
                     position = position.joined_by(colour)
         chosen = earlier.chosen if position == earlier.position else None
-        if earlier.turn in self.in_light and earlier.turn not in self.seating.computers:
+        if self.chooses_first(earlier.turn):
             chosen = None  # The person is to choose again.
         return replace(
             earlier,
@@ -223,7 +232,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         if self.before_change_of_players:
             before = self.before_change_of_players
             return replace(before, seating=self.seating, in_light=self.in_light)
-        if self.light_is_to_move and self.chosen and not self.is_computers_turn:
+        if self.phase == "move" and self.chosen and self.chooses_first(self.turn):
             return replace(self, chosen=None)
         game = self
         while game.before_last_move and not game.before_last_move.is_persons_doing:
@@ -283,7 +292,8 @@ def _continued(game: Game, event: Event) -> Game:
         case events.InLight(colours):
             return replace(game, in_light=colours, sealed=True)
         case events.Retracted():
-            return _existing(game.undone())
+            # Hands may put a guest's peg back, but that does not unmake the guest's choice.
+            return replace(_existing(game.undone()), chosen=_existing(game.before_last_move).chosen)
         case events.Undone():
             return replace(_existing(game.undone()), awaits_restoring=True)
         case events.TakenBack():

@@ -17,9 +17,10 @@ def in_words(event: Event, game: Game | None) -> str:
     match event:
         case events.Started(position, rules, _):
             return f"new game: {position} {rules}"
-        case events.Seated(names, computers):
+        case events.Seated(names, computers, guests):
             seats = [f"{colour} is {name!r}" for colour, name in names.items()]
             seats += [f"{colour} is the computer ({level})" for colour, level in computers.items()]
+            seats += [f"{colour} is a guest's" for colour in guests]
             return ", ".join(seats) or "no seat has a name or a computer"
         case events.InLight(colours):
             return f"in light: {', '.join(colours)}"

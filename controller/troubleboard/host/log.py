@@ -13,6 +13,7 @@ from troubleboard.table.notices import (
     ChoiceTaken,
     FaultAppeared,
     FaultCleared,
+    GuestHeard,
     Happened,
     Notice,
     PopRefused,
@@ -51,6 +52,8 @@ class LogListener(Listener):
                 _log.log(level, "pop refused: %s", _REFUSALS[reason])
             case ChoiceTaken(choice):
                 _log.info("chosen at the board: %s", choice)
+            case GuestHeard(colour, kind):
+                _log.info("%s's guest: %s", colour, kind)
             case FaultAppeared(fault):
                 _log.warning("fault: %s", fault)
             case FaultCleared(fault):

@@ -38,9 +38,24 @@ class Spark(NamedTuple):
 
 def sparks_for(view: View) -> Sequence[Spark]:
     """Later ones are drawn over earlier ones."""
-    game, last_at = view.game, view.last_at
-    if not game or view.mistake or view.menu or view.rolling or view.held_since is not None:
+    game = view.game
+    if view.mistake or view.menu or view.rolling or view.held_since is not None:
         return ()
+    return (*_of_the_game(view, game), *_of_guests(view)) if game else _of_guests(view)
+
+
+def _of_guests(view: View) -> list[Spark]:
+    """A guest's Home and Finish sparkle when they arrive or cheer."""
+    sparks = []
+    for news in view.guests.news:
+        if news.kind != "lost" and news.at >= view.last_at.changed:
+            holes = HOME_HOLES[news.colour] + LANE[news.colour]
+            sparks += _together("sparkle", news.colour, holes, news.at, _LAP_MS)
+    return sparks
+
+
+def _of_the_game(view: View, game: Game) -> Sequence[Spark]:
+    last_at = view.last_at
     sparks: Sequence[Spark] = ()
     if game.phase == "pop" and not view.verdict.in_hand and not view.verdict.new_game:
         sparks = _one_number_from_winning(game, view.settings.hints_for(game.turn) != "none")

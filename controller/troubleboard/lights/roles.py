@@ -105,9 +105,10 @@ def _peg_in_faulty_hole(view: View, hole: str) -> Colour | None:
 
 
 def _wants_hints(view: View, game: Game) -> bool:
-    """Without its hints nobody could make a computer's move."""
+    """Without its hints nobody could make a computer's move, or a guest's."""
     roll = (game.open_roll if view.verdict.in_hand else None) or game
-    return view.settings.hints_for(roll.turn) != "none" or roll.is_computers_turn
+    is_anothers = roll.is_computers_turn or (roll.is_guests_turn and not roll.light_is_to_move)
+    return view.settings.hints_for(roll.turn) != "none" or is_anothers
 
 
 def _choices(view: View, menu: Menu) -> Lights:
@@ -132,7 +133,9 @@ def _hints(view: View, game: Game, best: Move | None) -> Lights:
     roll = game.open_roll if view.verdict.in_hand else game
     if roll is None or roll.die is None:
         return {}
-    colour, moves = roll.turn, roll.moves
+    # While a guest chooses, only the peg on offer is lit. A target would ask hands to move it.
+    is_open = roll.is_guests_turn and len(roll.moves) > 1 and not view.verdict.in_hand
+    colour, moves = roll.turn, [m for m in roll.moves if m == view.offered or not is_open]
     lights: Lights = {}
     if view.verdict.in_hand:
         lights |= _in_order("path", colour, counted_holes(colour, view.verdict.in_hand, roll.die))
@@ -141,7 +144,7 @@ def _hints(view: View, game: Game, best: Move | None) -> Lights:
         is_entry = move.source in HOME_COLOUR
         pegs = view.full.intersection(HOME_HOLES[colour]) if is_entry else [move.source]
         lights |= dict.fromkeys(pegs, light)
-    for move in [view.verdict.in_hand] if view.verdict.in_hand else moves:
+    for move in [view.verdict.in_hand] if view.verdict.in_hand else () if is_open else moves:
         role: Role = "capture" if move.captures else "target"
         lights[move.target] = _light(role, colour, not_best=best not in (None, move))
     if view.verdict.victim:

@@ -13,6 +13,7 @@ from troubleboard.game.moments import (
     winning_pops,
 )
 from troubleboard.prompts.counting import counted_moves, merit_of
+from troubleboard.prompts.guests import waiting_for_guest
 from troubleboard.prompts.noticing import news_of
 from troubleboard.prompts.prompt import Prompt, Values
 from troubleboard.prompts.sentences import NAMED_FACES
@@ -35,8 +36,12 @@ def game_prompts(view: View, game: Game) -> Iterator[Prompt]:
     elif game.phase == "over":
         yield Prompt(*_game_over(view, game), "turn", step)
     else:
-        yield Prompt(*_next_pop(game), "turn", occasion)
-    if game.phase != "over" and not (game.is_computers_turn or game.light_is_to_move):
+        if game.is_guests_turn:
+            yield waiting_for_guest(view, game)
+        if not game.is_guests_turn or game.turn in view.guests.here:
+            yield Prompt(*_next_pop(game), "turn", occasion)
+    is_anothers = game.is_computers_turn or game.is_guests_turn or game.light_is_to_move
+    if game.phase != "over" and not is_anothers:
         key = "nudge.move" if game.phase == "move" else "nudge.pop"
         if not view.verdict.in_hand and not view.verdict.victim:
             yield Prompt(key, {"player": game.turn}, "nudge", step)
@@ -144,10 +149,16 @@ def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
     roll: Values = {"player": game.turn, "die": game.die}
     if move := view.verdict.in_hand:
         yield Prompt("inHand.faultyTarget" if move.target in view.faulty_holes else "inHand", roll)
-    if game.light_is_to_move and game.moves:
+    if game.is_guests_turn and len(game.moves) > 1:
+        yield waiting_for_guest(view, game)
+    elif game.light_is_to_move and game.moves:
         yield from _move_in_light(view, game, roll)
     elif game.is_computers_turn:
         key, values = _computers_move(view, game.chosen and game.by_hand(game.chosen))
+        yield Prompt(key, roll | values, "move", occasion)
+    elif game.is_guests_turn:
+        _, values = _computers_move(view, game.real_moves[0])
+        key = "guestMoves.capture" if "colour" in values else "guestMoves"
         yield Prompt(key, roll | values, "move", occasion)
     elif view.settings.hints_for(game.turn) == "none":
         yield Prompt("move.unaided", roll, "move", occasion)

@@ -20,6 +20,7 @@ from troubleboard.game.game import Game
 from troubleboard.lights.roles import assign_roles
 from troubleboard.prompts.choosing import chosen_prompts, menu_prompt
 from troubleboard.prompts.fixing import doubt_prompts, fix_prompts, refusal_prompts
+from troubleboard.prompts.guests import news_of_guests
 from troubleboard.prompts.noticing import finale_prompts
 from troubleboard.prompts.playing import game_prompts
 from troubleboard.prompts.prompt import Prompt, Values
@@ -48,7 +49,8 @@ _LESSON_PROMPTS: Final = {name: Prompt(f"lesson.{name}") for name in LESSONS}
 
 
 def prompts(view: View) -> list[Prompt]:
-    found: list[Prompt] = []
+    # A cheer only fills a silence, so to come first delays no instruction.
+    found = [prompt for prompt in news_of_guests(view) if prompt.key.startswith("cheer")]
     if view.chosen and not view.menu:
         # The fix that leads the borrowed peg back is part of the choice, however long it takes.
         is_returning_the_peg = view.fix and view.last_at.alarmed == view.chosen.at
@@ -64,6 +66,7 @@ def prompts(view: View) -> list[Prompt]:
         found += _at_the_board(view)
     if Outage.STORAGE in view.faults:
         found.append(Prompt("fault.storage"))
+    found += (prompt for prompt in news_of_guests(view) if prompt not in found)
     is_interrupted = view.link_cause or view.menu or view.fix or view.rolling
     sees_lights = view.settings.sound.voice != "counting"
     if view.game and view.game.phase != "over" and sees_lights and not is_interrupted:
@@ -150,8 +153,10 @@ def _may_be_swapped(view: View) -> bool:
 def _lessons(view: View, game: Game) -> list[Prompt]:
     lights = assign_roles(view).values()
     lit: set[str] = {light.role for light in lights}
-    if game.is_computers_turn:
+    if game.is_computers_turn or game.is_guests_turn:
         lit -= _LESSONS_FOR_THE_PLAYER
+    if game.is_guests_turn and len(game.moves) > 1:
+        return []  # They would tempt a hand to move before the guest has chosen.
     if game.light_is_to_move:
         lit.discard("path")  # Nobody has to count.
     if any(light.not_best and light.role != "turn" for light in lights):

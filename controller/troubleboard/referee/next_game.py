@@ -1,10 +1,11 @@
 """Who would play a game that began now, and who of them in light."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import Final, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from troubleboard.config.settings import TableSettings
 from troubleboard.game.events import Event, InLight, Seated, Started
@@ -40,19 +41,22 @@ class NextGame(Struct, frozen=True):
         reseated: frozenset[Colour],
         settings: TableSettings,
         has_sensors: bool,
+        guests: Mapping[Colour, str],
     ) -> "NextGame":
         """`history` is the last game's, and `reseated` the seats chosen since that began."""
-        rules, seating = settings.rules, settings.seating
+        rules, seating = settings.rules, settings.seating.with_guests(guests)
         computers = frozenset(seating.computers)
         if not has_sensors:
             people = {c for c in COLOURS if getattr(settings.people, c) or rules.partners}
+            people.update(guests)
             return cls(rules, seating, False, computers | people or frozenset(COLOURS[:1]))
         last = replay(takewhile(lambda e: isinstance(e, Started | InLight | Seated), history))
         if last is None:
-            return cls(rules, seating, True, computers)
+            return cls(rules, seating, True, computers.union(guests))
         unchanged = dict(seating.computers.items() & last.seating.computers.items())
         regulars = frozenset(unchanged).intersection(last.in_light)
-        return cls(rules, seating, True, computers & reseated, regulars, last.real_position.colours)
+        newcomers = (computers & reseated).union(seating.guests)
+        return cls(rules, seating, True, newcomers, regulars, last.real_position.colours)
 
     def line_up(self, homes: tuple[Colour, ...] = ()) -> LineUp:
         """The players, if these Homes are full. One alone gets an easy computer, opposite."""
@@ -62,6 +66,8 @@ class NextGame(Struct, frozen=True):
             stand_in = _OPPOSITE[min(joining)]
             joining |= {stand_in}
             names = {c: name for c, name in seating.names.items() if c != stand_in}
-            seating = Seated(names, {**seating.computers, stand_in: "easy"})
+            seating = replace(
+                seating, names=names, computers={**seating.computers, stand_in: "easy"}
+            )
         colours = tuple(colour for colour in COLOURS if colour in joining)
         return LineUp(colours, tuple(c for c in colours if c not in homes), seating, stand_in)

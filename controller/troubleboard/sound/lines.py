@@ -1,13 +1,12 @@
 """In what manner each prompt is said, and how long it must have been true first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Flag, auto
 from functools import cache
 from typing import Final, NamedTuple
 
 from troubleboard.game import events
 from troubleboard.prompts.prompt import Prompt, wider_keys
-from troubleboard.prompts.ranking import prompts
 from troubleboard.prompts.sentences import entry_for
 from troubleboard.sound.wording import plainest_words
 from troubleboard.table.view import View
@@ -48,6 +47,7 @@ _HANDS_AT_REST_MS: Final = 700
 _AFTER_SHORT_FANFARE_MS: Final = 950
 _LINK_STAYS_LOST_MS: Final = 1000
 _AFTER_FANFARE_MS: Final = 1400
+_GUEST_STAYS_AWAY_MS: Final = 1500
 # After any move, the next player's Home swirls at once. Whoever pops at that is never called.
 _CALLED_AFTER_MS: Final = 2500
 _VICTIM_FORGOTTEN_MS: Final = 3000
@@ -76,6 +76,10 @@ _DELIVERY: Final = {
         (["rolled.owed"], Manner.URGENT, 0),
         (["count.chosen"], Manner.LASTING, 0),
         (["offered.again"], Manner.HELP, _STUCK_MS),
+        (["guestAway"], Manner.HELP, _GUEST_STAYS_AWAY_MS),
+        (["guest"], Manner.HELP | Manner.LASTING, 0),
+        (["guestChooses"], Manner.PLAIN, _CALLED_AFTER_MS),
+        (["cheer"], _FLOURISH, 0),
         (["victim"], Manner.PLAIN, _VICTIM_FORGOTTEN_MS),
         (["turn"], Manner.PATIENT, 0),
         (["nudge"], Manner.PLAIN, _DISTRACTED_MS),
@@ -95,14 +99,14 @@ _DELIVERY: Final = {
 }
 
 
-def true_lines(view: View, now: int) -> Iterator[Line]:
+def true_lines(prompts: Iterable[Prompt], view: View, now: int) -> Iterator[Line]:
     """The lines that may be said now, the most pressing first."""
     sound = view.settings.sound
     if sound.voice == "off":
         return
     # Even a board that is switching itself off answers the chooser.
     only_answers = now >= view.sleeps_at or view.rolling
-    for prompt in prompts(view):
+    for prompt in prompts:
         if not entry_for(prompt.key) or (only_answers and prompt.topic != "chosen"):
             continue
         line = _line_for(prompt, view)

@@ -10,10 +10,13 @@ enough for it, and ends the moment that another line is due. So no instruction i
 
 import logging
 from collections import deque
+from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from troubleboard.config.settings import SpeakerSettings
 from troubleboard.config.times import FOREVER
+from troubleboard.prompts import ranking
+from troubleboard.prompts.prompt import Prompt
 from troubleboard.sound.effects import effects_between
 from troubleboard.sound.lines import Line, Manner, true_lines
 from troubleboard.sound.output import SILENCE, Cue, Heard, Output, Utterance
@@ -48,8 +51,13 @@ class Speech(NamedTuple):
 
 
 class Narrator:
-    def __init__(self, output: Output | None, speaker: SpeakerSettings) -> None:
-        self.heard = SILENCE
+    def __init__(
+        self,
+        output: Output | None,
+        speaker: SpeakerSettings,
+        prompts: Callable[[View], list[Prompt]] = ranking.prompts,
+    ) -> None:
+        self.heard, self._prompts = SILENCE, prompts
         self.speeches: deque[Speech] = deque(maxlen=_MOST_REMEMBERED)  # for a script's `hear`
         self.speech: Speech | None = None
         self._output, self._told, self._wordings = output, Told(), Wordings(speaker)
@@ -95,7 +103,7 @@ class Narrator:
         self._cues[Cue(self._new_id(now), view.volume, effect)] = None
 
     def _speak(self, view: View, now: int) -> int:
-        lines, since = list(true_lines(view, now)), self._true_since
+        lines, since = list(true_lines(self._prompts(view), view, now)), self._true_since
         self._told.follow(view, lines)
         self._true_since = {line[:2]: since.get(line[:2], now) for line in lines}
         self._drop_what_is_stale(now, drops_all=view.settings.sound.voice == "off")

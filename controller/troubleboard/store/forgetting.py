@@ -190,4 +190,6 @@ def _rename(new_names: dict[str, str], reader: Reader) -> None:
         if key.startswith("names.") and preference.value in new_names
     }
     set_aside = tuple(map(renamed, memory.set_aside))
-    rows.write_memory(sql, replace(memory, preferences=preferences, set_aside=set_aside))
+    guests = {c: replace(g, name=new_names.get(g.name, g.name)) for c, g in memory.guests.items()}
+    memory = replace(memory, preferences=preferences, set_aside=set_aside, guests=guests)
+    rows.write_memory(sql, memory)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from troubleboard.config.keys import Setting, with_settings
 from troubleboard.config.settings import TableSettings
@@ -18,6 +19,7 @@ from troubleboard.rules.notation import rules_for
 from troubleboard.table.coaching import Advice
 from troubleboard.table.dome import Gesture
 from troubleboard.table.gestures import answer, pop
+from troubleboard.table.guests import CheerKind
 from troubleboard.table.memory import Memory
 from troubleboard.table.notices import Refusal
 from troubleboard.table.preferences import change_settings, prefer, reseat, take_seats
@@ -107,7 +109,7 @@ class Undo(Command, frozen=True):
 
     seen: Count | None = None
 
-    def refusal(self, table: Table) -> Refusal | None:
+    def refusal(self, table: Table, now: int) -> Refusal | None:
         if _has_moved_on(table, self.seen):
             return Refusal.GAME_HAS_MOVED_ON
         game = table.referee.game
@@ -123,7 +125,7 @@ class Takeback(Command, frozen=True):
 
     seen: Count | None = None
 
-    def refusal(self, table: Table) -> Refusal | None:
+    def refusal(self, table: Table, now: int) -> Refusal | None:
         if _has_moved_on(table, self.seen):
             return Refusal.GAME_HAS_MOVED_ON
         return None if table.can_take_back else Refusal.NOTHING_TO_TAKE_BACK
@@ -139,7 +141,7 @@ class Resume(Command, frozen=True):
     number: int
     history: Annotated[tuple[Event, ...], Meta(min_length=1)]
 
-    def refusal(self, table: Table) -> Refusal | None:
+    def refusal(self, table: Table, now: int) -> Refusal | None:
         if table.shown.unsaved:
             return Refusal.NOT_SAVED  # Then `history` may lack its last events.
         return None if game_after_each(self.history)[-1].is_unfinished else Refusal.GAME_IS_FINISHED
@@ -154,7 +156,7 @@ class Resume(Command, frozen=True):
 class Pop(Command, frozen=True):
     """Do what a press of a working dome would, which on a sleeping board is only to wake it."""
 
-    def refusal(self, table: Table) -> Refusal | None:
+    def refusal(self, table: Table, now: int) -> Refusal | None:
         return Refusal.BOARD_NOT_ANSWERING if table.referee.senses.is_blind else None
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
@@ -163,11 +165,11 @@ class Pop(Command, frozen=True):
 
 
 class Choose(Command, frozen=True):
-    """Make the move of a person in light, with the peg in this hole or Home."""
+    """Make the move of a guest or a person in light, with the peg in this hole or Home."""
 
     source: str
 
-    def refusal(self, table: Table) -> Refusal | None:
+    def refusal(self, table: Table, now: int) -> Refusal | None:
         return None if self._move(table) else Refusal.NO_SUCH_CHOICE
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
@@ -179,7 +181,7 @@ class Choose(Command, frozen=True):
     def _move(self, table: Table) -> Move | None:
         """No move is known until its roll has been saved, or a refusal would give that away."""
         game = None if table.shown.hidden else table.shown.game
-        if not game or not game.light_is_to_move or game.is_computers_turn:
+        if not game or not game.chooses_first(game.turn):
             return None
         return next((move for move in game.moves if move.source == PLACE.get(self.source)), None)
 
@@ -187,7 +189,7 @@ class Choose(Command, frozen=True):
 class PlayOn(Command, frozen=True):
     """After a win, pop for the next player."""
 
-    def refusal(self, table: Table) -> Refusal | None:
+    def refusal(self, table: Table, now: int) -> Refusal | None:
         games = (table.view.game, table.referee.game)
         if not all(game and game.can_play_on for game in games) or table.view.verdict.new_game:
             return Refusal.NOBODY_TO_PLAY_ON
@@ -288,18 +290,80 @@ class Reseat(Command, frozen=True):
 
     settings: tuple[Setting, ...]
 
-    def refusal(self, table: Table) -> Refusal | None:
+    def refusal(self, table: Table, now: int) -> Refusal | None:
         game, seats = table.referee.game, Seats.named_in(self.settings)
         playing = game.position.unfinished if game and game.is_contested else ()
         is_playing = playing and {*seats.names, *seats.computers}.issubset(playing)
         return None if is_playing else Refusal.SEAT_NOT_PLAYING
 
     def carry_out(self, table: Table, roll_die: RollDie) -> None:
-        game, wanted = table.referee.game, with_settings(TableSettings(), self.settings).seating
-        assert game is not None
         table.touch()
-        if (seating := Seats.named_in(self.settings).reseated(game, wanted)) != game.seating:
-            table.referee.record(seating)
+        wanted = with_settings(TableSettings(), self.settings).seating
+        reseat(table, Seats.named_in(self.settings), wanted)
+
+
+# About guests, and from them. No guest wakes the board, since it may be night there.
+
+
+class Invite(Command, frozen=True):
+    """Give a seat to a guest, from any computer that has it."""
+
+    colour: Colour
+    name: str = ""
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        prefer(table, [Setting("computers", self.colour, "human")])
+        table.change_guests(table.guests.with_invited(self.colour, self.name))
+        game = table.referee.game
+        if game and game.phase != "over" and self.colour in game.seating.guests and self.name:
+            reseat(table, Seats((self.colour,), ()), events.Seated({self.colour: self.name}))
+
+
+class RollCall(Command, frozen=True):
+    """The seats that have an invitation, and those of them whose guests are connected."""
+
+    invited: frozenset[Colour]
+    here: frozenset[Colour]
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.change_guests(table.guests.after_roll_call(self.invited, self.here, table.now))
+
+
+class GuestPlay(Command, frozen=True):
+    """A guest pops, or chooses the move from `source`. `seen` is as for Undo."""
+
+    colour: Colour
+    source: str | None = None
+    seen: Count | None = None
+
+    def refusal(self, table: Table, now: int) -> Refusal | None:
+        game = table.view.game
+        if _has_moved_on(table, self.seen):
+            return Refusal.GAME_HAS_MOVED_ON
+        phases = ("move",) if self.source else ("rolloff", "pop")
+        if not (game and game.is_guests_turn and game.turn == self.colour and game.phase in phases):
+            return Refusal.NOT_YOUR_TURN
+        if now >= table.sleeps_at:
+            return Refusal.BOARD_IS_ASLEEP
+        if not table.view.is_ready_for_guest:
+            return Refusal.TABLE_IS_BUSY
+        return Choose(self.source).refusal(table, now) if self.source else None
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        (Choose(self.source) if self.source else Pop()).carry_out(table, roll_die)
+
+
+class Cheer(Command, frozen=True):
+    colour: Colour
+    kind: CheerKind
+
+    def refusal(self, table: Table, now: int) -> Refusal | None:
+        if now >= table.sleeps_at:
+            return Refusal.BOARD_IS_ASLEEP
+        return Refusal.JUST_CHEERED if table.guests.has_just_cheered(self.colour) else None
+
+    def carry_out(self, table: Table, roll_die: RollDie) -> None:
+        table.guests = table.guests.after_cheer(self.colour, self.kind, table.now)
 
 
 # From whoever starts a daemon.
@@ -383,7 +447,7 @@ class StoreOpened(Command, frozen=True):
             True,
         )
         table.referee.set_faults(Faults(memory.faults), table.now)
-        table.reseated = memory.reseated
+        table.reseated, table.guests = memory.reseated, replace(table.guests, invited=memory.guests)
         reseat(table, change_settings(table, table.configured, memory.preferences))
         if not table.shown.history and not table.shown.hidden:
             table.shown.resume(self.history)

@@ -101,7 +101,10 @@ class LightPegs(Struct):
         self.runs = (*(run for run in self.runs if run.ends_at > now), *runs)
 
     def go_on(self, referee: Referee, is_at_rest: bool, now: int) -> None:
-        """Begin the offers or the walk of a move in light that is owed, or break the offers off."""
+        """Begin the offers or the walk of a move that is owed, or break the offers off.
+
+        A guest's moves are offered too, even if hands are to move the peg.
+        """
         game = referee.game
         if game is None or game.die is None:
             return
@@ -109,7 +112,8 @@ class LightPegs(Struct):
             self.offers = None
         elif self.offers is None:
             self.offers = Offers(now, _OFFER_MS)
-        if is_at_rest and len(game.moves) == 1 and now >= self._walks_at(referee):
+        is_decided = game.light_is_to_move and len(game.moves) == 1
+        if is_at_rest and is_decided and now >= self._walks_at(referee):
             self.walk = game.moves[0], _walk(game, game.die, game.moves[0], now)
 
     def _walks_at(self, referee: Referee) -> int:

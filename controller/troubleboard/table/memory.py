@@ -1,4 +1,4 @@
-"""What is kept beside the games: faults, chosen settings, the game before, score and evidence."""
+"""What is kept beside the games: faults, settings, the game before, score, guests and evidence."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -22,6 +22,11 @@ class Preference(Struct, frozen=True):
     instead_of: str
 
 
+class Invited(Struct, frozen=True):
+    name: str = ""
+    is_new: bool = False  # no game has begun since the invitation
+
+
 class Memory(Struct, frozen=True):
     faults: tuple[SensorFault, ...] = ()
     preferences: dict[str, Preference] = {}
@@ -33,6 +38,7 @@ class Memory(Struct, frozen=True):
     # The seats whose players have been chosen since the last game began.
     reseated: frozenset[Colour] = frozenset()
     series: Series = ()
+    guests: dict[Colour, Invited] = {}
     evidence: Evidence | None = None
 
     def __post_init__(self) -> None:
@@ -45,9 +51,13 @@ class Memory(Struct, frozen=True):
     def over(self, older: "Memory") -> "Memory":
         preferences = older.preferences | self.preferences
         faults, evidence = self.faults or older.faults, self.evidence or older.evidence
-        reseated = self.reseated | older.reseated
         return replace(
-            self, faults=faults, preferences=preferences, reseated=reseated, evidence=evidence
+            self,
+            faults=faults,
+            preferences=preferences,
+            reseated=self.reseated | older.reseated,
+            guests=older.guests | self.guests,
+            evidence=evidence,
         )
 
 

@@ -9,6 +9,7 @@ from troubleboard.game.game import Game
 from troubleboard.referee.faults import Fault
 from troubleboard.referee.pictures import Difference
 from troubleboard.referee.pops import PopRefusal
+from troubleboard.rules import Colour
 from troubleboard.table.memory import Memory
 
 
@@ -43,6 +44,13 @@ class ChoiceTaken(Notice, frozen=True):
     choice: str
 
 
+class GuestHeard(Notice, frozen=True):
+    """`kind` is `arrived`, `lost` or a cheer."""
+
+    colour: Colour
+    kind: str
+
+
 class FaultAppeared(Notice, frozen=True):
     fault: Fault
 
@@ -62,6 +70,10 @@ class Refusal(Enum):
     SEAT_NOT_PLAYING = auto()
     GAME_HAS_MOVED_ON = auto()
     NO_SUCH_CHOICE = auto()
+    NOT_YOUR_TURN = auto()
+    TABLE_IS_BUSY = auto()
+    BOARD_IS_ASLEEP = auto()
+    JUST_CHEERED = auto()
 
 
 class CommandRefused(Notice, frozen=True):

@@ -36,11 +36,11 @@ def change_settings(
     return Seats.changed(old.seating, new.seating)
 
 
-def reseat(table: Table, seats: Seats) -> None:
-    """Bring these seats of a game under way into line with the settings."""
+def reseat(table: Table, seats: Seats, wanted: Seated | None = None) -> None:
+    """Bring these seats into line with `wanted`; or with the settings, in a game under way."""
     game = table.referee.game
-    if game and game.phase != "over":
-        seating = seats.reseated(game, table.referee.settings.seating)
+    if game and (wanted is not None or game.phase != "over"):
+        seating = seats.reseated(game, wanted or table.referee.settings.seating)
         if seating != game.seating:
             table.referee.record(seating)
 

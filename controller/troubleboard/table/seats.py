@@ -52,6 +52,7 @@ class Seats(Struct, frozen=True):
         return Seated(
             {c: name for c in COLOURS if (name := source(c, self.names).names.get(c))},
             {c: level for c in COLOURS if (level := source(c, self.computers).computers.get(c))},
+            game.seating.guests,
         )
 
 

@@ -34,8 +34,9 @@ from troubleboard.table.chooser import (
 )
 from troubleboard.table.coaching import Coaching
 from troubleboard.table.dome import Dome
+from troubleboard.table.guests import Guests
 from troubleboard.table.light_pegs import LightPegs
-from troubleboard.table.memory import Memory, Preference, Typed, in_force
+from troubleboard.table.memory import Invited, Memory, Preference, Typed, in_force
 from troubleboard.table.notices import CommandRefused, Notice, Refusal, Request, SaveWanted
 from troubleboard.table.seats import ComputerTurns
 from troubleboard.table.series import Series, series_after
@@ -50,6 +51,7 @@ _Remembered = tuple[
     Seated,
     frozenset[Colour],
     Series,
+    dict[Colour, Invited],
 ]
 
 
@@ -63,7 +65,7 @@ class Command(
 ):
     """The commands themselves are in commands.py."""
 
-    def refusal(self, table: "Table") -> Refusal | None:
+    def refusal(self, table: "Table", now: int) -> Refusal | None:
         return None
 
     def carry_out(self, table: "Table", roll_die: RollDie) -> None:
@@ -89,6 +91,7 @@ class Table(Struct, dict=True):
     configured_seats: Seated = Seated()
     reseated: frozenset[Colour] = frozenset()
     series: Series = ()
+    guests: Guests = Guests()
     chooser: Chooser | None = None
     chosen: LastChoice | None = None
     # The chooser has been told to switch off, and waits until then for its peg to go back.
@@ -137,6 +140,7 @@ class Table(Struct, dict=True):
             configured_seats=known.configured_seats,
             reseated=known.reseated,
             series=known.series,
+            guests=Guests(known.guests),
             typed=typed or Typed(),
             evidence=known.evidence,
         )
@@ -149,8 +153,8 @@ class Table(Struct, dict=True):
     def _remembered(self) -> _Remembered:
         """The memory's fields that are saved at once. To make a Memory would be slower."""
         faults, is_faulty = self.referee.faults.all, self.dome.is_faulty
-        seats = self.configured_seats, self.reseated
-        return faults, self.preferences, self.set_aside, is_faulty, *seats, self.series
+        players = self.configured_seats, self.reseated, self.series, self.guests.invited
+        return faults, self.preferences, self.set_aside, is_faulty, *players
 
     @property
     def deadline(self) -> int:
@@ -182,7 +186,7 @@ class Table(Struct, dict=True):
 
     def handle(self, command: Command, now: int, roll_die: RollDie) -> list[Notice | Request]:
         """Afterwards `view` is new, and a Tick is due at `deadline` if nothing else has come."""
-        if reason := command.refusal(self):
+        if reason := command.refusal(self, now):
             return [CommandRefused(reason)]
         self.now, trail, fixing = now, self.referee.trail, self.referee.fixing
         if now >= self._save_deadline():
@@ -218,9 +222,10 @@ class Table(Struct, dict=True):
             self._follow_chooser(self.chooser)
         if self.off_at and (now >= self.off_at or not referee.verdict(now).fix):
             self.off_at, self.is_off, self.chosen = None, True, LastChoice("off", now)
+        self._follow_guests()
         self._take_new_events()
-        is_busy = self.light_pegs.walk or self.dome.held_since is not None
-        if referee.game and referee.game.light_is_to_move and not is_busy:
+        game, is_busy = referee.game, self.light_pegs.walk or self.dome.held_since is not None
+        if game and (game.light_is_to_move or game.is_guests_turn) and not is_busy:
             self.light_pegs.go_on(referee, self.is_at_rest and now < self.sleeps_at, now)
 
     def touch(self) -> None:
@@ -251,8 +256,14 @@ class Table(Struct, dict=True):
 
     def brief_referee(self, game: Game | None, settings: TableSettings) -> None:
         history = self.shown.whole_history
-        next_game = NextGame.after(history, self.reseated, settings, self.has_sensors)
+        next_game = NextGame.after(
+            history, self.reseated, settings, self.has_sensors, self.guests.expected
+        )
         self.referee.follow(game, settings, next_game)
+
+    def change_guests(self, guests: Guests) -> None:
+        self.guests = guests
+        self.brief_referee(self.referee.game, self.referee.settings)
 
     def next_computer_pop(self) -> int:
         due = self.computers.next_pop(self.referee)
@@ -282,8 +293,17 @@ class Table(Struct, dict=True):
         self._events_to_save += changes
         self.chooser = None
         if is_new_game:
-            self.reseated = frozenset()
+            self.reseated, self.guests = frozenset(), self.guests.once_a_game_has_begun()
             self.brief_referee(referee.game, referee.settings)
+
+    def _follow_guests(self) -> None:
+        if self.now >= self.guests.deadline:
+            self.guests = self.guests.at(self.now)
+        game = self.referee.game
+        if game and (self.guests.invited or game.seating.guests):
+            seating = self.guests.seating_of(game, self.referee.settings.seating)
+            if seating != game.seating:
+                self.referee.record(seating)
 
     def _follow_chooser(self, chooser: Chooser) -> None:
         verdict = self.referee.verdict(self.now)
@@ -327,6 +347,7 @@ class Table(Struct, dict=True):
             self.light_pegs,
             offered=self.light_pegs.offered(self.referee.game, offers_at),
             series=self.series,
+            guests=self.guests,
             has_set_aside=bool(self.set_aside),
             menu=self.chooser.menu(self.referee, verdict, offers_at) if self.chooser else None,
             chosen=self.chosen,
@@ -362,5 +383,6 @@ class Table(Struct, dict=True):
             self.light_pegs.deadline(self.referee, self.now),
             self.off_at or FOREVER,
             self.review_at,
+            self.guests.deadline,
             self.chosen.stale_at if self.chosen and self.view.has_just_chosen else FOREVER,
         )

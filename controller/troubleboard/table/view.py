@@ -20,6 +20,7 @@ from troubleboard.table import notices
 from troubleboard.table.chooser import LastChoice, Menu, volume_steps
 from troubleboard.table.coaching import Advice
 from troubleboard.table.dome import Dome
+from troubleboard.table.guests import Guests
 from troubleboard.table.light_pegs import Journey, LightPegs, light_pegs_in
 from troubleboard.table.notices import Notice
 from troubleboard.table.series import Series
@@ -30,6 +31,7 @@ class View(Struct, frozen=True, eq=False):
     game: Game | None
     history: tuple[Event, ...]
     series: Series
+    guests: Guests
     settings: TableSettings
     advice: Advice
     is_saving: bool  # events have happened that `game` does not show yet
@@ -40,7 +42,7 @@ class View(Struct, frozen=True, eq=False):
     next_game: NextGame
     in_light: tuple[Colour, ...]  # in the game, or else in one that is about to begin
     light_pegs: Mapping[str, Colour]
-    offered: Move | None  # the move in light that a pop would take
+    offered: Move | None  # the move of a guest, or in light, that a pop would take
     walk: Journey | None  # of the light peg that is making its move
     steps: int  # those that it has taken
     runs: tuple[Journey, ...]  # of the light pegs that were last displaced
@@ -85,6 +87,12 @@ class View(Struct, frozen=True, eq=False):
         return sound.limited_volume or (volume_steps(sound)[-2] if is_choosing else 0)
 
     @property
+    def is_ready_for_guest(self) -> bool:
+        """Whether the pegs are right and still, and no hand is at the dome or the chooser."""
+        is_busy = self.menu or self.is_going_off or self.held_since is not None
+        return self.verdict.is_at_rest and not is_busy
+
+    @property
     def fix(self) -> Difference | None:
         return self.verdict.fix
 
@@ -104,6 +112,7 @@ def make_view(
     *,
     offered: Move | None,
     series: Series,
+    guests: Guests,
     has_set_aside: bool,
     menu: Menu | None,
     chosen: LastChoice | None,
@@ -133,6 +142,7 @@ def make_view(
         game=game,
         history=shown.history if game else (),
         series=series,
+        guests=guests,
         settings=referee.settings,
         advice=advice,
         is_saving=bool(shown.hidden),
@@ -181,6 +191,9 @@ def notices_between(old: View, new: View) -> list[Notice]:
         found.append(notices.FixShown(new.mistake))
     elif old.mistake and not new.mistake:
         found.append(notices.FixCleared())
+    for news in new.guests.news:
+        if news not in old.guests.news:
+            found.append(notices.GuestHeard(news.colour, news.kind))
     if new.faults != old.faults:
         # A fault that only gains a detail, such as one good move, keeps its name and is no news.
         before, after = set(map(str, old.faults)), set(map(str, new.faults))

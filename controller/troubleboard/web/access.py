@@ -1,7 +1,8 @@
 """Who may do what: the paired, and this computer while the page is not on the network, do all.
 
 The unpaired may only watch, which is a GET that is not marked `@for_owners`. On a private board
-they may not even do that, and have only the routes that are marked `@open_to_all`.
+they may not even do that, and have only the routes that are marked `@open_to_all`. Guests have an
+application of their own, in guests.py.
 """
 
 import asyncio
@@ -34,10 +35,15 @@ def for_owners(handler: Handler) -> Handler:
     return handler
 
 
+def is_open_to_all(request: web.Request) -> bool:
+    return request.match_info.handler in _OPEN_TO_ALL
+
+
 @web.middleware
 async def require_pairing(request: web.Request, handler: Handler) -> web.StreamResponse:
     route = request.match_info
-    if route.http_exception is None and route.handler not in _OPEN_TO_ALL:
+    is_for_guests = len(route.apps) > 1
+    if route.http_exception is None and not (is_for_guests or is_open_to_all(request)):
         is_watching = request.method in ("GET", "HEAD") and route.handler not in _FOR_OWNERS
         if not (may_watch(request) if is_watching else may_control(request)):
             raise refusal(request.app[SITE], "not paired")
@@ -57,10 +63,13 @@ def refusal(site: Site, cause: str) -> web.HTTPForbidden:
     return web.HTTPForbidden(text=f"{cause}; {remedy}\n")
 
 
-def held_key(request: web.Request) -> str | None:
-    site = request.app[SITE]
+def bearer(request: web.BaseRequest) -> str:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    key = token.strip() if scheme.lower() == "bearer" else _cookie(request)
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def held_key(request: web.Request) -> str | None:
+    site, key = request.app[SITE], bearer(request) or _cookie(request)
     is_good = key and (pairing.is_phones_key(site.folder, key) or pairing.is_key(site.folder, key))
     return key if is_good else None
 
@@ -83,10 +92,14 @@ async def access_answer(request: web.Request, key: str | None) -> web.Response:
         if pairing.is_key(site.folder, key):
             with suppress(OSError):  # While the disk takes nothing, the link's key has to serve.
                 key = await new_phones_key(request)
-        response.set_cookie(
-            _cookie_name(site), key, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict"
-        )
+        set_cookie(response, _cookie_name(site), key)
     return response
+
+
+def set_cookie(response: web.Response, name: str, key: str, is_secure: bool = False) -> None:
+    response.set_cookie(
+        name, key, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict", secure=is_secure
+    )
 
 
 async def new_phones_key(request: web.Request) -> str:

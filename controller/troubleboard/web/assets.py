@@ -1,5 +1,6 @@
 """What the browser loads: the page's files, and the board that it is to draw."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -22,7 +23,7 @@ from troubleboard.table.light_pegs import LONGEST_RUN_MS, RUNNING_STEP_MS, RUNS_
 from troubleboard.themes.theme import theme_named
 from troubleboard.web.access import open_to_all
 from troubleboard.web.limits import cheap
-from troubleboard.web.site import SITE
+from troubleboard.web.site import GUESTS_AT_HOME, SITE
 
 _PAGE: Final = Path(__file__).with_name("page")
 
@@ -34,6 +35,15 @@ _CONTENT_TYPES: Final = {
     ".json": "application/json; charset=utf-8",
     ".svg": "image/svg+xml; charset=utf-8",
 }
+
+# What the guests' page loads. Their port has no other file.
+_GUESTS_FILES: Final = re.compile(
+    r"""/(icon|definitions)\.svg | /messages/.* | /js/guest/.*
+    | /css/(page|game|board|controls|guest)\.css
+    | /js/(advice|api|arrows|artwork|board|choices|chooser-marks|connection|dom|finale|light
+        |light-pegs|move-picker|names|pegs|plane|remembered|sound|start|state|status|words)\.js""",
+    re.VERBOSE,
+)
 
 _LEVELS_A_PERIOD: Final = 40
 _POPS_A_MINUTE: Final = 10  # a guess at a family's pace
@@ -58,11 +68,22 @@ def list_assets() -> dict[str, Asset]:
 
 def asset_routes(*, simulator: bool) -> list[web.RouteDef]:
     assets = list_assets()
+    del assets["/guest.html"]
+    return _routes(assets, lambda request: board_json(simulator, request.app[SITE].game.theme))
 
+
+def guest_asset_routes() -> list[web.RouteDef]:
+    """These need no token, so they are the same on every board. A theme may name a folder."""
+    assets = list_assets()
+    theirs = {path: asset for path, asset in assets.items() if _GUESTS_FILES.fullmatch(path)}
+    return _routes({"/": assets["/guest.html"], **theirs}, lambda _: board_json(False, "default"))
+
+
+def _routes(assets: dict[str, Asset], board: Callable[[web.Request], bytes]) -> list[web.RouteDef]:
     @open_to_all
     @cheap
     async def send(request: web.Request) -> web.Response:
-        read, content_type = assets[request.path]
+        read, content_type = assets[request.path.removeprefix(GUESTS_AT_HOME)]
         try:
             return web.Response(body=read(), headers={"Content-Type": content_type})
         except OSError as error:
@@ -72,8 +93,7 @@ def asset_routes(*, simulator: bool) -> list[web.RouteDef]:
     @open_to_all
     @cheap
     async def send_board(request: web.Request) -> web.Response:
-        board = board_json(simulator, request.app[SITE].game.theme)
-        return web.Response(body=board, headers={"Content-Type": _CONTENT_TYPES[".json"]})
+        return web.Response(body=board(request), headers={"Content-Type": _CONTENT_TYPES[".json"]})
 
     return [*(web.get(path, send) for path in assets), web.get("/board.json", send_board)]
 
@@ -86,7 +106,7 @@ def _languages() -> dict[str, str]:
     }
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def board_json(simulator: bool, theme_name: str) -> bytes:
     """The `Board` of page/js/state.js."""
     theme = theme_named(theme_name)

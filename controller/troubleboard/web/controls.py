@@ -8,7 +8,7 @@ from typing import Final
 from aiohttp import web
 from msgspec import Struct, field
 
-from troubleboard.api.remote import ScriptPlayer
+from troubleboard.api.remote import Remote, ScriptPlayer
 from troubleboard.config.family import (
     FAMILY_SETTINGS,
     GAME_SETTINGS,
@@ -48,17 +48,21 @@ _REFUSALS: Final = {
     Refusal.NOT_SAVED: "the game on the board is not saved yet; check the disk, and ask again",
     Refusal.SEAT_NOT_PLAYING: "that colour is not playing; for the next game use /api/next-game",
     Refusal.GAME_HAS_MOVED_ON: "the game has changed since that state; look at it, and ask again",
-    Refusal.NO_SUCH_CHOICE: "no person in light can move from there now; see the state's `moves`",
+    Refusal.NO_SUCH_CHOICE: "no guest or person in light can move from there; see `moves`",
+    Refusal.NOT_YOUR_TURN: "that is not this guest's to do now; wait for the state's `may_play`",
+    Refusal.TABLE_IS_BUSY: "the table is not ready; wait for the state's `may_play`",
+    Refusal.BOARD_IS_ASLEEP: "the board is asleep; somebody at the table must wake it",
+    Refusal.JUST_CHEERED: "the last cheer is still news; wait for the state's `may_cheer`",
 }
 
 # An answer waits this long for its change to reach the disk, and is otherwise 202 and not 200.
-_SAVING_SECONDS: Final = 3
+SAVING_SECONDS: Final = 3
 
 routes = web.RouteTableDef()
 pi_routes = web.RouteTableDef()
 
 
-class _Seen(Struct, forbid_unknown_fields=True):
+class Seen(Struct, forbid_unknown_fields=True):
     events: commands.Count | None = None
 
 
@@ -76,19 +80,19 @@ class _Shutdown(Struct, forbid_unknown_fields=True):
 
 @routes.post("/api/undo")
 async def undo(request: web.Request) -> web.Response:
-    return await _send(request, commands.Undo((await read_json(request, _Seen)).events))
+    return await _send(request, commands.Undo((await read_json(request, Seen)).events))
 
 
 @routes.post("/api/takeback")
 async def takeback(request: web.Request) -> web.Response:
-    return await _send(request, commands.Takeback((await read_json(request, _Seen)).events))
+    return await _send(request, commands.Takeback((await read_json(request, Seen)).events))
 
 
 @routes.post("/api/games/{number}/resume")
 async def resume(request: web.Request) -> web.Response:
     await read_json(request, Nothing)
     game = request.app[SITE].game
-    await until_saved(game, _SAVING_SECONDS)
+    await until_saved(game, SAVING_SECONDS)
     saved = await named_game(request)
     is_on_the_board = saved.is_current and game.view().history == saved.history
     if is_on_the_board and saved.games[-1].phase != "over":
@@ -171,14 +175,18 @@ def simulator_route(player: ScriptPlayer) -> web.RouteDef:
 
 
 async def _send(request: web.Request, command: Command) -> web.Response:
-    """Give the game a command, and answer with the state once the change is on disk."""
     game = request.app[SITE].game
+    status = await carry_out(game, command)
+    return as_json(game.state(), status)
+
+
+async def carry_out(game: Remote, command: Command) -> int:
+    """Give the game a command, and wait until the change is on disk. Gives the answer's status."""
     if refusal := await from_game(game.send(command)):
         raise refused(refusal.name.lower(), _REFUSALS[refusal])
-    await until_saved(game, _SAVING_SECONDS)
+    await until_saved(game, SAVING_SECONDS)
     view = game.view()
-    is_unsaved = view.awaits_store or Outage.STORAGE in view.faults
-    return as_json(game.state(), 202 if is_unsaved else 200)
+    return 202 if view.awaits_store or Outage.STORAGE in view.faults else 200
 
 
 async def _read_settings(request: web.Request, allowed: tuple[str, ...]) -> tuple[Setting, ...]:

@@ -35,7 +35,7 @@ _HEADERS: Final = {
 # The watchers have no subprotocol, and aiohttp logs a warning for each one that is offered.
 _SUBPROTOCOL: Final = "sec-websocket-protocol"
 
-_RequestFactory = Callable[..., web.BaseRequest]
+RequestFactory = Callable[..., web.BaseRequest]
 
 
 def is_forwarded(request: web.Request) -> bool:
@@ -84,7 +84,7 @@ async def add_safety_headers(_: web.Request, response: web.StreamResponse) -> No
     response.headers.update(_HEADERS)
 
 
-def tidying(make_request: _RequestFactory) -> _RequestFactory:
+def tidying(make_request: RequestFactory) -> RequestFactory:
     """Take out of each request's head what the page never uses, and aiohttp would log an error for.
 
     A middleware would be too late: aiohttp reads the target's host, and `Expect`, first.

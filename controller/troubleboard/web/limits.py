@@ -25,7 +25,7 @@ _CHEAP: Final[set[Handler]] = set()
 
 
 class Allowance:
-    """A token bucket for each address."""
+    """A token bucket for each visitor."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -47,15 +47,19 @@ def cheap(handler: Handler) -> Handler:
     return handler
 
 
-def limit_rate() -> Middleware:
+def _address_of(request: web.Request) -> object:
+    """A proxy's visitors must not use up the allowance of the computer that it runs on."""
+    return request.remote, is_forwarded(request)
+
+
+def limit_rate(visitor_of: Callable[[web.Request], object] = _address_of) -> Middleware:
     allowance = Allowance()
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         is_cheap = request.match_info.handler in _CHEAP
         cost = int(is_from_the_network(request)) if is_cheap else COSTLY
-        # A proxy's visitors must not use up the allowance of the computer that it runs on.
-        if not allowance.spend((request.remote, is_forwarded(request)), cost):
+        if not allowance.spend(visitor_of(request), cost):
             raise web.HTTPTooManyRequests(
                 text="too many requests; wait a second\n", headers={"Retry-After": "1"}
             )

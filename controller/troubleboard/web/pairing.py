@@ -76,7 +76,7 @@ def kept_key(folder: Path) -> str | None:
     return key.decode() if _KEY.fullmatch(key) else None
 
 
-def phone_id(key: str) -> str:
+def digest_of(key: str) -> str:
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()
 
 
@@ -89,14 +89,14 @@ def phones(folder: Path) -> list[Phone]:
 
 
 def is_phones_key(folder: Path, offered: str) -> bool:
-    return phone_id(offered) in {phone.id for phone in phones(folder)}
+    return digest_of(offered) in {phone.id for phone in phones(folder)}
 
 
 def add_phone(folder: Path, user_agent: str) -> str:
     """Pair one more, and return its key. Raises OSError."""
     key, now = new_key(), datetime.now(UTC).isoformat(timespec="seconds")
     device = next((name for word, name in _DEVICES.items() if word in user_agent), None)
-    _keep(folder, [*phones(folder), Phone(phone_id(key), device, now)][-MOST_PHONES:])
+    _keep(folder, [*phones(folder), Phone(digest_of(key), device, now)][-MOST_PHONES:])
     return key
 
 

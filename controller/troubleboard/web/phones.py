@@ -95,6 +95,6 @@ async def remove_phone(request: web.Request) -> web.Response:
 
 
 def _listed(request: web.Request) -> web.Response:
-    own_id = pairing.phone_id(access.held_key(request) or "")
+    own_id = pairing.digest_of(access.held_key(request) or "")
     paired = pairing.phones(request.app[SITE].folder)
     return as_json({"phones": [asdict(each) | {"this": each.id == own_id} for each in paired]})

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import socket
+from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AsyncExitStack
 from threading import Thread
 from typing import Final
 
@@ -15,6 +17,8 @@ from troubleboard.web import (
     access,
     calibrating,
     controls,
+    guests,
+    invitations,
     keeping,
     phones,
     sounds,
@@ -24,9 +28,10 @@ from troubleboard.web import (
 )
 from troubleboard.web.addresses import is_loopback
 from troubleboard.web.assets import asset_routes
-from troubleboard.web.guard import add_safety_headers, refuse_foreigners, tidying
+from troubleboard.web.guard import RequestFactory, add_safety_headers, refuse_foreigners, tidying
+from troubleboard.web.guest_list import GUEST_LIST, GuestList
 from troubleboard.web.limits import SILENCE_SECONDS, ConnectionLimit, limit_rate
-from troubleboard.web.site import SITE, Site, explain_errors
+from troubleboard.web.site import GUESTS_AT_HOME, SITE, Site, explain_errors
 
 _SHUTDOWN_GRACE_SECONDS: Final = 0.1
 _VISITORS_ERRORS: Final = (HttpProcessingError, web.RequestPayloadError, ConnectionError)
@@ -50,6 +55,10 @@ def make_app(site: Site) -> web.Application:
         app.add_routes([controls.simulator_route(site.player), *phones.simulator_routes])
     if site.can_shut_down:
         app.add_routes(controls.pi_routes)
+    app[GUEST_LIST] = guest_list = GuestList(site)
+    app.add_routes(invitations.routes)
+    app.add_subapp(GUESTS_AT_HOME, guests.make_guest_app(site, guest_list))
+    app.on_startup.append(guest_list.open)
     app.on_response_prepare.append(add_safety_headers)
     app.on_cleanup.append(reader.close)
     return app
@@ -61,8 +70,10 @@ class WebServer:
     On any address but loopback, the site needs pairing.
     """
 
-    def __init__(self, port_socket: socket.socket, site: Site) -> None:
-        self._port_socket = port_socket
+    def __init__(
+        self, port_socket: socket.socket, site: Site, guest_socket: socket.socket | None = None
+    ) -> None:
+        self._port_socket, self._guest_socket = port_socket, guest_socket
         is_local = is_loopback(port_socket.getsockname()[0])
         self._site = site if is_local else replace(site, needs_pairing=True)
         self._started: Future[None] = Future()
@@ -75,45 +86,56 @@ class WebServer:
         self._started.result()
 
     def stop(self) -> None:
-        """Drops every connection and closes the socket. Safe to call at any time."""
+        """Drops every connection and closes the sockets. Safe to call at any time."""
         if not self._stop_asked.done():
             self._stop_asked.set_result(None)
         if self._thread.is_alive():
             self._thread.join()
-        self._port_socket.close()
+        for each in filter(None, (self._port_socket, self._guest_socket)):
+            each.close()
 
     async def _serve(self) -> None:
-        try:
-            runner, accepting = await self._open()
-        except Exception as error:
-            self._started.set_exception(error)
-            return
-        self._started.set_result(None)
-        await asyncio.wrap_future(self._stop_asked)
-        accepting.close()
-        await runner.cleanup()
+        async with AsyncExitStack() as opened:
+            try:
+                app = make_app(self._site)
+                await _open(app, self._port_socket, opened, guests.sending_guests_home)
+                if self._guest_socket:
+                    site = replace(self._site, needs_pairing=True)
+                    outside = guests.make_outside_app(site, app[GUEST_LIST])
+                    await _open(outside, self._guest_socket, opened)
+            except Exception as error:
+                self._started.set_exception(error)
+                return
+            self._started.set_result(None)
+            await asyncio.wrap_future(self._stop_asked)
 
-    async def _open(self) -> tuple[web.AppRunner, asyncio.Server]:
-        limit = ConnectionLimit()
-        app = make_app(self._site)
-        app.middlewares.insert(0, limit.note_request)
-        _log.addFilter(_is_our_fault)
-        runner = web.AppRunner(
-            app,
-            logger=_log,
-            access_log=None,
-            auto_decompress=False,
-            keepalive_timeout=SILENCE_SECONDS,
-            shutdown_timeout=_SHUTDOWN_GRACE_SECONDS,
-        )
-        await runner.setup()
-        server = runner.server
-        assert server is not None
-        server.request_factory = tidying(server.request_factory)
-        accepting = await asyncio.get_running_loop().create_server(
-            lambda: limit.protocol(server), sock=self._port_socket
-        )
-        return runner, accepting
+
+async def _open(
+    app: web.Application,
+    port_socket: socket.socket,
+    opened: AsyncExitStack,
+    routing: Callable[[RequestFactory], RequestFactory] = lambda factory: factory,
+) -> None:
+    limit = ConnectionLimit()
+    app.middlewares.insert(0, limit.note_request)
+    _log.addFilter(_is_our_fault)
+    runner = web.AppRunner(
+        app,
+        logger=_log,
+        access_log=None,
+        auto_decompress=False,
+        keepalive_timeout=SILENCE_SECONDS,
+        shutdown_timeout=_SHUTDOWN_GRACE_SECONDS,
+    )
+    await runner.setup()
+    opened.push_async_callback(runner.cleanup)
+    server = runner.server
+    assert server is not None
+    server.request_factory = routing(tidying(server.request_factory))
+    accepting = await asyncio.get_running_loop().create_server(
+        lambda: limit.protocol(server), sock=port_socket
+    )
+    opened.callback(accepting.close)
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:

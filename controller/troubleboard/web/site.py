@@ -27,6 +27,7 @@ from troubleboard.service.bench.instruction import Tool
 from troubleboard.store.errors import StoreError
 
 JSON_TYPE: Final = "application/json"
+GUESTS_AT_HOME: Final = "/guest"  # where the ordinary port has the guests' application
 LONGEST_JSON: Final = 4096
 # It names the refusal in a word, for a page that must say it in another language.
 REFUSAL_HEADER: Final = "Trouble-Refusal"
@@ -44,6 +45,7 @@ class Site(Struct, frozen=True):
     tools: Mapping[str, Tool] = {}
     is_private: bool = False
     needs_pairing: bool = False  # even on loopback
+    guest_url: str = ""  # while the guests' port is open
 
     @property
     def can_shut_down(self) -> bool:

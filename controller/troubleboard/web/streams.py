@@ -15,7 +15,6 @@ import msgspec
 from aiohttp import web
 
 from troubleboard.api.notice_log import NoticeLog
-from troubleboard.api.remote import Remote
 from troubleboard.errors import InputError, quoted
 
 _FRAME_SECONDS: Final = 1 / 30
@@ -25,6 +24,10 @@ _REPEAT_SECONDS: Final = 5
 _GLANCE_SECONDS: Final = 0.5
 _GLANCES_A_HEARTBEAT: Final = 10
 _PATIENCE_SECONDS: Final = 30
+_LONGEST_WATCHER_MESSAGE: Final = 1024
+_PAUSE_AFTER_MESSAGE_SECONDS: Final = 0.05
+# Left alone, the kernel would queue megabytes of stale frames for a phone that has gone to sleep.
+_SEND_BUFFER: Final = 32 * 1024
 
 _log = logging.getLogger(__name__)
 
@@ -35,8 +38,8 @@ class Feed:
     It holds only the newest frame, so a slow watcher misses frames and costs no memory.
     """
 
-    def __init__(self, game: Remote) -> None:
-        self._game = game
+    def __init__(self, state: Callable[[], object]) -> None:
+        self._state = state
         self._frame: str | None = None
         self._published_at = 0.0
         self._watchers: set[asyncio.Event] = set()
@@ -61,7 +64,7 @@ class Feed:
     async def _poll(self) -> None:
         try:
             while self._watchers:
-                self._publish(msgspec.json.encode(self._game.state()).decode())
+                self._publish(msgspec.json.encode(self._state()).decode())
                 await asyncio.sleep(_FRAME_SECONDS)
         except Exception as error:
             _log.error("the page cannot read the game: %r", error)
@@ -77,6 +80,42 @@ class Feed:
     def _wake_watchers(self) -> None:
         for news in self._watchers:
             news.set()
+
+
+def line_of(request: web.Request) -> asyncio.Transport:
+    """The connection of a watcher, made ready for a stream."""
+    transport = request.transport
+    if transport is None:
+        raise web.HTTPBadRequest(text="the connection has closed\n")
+    line = transport.get_extra_info("socket")
+    line.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
+    return transport
+
+
+async def send_frames(
+    request: web.Request, transport: asyncio.Transport, feed: Feed, heartbeat: float
+) -> web.WebSocketResponse:
+    watcher = web.WebSocketResponse(
+        heartbeat=heartbeat, compress=False, max_msg_size=_LONGEST_WATCHER_MESSAGE
+    )
+    if not watcher.can_prepare(request):
+        raise web.HTTPBadRequest(text="that is no WebSocket handshake; see docs/http.md\n")
+    await watcher.prepare(request)
+    sender = asyncio.create_task(_pass_on(feed, watcher))
+    try:
+        async for _ in watcher:  # A watcher has nothing to say, but reading notices it leave.
+            await asyncio.sleep(_PAUSE_AFTER_MESSAGE_SECONDS)
+    finally:
+        sender.cancel()
+        if transport.get_write_buffer_size():  # A close would wait for it to be read.
+            transport.abort()
+    return watcher
+
+
+async def _pass_on(feed: Feed, watcher: web.WebSocketResponse) -> None:
+    with suppress(ConnectionError):
+        await feed.watch(watcher.send_str)
+        await watcher.close()
 
 
 async def stream_notices(

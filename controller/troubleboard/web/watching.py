@@ -1,9 +1,8 @@
 """The routes by which a watcher follows the game on the board."""
 
 import asyncio
-import socket
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Final
 
 from aiohttp import web
@@ -15,17 +14,13 @@ from troubleboard.web.access import may_watch
 from troubleboard.web.limits import cheap
 from troubleboard.web.site import SITE, as_json, from_game, until_saved
 from troubleboard.web.story import RunningStory
-from troubleboard.web.streams import Feed, stream_notices
+from troubleboard.web.streams import Feed, line_of, send_frames, stream_notices
 
 MOST_WATCHERS: Final = 64
 
 _REPORT_ATTEMPTS: Final = 5
 _HEARTBEAT_SECONDS: Final = 20
 _RECHECK_SECONDS: Final = 1
-_LONGEST_WATCHER_MESSAGE: Final = 1024
-_PAUSE_AFTER_MESSAGE_SECONDS: Final = 0.05
-# Left alone, the kernel would queue megabytes of stale frames for a phone that has gone to sleep.
-_SEND_BUFFER: Final = 32 * 1024
 
 
 routes = web.RouteTableDef()
@@ -35,7 +30,7 @@ class Audience:
     """What those who follow the game share, and how many of them are connected."""
 
     def __init__(self, game: Remote) -> None:
-        self.feed = Feed(game)
+        self.feed = Feed(game.state)
         self.story = RunningStory()
         self._watchers = 0
 
@@ -43,11 +38,7 @@ class Audience:
     def admitted(self, request: web.Request) -> Iterator[asyncio.Transport]:
         if self._watchers >= MOST_WATCHERS:
             raise web.HTTPTooManyRequests(text=f"{MOST_WATCHERS} pages are open; close one\n")
-        transport = request.transport
-        if transport is None:
-            raise web.HTTPBadRequest(text="the connection has closed\n")
-        line = transport.get_extra_info("socket")
-        line.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
+        transport = line_of(request)
         self._watchers += 1
         doorman = asyncio.create_task(_cut_off_once_unpaired(request, transport))
         try:
@@ -109,24 +100,4 @@ async def send_events(request: web.Request) -> web.StreamResponse:
 async def watch(request: web.Request) -> web.WebSocketResponse:
     audience = request.app[AUDIENCE]
     with audience.admitted(request) as transport:
-        watcher = web.WebSocketResponse(
-            heartbeat=_HEARTBEAT_SECONDS, compress=False, max_msg_size=_LONGEST_WATCHER_MESSAGE
-        )
-        if not watcher.can_prepare(request):
-            raise web.HTTPBadRequest(text="that is no WebSocket handshake; see docs/http.md\n")
-        await watcher.prepare(request)
-        sender = asyncio.create_task(_send_frames(audience.feed, watcher))
-        try:
-            async for _ in watcher:  # A watcher has nothing to say, but reading notices it leave.
-                await asyncio.sleep(_PAUSE_AFTER_MESSAGE_SECONDS)
-        finally:
-            sender.cancel()
-            if transport.get_write_buffer_size():  # A close would wait for it to be read.
-                transport.abort()
-        return watcher
-
-
-async def _send_frames(feed: Feed, watcher: web.WebSocketResponse) -> None:
-    with suppress(ConnectionError):
-        await feed.watch(watcher.send_str)
-        await watcher.close()
+        return await send_frames(request, transport, audience.feed, _HEARTBEAT_SECONDS)

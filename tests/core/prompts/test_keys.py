@@ -14,6 +14,7 @@ from troubleboard.prompts.prompt import wider_keys
 from troubleboard.prompts.sentences import is_only_a_part
 from troubleboard.referee.faults import LinkCause
 from troubleboard.rules.barred import Obstacle
+from troubleboard.table.guests import CheerKind
 
 ENGLISH = json.loads((catalogues.FOLDER / "en.json").read_bytes())
 SECTIONS = ("now", "simulator", "news", "notice", "described", "say")
@@ -28,6 +29,8 @@ ENDINGS = {
     "link.": get_args(LinkCause),
     "lesson.": ranking.LESSONS,
     "chosen.": OUTCOMES | {"nobody", "mute"},
+    "cheer.": get_args(CheerKind),
+    "guest.": ("arrived", "lost"),
     "award.": get_args(Award),
     "coach.": get_args(Merit),
     "count.offered.": ("home", "1", "2", "3", "4"),
@@ -77,7 +80,7 @@ def test_every_key_has_words():
 def test_every_sentence_has_a_key():
     used = {entry for key in keys_in_the_source() for entry in entries_for(key)}
     the_pages_own = {"now.connecting", "now.serverGone", "now.powerOff", "now.asleep"}
-    the_pages_own.add("simulator.swapped")
+    the_pages_own |= {"now.afar.gone", "simulator.swapped"}
     used |= {f"{entry}.byRhythm" for entry in used} | {"say.test"}
     parts = {f"say.obstacle.{obstacle}" for obstacle in (*get_args(Obstacle), "barred", "notOut")}
     parts |= {f"say.outcome.{outcome}" for outcome in (*OUTCOMES, "mute", "unmute")}

@@ -39,6 +39,10 @@ export class Actions {
     for (const id of ["tray", "begin", "rematch", "pop"]) byId(id).hidden = id !== next;
     setText(byId("pop"), say(state.asleep ? "action.wake" : "action.pop"));
     byId("pop").classList.toggle("primary", seesItsHoles(state) && wantsAPop(state));
+    byId("afterwards").hidden = !isWon;
+    byId("play-on").hidden = !state.can_play_on || state.ready.length > 0;
+    // The latest game in the store would be another.
+    byId("review").hidden = state.faults.includes("storage");
   }
 
   #takeBack() {

@@ -5,7 +5,7 @@ import { isFault, promptsOf, wordingFor } from "./state.js";
 import { canSay, listed, say } from "./words.js";
 
 /** @import { Arrow } from "./arrows.js" */
-/** @import { Board, Prompt, State } from "./state.js" */
+/** @import { Board, Game, Prompt, State } from "./state.js" */
 
 /**
  * @typedef {object} Advice
@@ -24,7 +24,7 @@ const OUTAGES = /^(serverGone|powerOff|link|fault\.storage)/;
 
 /**
  * @param {Prompt[]} prompts
- * @param {State | null} state
+ * @param {Game | null} state
  * @param {Board} board
  * @returns {Advice}
  */
@@ -57,7 +57,7 @@ export function outageSentences(state) {
  * The prompts that have words in one of these sections of the catalogue, each with its text.
  * @param {Prompt[]} prompts
  * @param {string[]} sections
- * @param {State | null} state
+ * @param {Game | null} state
  */
 function told(prompts, sections, state) {
   return prompts.flatMap((prompt) => {
@@ -79,7 +79,7 @@ function widerKeys(key) {
 /**
  * The words for each blank that a prompt's values can fill.
  * @param {Prompt} prompt
- * @param {State} state
+ * @param {Game} state
  */
 function blanksOf({ values }, state) {
   const { player, roller, seat, partner, players, colour, colours, victim } = values;

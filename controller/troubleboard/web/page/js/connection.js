@@ -5,8 +5,6 @@
 
 import { ask } from "./api.js";
 
-/** @import { State } from "./state.js" */
-
 const RETRY_MS = 1000;
 // The board repeats itself every 5 s. One that has lost power or Wi-Fi just goes silent.
 const SILENCE_MS = 12_000;
@@ -14,10 +12,11 @@ const ASKING_MS = 70;
 const TOO_MANY_REQUESTS = 429;
 
 /**
+ * @template State
  * @param {(state: State | null) => void} onState Gets each new state, and null when the server is gone.
  * @param {() => void} onReconnect
  */
-export function watch(onState, onReconnect) {
+export function watch(onState, onReconnect, query = "") {
   let [isSocketLive, wasGone] = [false, false];
 
   /** @param {State | null} state */
@@ -28,7 +27,7 @@ export function watch(onState, onReconnect) {
   }
 
   function listen() {
-    const address = new URL("api/watch", location.href);
+    const address = new URL(`api/watch${query}`, location.href);
     address.protocol = address.protocol.replace("http", "ws");
     const socket = new WebSocket(address);
     let silence = setTimeout(giveUp, SILENCE_MS);
@@ -53,7 +52,7 @@ export function watch(onState, onReconnect) {
 
   async function askInstead() {
     /** @type {{status: number, body?: State} | null} */
-    const answer = isSocketLive ? null : await ask("state", "json", SILENCE_MS);
+    const answer = isSocketLive ? null : await ask(`state${query}`, "json", SILENCE_MS);
     if (answer && !isSocketLive && answer.status !== TOO_MANY_REQUESTS) deliver(answer.body ?? null);
     setTimeout(askInstead, answer?.body ? ASKING_MS : RETRY_MS);
   }

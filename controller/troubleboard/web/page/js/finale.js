@@ -5,7 +5,7 @@ import { paint, playerName, winnerNames } from "./names.js";
 import { markInLight, pegIcon } from "./pegs.js";
 import { listed, number, say } from "./words.js";
 
-/** @import { Board, State } from "./state.js" */
+/** @import { Board, Game } from "./state.js" */
 
 /**
  * @typedef {object} Standing
@@ -18,24 +18,21 @@ import { listed, number, say } from "./words.js";
  */
 
 /**
- * @param {State | null} won Null while there is nothing to celebrate.
+ * @param {Game | null} won Null while there is nothing to celebrate.
  * @param {Board} board
  */
 export function showFinale(won, board) {
   byId("play").classList.toggle("won", won !== null);
-  byId("finale").hidden = byId("afterwards").hidden = won === null;
+  byId("finale").hidden = won === null;
   const winners = won ? winnerNames(won.winners, won) : [];
   setText(byId("winners"), won ? say("finale.winners", { winners: listed(winners), count: winners.length }) : "");
   if (!won) return;
   markInLight(byId("standings"), won.in_light);
   setChildren(byId("standings"), standingsOf(won, board), drawStanding);
-  byId("play-on").hidden = !won.can_play_on || won.ready.length > 0;
-  // The latest game in the store would be another.
-  byId("review").hidden = won.faults.includes("storage");
 }
 
 /**
- * @param {State} state
+ * @param {Game} state
  * @param {Board} board
  * @returns {Standing[]}
  */

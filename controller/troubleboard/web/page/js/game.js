@@ -1,14 +1,16 @@
 // The view of the game on the board.
 
+import { access } from "./access.js";
 import { Actions } from "./actions.js";
 import { advise } from "./advice.js";
+import { command } from "./api.js";
 import { BoardView } from "./board.js";
 import { byId, byIdAs } from "./dom.js";
 import { Doubts } from "./doubts.js";
 import { showFinale } from "./finale.js";
 import { shownGlow } from "./light.js";
 import { MoveList } from "./move-list.js";
-import { MovePicker } from "./move-picker.js";
+import { MovePicker, optionsFor } from "./move-picker.js";
 import { markInLight, sensedPegs } from "./pegs.js";
 import { seesItsHoles } from "./state.js";
 import { showAdvice, showCaption, showLivePlayers } from "./status.js";
@@ -38,7 +40,7 @@ export class GameView {
     this.#board = board;
     this.#view = new BoardView(byIdAs("board", SVGSVGElement), board);
     this.simulator = LoadedSimulator && new LoadedSimulator(board, this.#view, redraw);
-    this.#picker = new MovePicker(board, this.#view);
+    this.#picker = new MovePicker(board, this.#view, (from) => command("choose", { from }));
     this.#actions = new Actions(this.simulator);
     this.#doubts = new Doubts(redraw);
     /** @param {IntersectionObserverEntry[]} changes */
@@ -56,8 +58,11 @@ export class GameView {
     const isWon = AFTER_A_WIN.test(advice.key);
     showAdvice(advice);
     showFinale(isWon ? state : null, this.#board);
-    this.#picker.show(state);
-    if (state === null) return this.#view.show({ ...DARK, pegs: {} });
+    this.#picker.show(state && mayChoose(state) ? optionsFor(state.moves, state.light_pegs, this.#board) : []);
+    if (state === null) {
+      byId("afterwards").hidden = true;
+      return this.#view.show({ ...DARK, pegs: {} });
+    }
     this.simulator?.update(state);
     showLivePlayers(state, this.#board);
     showCaption(state.sim?.caption ?? "");
@@ -70,6 +75,16 @@ export class GameView {
     const pegs = this.simulator?.pegs ?? (isSeen ? sensedPegs(state, this.#board) : {});
     this.#view.show({ ...(isSeen ? lit : DARK), pegs });
   }
+}
+
+/**
+ * Real pegs are chosen by moving them.
+ * @param {State} state
+ */
+function mayChoose(state) {
+  const { turn, in_light: colours, computers, rolling } = state;
+  const isPersonInLight = turn !== null && colours.includes(turn) && !(turn in computers);
+  return isPersonInLight && access.control && seesItsHoles(state) && !rolling;
 }
 
 /**

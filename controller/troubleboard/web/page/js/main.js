@@ -16,22 +16,22 @@ import { RulesView } from "./rules/rules.js";
 import { ServiceView } from "./service.js";
 import { SettingsView } from "./settings.js";
 import { Sound } from "./sound.js";
+import { fetchBoard, loadBoard } from "./start.js";
 import { outagesOf } from "./state.js";
 import { guardAgainstSecondTaps } from "./taps.js";
 import { showVersion } from "./version.js";
 import { offerLanguageToVoice } from "./voice-language.js";
-import { loadWords } from "./words.js";
 
-/** @import { Board, State } from "./state.js" */
+/** @import { State } from "./state.js" */
 
-/** @returns {Promise<Board>} */
-const fetchBoard = async () => (await fetch("board.json")).json();
+const followInvitation = () => location.hash.startsWith("#seat=") && location.replace(`guest/${location.hash}`);
+followInvitation();
+addEventListener("hashchange", followInvitation);
 
-const board = await fetchBoard();
-await loadWords(Object.keys(board.languages));
+const board = await loadBoard();
 await checkAccess();
 const Simulator = board.simulator ? (await import("./sim/simulator.js")).Simulator : null;
-const sound = new Sound(board);
+const sound = new Sound(board, board.simulator);
 const preferences = new Preferences("settings", draw);
 /** @type {Router | null} */
 let router = null;
@@ -53,7 +53,7 @@ function build(first) {
     history: new HistoryView(),
     replay: new ReplayView(board),
     rules: new RulesView(board),
-    settings: new SettingsView(board, preferences, sound),
+    settings: new SettingsView(board, preferences),
     service: new ServiceView(board),
   };
   router = new Router(views, draw);
@@ -93,6 +93,7 @@ function onState(latest) {
 }
 
 guardAgainstSecondTaps();
+sound.offerSwitch();
 keepCheckingAccess(draw);
 const pairing = new DomePairing(board);
 showAccess(null);

@@ -1,20 +1,18 @@
-// Choosing the move of a person in light, by pressing its peg or its target.
+// Choosing a move by pressing its peg or its target.
 
-import { access } from "./access.js";
-import { command } from "./api.js";
 import { byId, setAttributes, setChildren, svg, targetOf } from "./dom.js";
 import { moveName } from "./names.js";
 import { placed } from "./plane.js";
-import { seesItsHoles } from "./state.js";
 import { say } from "./words.js";
 
 /** @import { BoardView } from "./board.js" */
-/** @import { Board, State } from "./state.js" */
+/** @import { Board, Move, Words } from "./state.js" */
 
 /** @typedef {{from: string, to: string, holes: string[]}} Option `holes` begins with its peg's. */
 
 export class MovePicker {
   #board;
+  #choose;
   #buttons = svg("g", { class: "move-buttons" });
   /** @type {Option[]} */
   #options = [];
@@ -23,9 +21,11 @@ export class MovePicker {
   /**
    * @param {Board} board
    * @param {BoardView} view
+   * @param {(from: string) => Promise<unknown>} choose Resolves to null if it is refused.
    */
-  constructor(board, view) {
+  constructor(board, view, choose) {
     this.#board = board;
+    this.#choose = choose;
     const root = byId("board");
     root.append(this.#buttons);
     // These come before the simulator's hand, which would lift a peg that is to be captured.
@@ -46,10 +46,9 @@ export class MovePicker {
     root.addEventListener("keydown", onKey, first);
   }
 
-  /** @param {State | null} state */
-  show(state) {
-    const mayChoose = state && access.control && seesItsHoles(state) && !state.rolling;
-    this.#options = mayChoose ? optionsIn(state, this.#board) : [];
+  /** @param {Option[]} options */
+  show(options) {
+    this.#options = options;
     setChildren(this.#buttons, this.#options, (option) => this.#drawButton(option));
     const hasButtons = this.#board.simulator || this.#options.length > 0;
     setAttributes(byId("board"), { role: hasButtons ? "group" : "img" });
@@ -66,7 +65,7 @@ export class MovePicker {
     if (event.type === "pointerdown" || this.#isSending) return;
     event.preventDefault();
     this.#isSending = true;
-    if (await command("choose", { from: option.from })) this.#options = [];
+    if (await this.#choose(option.from)) this.#options = [];
     this.#isSending = false;
   }
 
@@ -88,12 +87,13 @@ function holeOf(event) {
 }
 
 /**
- * @param {State} state
+ * @param {Move[]} moves
+ * @param {Words} pegs The colour in each hole, which says where a Home's pegs stand.
  * @param {Board} board
  * @returns {Option[]}
  */
-function optionsIn({ turn, in_light: inLight, light_pegs: pegs, computers, moves }, board) {
-  if (!turn || !inLight.includes(turn) || turn in computers || moves.length < 2) return [];
+export function optionsFor(moves, pegs, board) {
+  if (moves.length < 2) return [];
   return moves.map(({ from, to }) => {
     const home = board.seats.find((seat) => seat.home === from)?.homeHoles;
     return { from, to, holes: [...(home?.filter((hole) => hole in pegs) ?? [from]), to] };

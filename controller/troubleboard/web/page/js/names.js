@@ -6,7 +6,7 @@
 import { isSetUp } from "./state.js";
 import { say } from "./words.js";
 
-/** @import { Board, Move, State, Words } from "./state.js" */
+/** @import { Board, Game, Move, State, Words } from "./state.js" */
 
 /** @typedef {{colour: string, name?: string | null, computer?: string | null}} Player */
 
@@ -49,14 +49,14 @@ export const playerName = (seat, seating) => seating.names[seat] || seatName(sea
 /**
  * One person who plays both partners is named once.
  * @param {string[]} seats
- * @param {State} state
+ * @param {Game} state
  */
 export const winnerNames = (seats, state) => [...new Set(seats.map((seat) => playerName(seat, state)))];
 
 /**
  * With the colour, if another in the game has the same name.
  * @param {string} seat
- * @param {State} state
+ * @param {Game} state
  */
 export function distinctName(seat, state) {
   const name = playerName(seat, state);
@@ -95,6 +95,7 @@ export function withSeating(state) {
         .filter(([, word]) => word !== nobody),
     );
   const [names, computers] = [section("names", ""), section("computers", "human")];
+  for (const [seat, { name, expected }] of Object.entries(state.guests)) if (name && expected) names[seat] = name;
   if (state.stand_in) [names[state.stand_in], computers[state.stand_in]] = ["", "easy"];
   return { ...state, names, computers };
 }

@@ -4,17 +4,16 @@ import { access } from "./access.js";
 import { command } from "./api.js";
 import { Backups } from "./backups.js";
 import { Choices } from "./choices.js";
-import { byId, byIdAs, html, setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { pegIcon } from "./pegs.js";
 import { showPhones } from "./phones.js";
 import { confirmed } from "./question.js";
 import { PercentSlider } from "./slider.js";
 import { SoundSettings } from "./sound-settings.js";
-import { chooseLanguage, chosenLanguage, say } from "./words.js";
+import { offerLanguages, say } from "./words.js";
 
 /** @import { Preferences } from "./preferences.js" */
-/** @import { Sound } from "./sound.js" */
-/** @import { Board, State, Words } from "./state.js" */
+/** @import { Board, State } from "./state.js" */
 
 const PALETTES = ["standard", "colour-blind"];
 
@@ -32,10 +31,9 @@ export class SettingsView {
   /**
    * @param {Board} board
    * @param {Preferences} preferences
-   * @param {Sound} sound
    */
-  constructor(board, preferences, sound) {
-    this.#sound = new SoundSettings(board, preferences, sound);
+  constructor(board, preferences) {
+    this.#sound = new SoundSettings(board, preferences);
     this.#choices.addSetting(preferences, "lights.palette", PALETTES);
     this.#choices.addSetting(preferences, "lights.theme", board.themes);
     // A family's own theme is a folder, which a page cannot name, and so could not come back to.
@@ -66,19 +64,6 @@ export class SettingsView {
     this.#choices.refresh();
     this.#sound.show();
   }
-}
-
-/** @param {Words} languages */
-function offerLanguages(languages) {
-  const select = byIdAs("language", HTMLSelectElement);
-  select.append(
-    html("option", { value: "" }, say("settings.automatic")),
-    ...Object.entries(languages).map(([value, name]) =>
-      html("option", { value, lang: value }, name),
-    ),
-  );
-  select.value = chosenLanguage() in languages ? chosenLanguage() : "";
-  select.addEventListener("change", () => chooseLanguage(select.value));
 }
 
 /** @param {boolean} isSaved */

@@ -1,12 +1,10 @@
-// The settings for sound: the board's own, and whether this browser plays too.
+// The settings for sound of the board itself.
 
-import { Choices, textButton } from "./choices.js";
-import { byId, byIdAs, html, setValue } from "./dom.js";
+import { Choices } from "./choices.js";
+import { byIdAs, html, setValue } from "./dom.js";
 import { PercentSlider } from "./slider.js";
-import { say } from "./words.js";
 
 /** @import { Preferences } from "./preferences.js" */
-/** @import { Sound } from "./sound.js" */
 /** @import { Board } from "./state.js" */
 
 const VOICES = ["off", "help", "all", "counting"];
@@ -20,17 +18,10 @@ export class SoundSettings {
   /**
    * @param {Board} board
    * @param {Preferences} preferences
-   * @param {Sound} sound
    */
-  constructor(board, preferences, sound) {
+  constructor(board, preferences) {
     this.#preferences = preferences;
     this.#choices.addSetting(preferences, "sound.voice", VOICES);
-    for (const isOn of [true, false]) {
-      this.#choices.add(byId("sound-here"), textButton(say(isOn ? "sound.on" : "sound.off")), {
-        isOn: () => sound.isOn === isOn,
-        choose: () => sound.turn(isOn),
-      });
-    }
     this.#sliders = [
       new PercentSlider("volume", "sound.volume", preferences),
       new PercentSlider("max-volume", "sound.max_volume", preferences),

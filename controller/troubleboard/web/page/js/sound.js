@@ -1,6 +1,9 @@
 // The board's effects and recorded sentences, played by this browser. The board decides what and when.
 
+import { Choices, textButton } from "./choices.js";
+import { byId } from "./dom.js";
 import { recall, remember } from "./remembered.js";
+import { say } from "./words.js";
 
 /** @import { Board, Cue, State } from "./state.js" */
 
@@ -16,30 +19,42 @@ export class Sound {
   #effects = new Map();
   /** @type {Set<number> | null} Null until a state has come, since its effects are long past. */
   #seen = null;
-  /** @type {State | null} */
+  /** @type {Pick<State, "cues"> | null} */
   #state = null;
   /** @type {{id: number, sources: AudioBufferSourceNode[]} | null} */
   #speaking = null;
   #lastSpoken = 0;
 
-  /** @param {Board} board */
-  constructor(board) {
+  /**
+   * @param {Board} board
+   * @param {boolean} isOnAtFirst
+   */
+  constructor(board, isOnAtFirst) {
     this.#board = board;
-    this.isOn = (recall("localStorage", CHOICE) || (board.simulator ? "on" : "off")) === "on";
+    this.isOn = (recall("localStorage", CHOICE) || (isOnAtFirst ? "on" : "off")) === "on";
     // Browsers keep a page silent until somebody has touched it.
     for (const type of ["pointerup", "keydown"]) addEventListener(type, () => this.#wake());
     addEventListener("pagehide", () => this.update(null));
   }
 
+  offerSwitch() {
+    const choices = new Choices();
+    for (const isOn of [true, false]) {
+      const button = textButton(say(isOn ? "sound.on" : "sound.off"));
+      choices.add(byId("sound-here"), button, { isOn: () => this.isOn === isOn, choose: () => this.#turn(isOn) });
+    }
+    choices.refresh();
+  }
+
   /** @param {boolean} isOn */
-  turn(isOn) {
+  #turn(isOn) {
     [this.isOn, this.#isChosen] = [isOn, true];
     remember("localStorage", CHOICE, isOn ? "on" : "off");
     this.#wake();
     this.#speak();
   }
 
-  /** @param {State | null} state */
+  /** @param {Pick<State, "cues"> | null} state */
   update(state) {
     const seen = this.#seen;
     this.#state = state;

@@ -4,9 +4,11 @@ import { canSay } from "./words.js";
 
 /** @import { Point } from "./plane.js" */
 
-// .ci/javascript.sh makes "python-state" from the types in api/state.py.
+// .ci/javascript.sh makes "python-state" from the types in api/state.py and api/guest_state.py.
 /**
  * @typedef {import("python-state").State} State
+ * @typedef {import("python-state").GameState} Game What both an owner's state and a guest's have.
+ * @typedef {import("python-state").GuestState} GuestState
  * @typedef {import("python-state").MoveJson} Move
  * @typedef {import("python-state").Cue} Cue
  * @typedef {import("python-state").PromptState} Prompt
@@ -141,7 +143,7 @@ export function gameVersion(state) {
 /**
  * A catalogue's key, or that of its other wording on a board with no sensors.
  * @param {string} key
- * @param {State | null} state
+ * @param {Game & {has_sensors?: boolean} | null} state
  */
 export const wordingFor = (key, state) =>
   state?.has_sensors === false && canSay(`noSensors.${key}`) ? `noSensors.${key}` : key;

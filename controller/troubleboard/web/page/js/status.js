@@ -19,6 +19,7 @@ import { listed, percent, say, translated } from "./words.js";
  * @property {string[]} places
  * @property {string | null} turn
  * @property {Record<string, number>} [chances]
+ * @property {State["guests"]} [guests]
  */
 
 /**
@@ -75,8 +76,9 @@ export function showLivePlayers(state, board) {
 export function showPlayers(list, game, board) {
   const players = Object.entries(game.pegs).map(([colour, pegs]) => {
     const [partner, level] = [partnerOf(colour, game, board), game.computers[colour]];
+    const guest = game.guests?.[colour];
     const notes = [
-      level && computerName(level),
+      level ? computerName(level) : (guest?.seated || guest?.expected) && say(guest.here ? "players.guest" : "players.guestAway"),
       game.in_light.includes(colour) && say("players.inLight"),
       partner && say("players.partner", { partner: seatName(partner) }),
     ];

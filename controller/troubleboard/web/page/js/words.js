@@ -1,6 +1,6 @@
 // Every word on the page comes from a catalogue in messages/. English fills any gaps.
 
-import { findAll } from "./dom.js";
+import { byIdAs, findAll, html } from "./dom.js";
 import { recall, remember } from "./remembered.js";
 
 const FALLBACK = "en";
@@ -22,11 +22,19 @@ const fetchCatalogue = async (code) => (await fetch(`messages/${code}.json`)).js
 /** @param {string} code */
 const base = (code) => code.toLowerCase().split("-")[0];
 
-export const chosenLanguage = () => recall("localStorage", CHOICE);
+const chosenLanguage = () => recall("localStorage", CHOICE);
 
-/** @param {string} code */
-export function chooseLanguage(code) {
-  if (remember("localStorage", CHOICE, code)) location.reload();
+/** @param {Record<string, string>} languages */
+export function offerLanguages(languages) {
+  const select = byIdAs("language", HTMLSelectElement);
+  select.append(
+    html("option", { value: "" }, say("settings.automatic")),
+    ...Object.entries(languages).map(([value, name]) =>
+      html("option", { value, lang: value }, name),
+    ),
+  );
+  select.value = chosenLanguage() in languages ? chosenLanguage() : "";
+  select.addEventListener("change", () => remember("localStorage", CHOICE, select.value) && location.reload());
 }
 
 // The board's own messages are in English.

@@ -16,6 +16,8 @@ export class LineUp {
   inLight = [];
   /** @type {string | undefined} The easy computer that somebody alone is given. */
   standIn;
+  /** @type {string[]} Those who are expected. */
+  guests = [];
   hasSensors = true;
   wantsLightPegs = !recall("localStorage", "realPegs");
   #board;
@@ -51,6 +53,7 @@ export class LineUp {
   /** @param {State} state */
   update(state) {
     this.hasSensors = state.has_sensors;
+    this.guests = this.#colours.filter((seat) => state.guests[seat]?.expected);
     if (this.isUpToTheHomes) {
       this.playing = state.ready;
       this.standIn = state.stand_in ?? undefined;
@@ -61,7 +64,8 @@ export class LineUp {
     const chosen = seated.length ? seated : this.#colours.slice(0, 1);
     this.standIn = chosen.length === 1 ? oppositeOf(chosen[0], this.#board) : undefined;
     this.playing = this.#colours.filter((seat) => chosen.includes(seat) || seat === this.standIn);
-    const needsPegs = (/** @type {string} */ seat) => !(this.wantsLightPegs && this.#canInvite(seat));
+    const mayBeLit = (/** @type {string} */ seat) => this.#canInvite(seat) || this.guests.includes(seat);
+    const needsPegs = (/** @type {string} */ seat) => !(this.wantsLightPegs && mayBeLit(seat));
     const real = this.hasSensors ? chosen.filter(needsPegs) : [];
     // Sensors see no set-up until some Home is full.
     if (this.hasSensors && !real.length) real.push(chosen[0]);
@@ -105,7 +109,7 @@ export class LineUp {
 
   /** @param {string} seat */
   #isSeated(seat) {
-    if (this.computers.includes(seat)) return true;
+    if ([...this.computers, ...this.guests].includes(seat)) return true;
     if (this.hasSensors) return this.#people.includes(seat);
     return [`people.${seat}`, "rules.partners"].some((key) => this.#preferences.get(key) === "yes");
   }

@@ -77,10 +77,11 @@ export class NewGamePanel {
     setText(byId("set-up"), say(`setup.${place}.${playing ? "abandon" : "begin"}`));
     byId("player-counts").hidden = lineUp.isUpToTheHomes;
     byId("empty-homes").hidden = !lineUp.isUpToTheHomes;
-    byId("computers-pegs").hidden = !this.#setsUpPegs || !lineUp.computers.length;
+    byId("computers-pegs").hidden = !this.#setsUpPegs || !(lineUp.computers.length || lineUp.guests.length);
     markInLight(byId("seats"), lineUp.inLight);
     for (const [seat, row] of this.#rows) {
       row.refresh(seat === lineUp.standIn ? "easy" : this.#sitsOut(seat) ? "nobody" : undefined);
+      row.showGuest(lineUp.guests.includes(seat) ? state.guests[seat].name : null);
     }
     this.#rules.show(lineUp.playing.length);
     this.#choices.refresh();

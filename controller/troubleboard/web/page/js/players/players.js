@@ -2,6 +2,7 @@
 
 import { byId, findAll, setAttributes } from "../dom.js";
 import { goesOn } from "../state.js";
+import { GuestsPanel } from "./guests.js";
 import { HintsPicker } from "./hints.js";
 import { NewGamePanel } from "./new-game.js";
 import { SeatsPanel } from "./seats.js";
@@ -12,6 +13,7 @@ import { SeatsPanel } from "./seats.js";
 export class PlayersView {
   #newGame;
   #seats;
+  #guests;
   #hints;
   #asked = "new";
 
@@ -24,6 +26,7 @@ export class PlayersView {
   constructor(board, preferences, redraw, afterSetUp) {
     this.#newGame = new NewGamePanel(board, redraw, afterSetUp);
     this.#seats = new SeatsPanel(board, redraw);
+    this.#guests = new GuestsPanel(board);
     this.#hints = new HintsPicker(board, preferences);
   }
 
@@ -44,6 +47,7 @@ export class PlayersView {
     for (const part of findAll("[data-game]")) part.hidden = part.dataset.game !== which;
     this.#newGame.show(state);
     this.#seats.show(state);
+    this.#guests.show(state);
     this.#hints.show();
   }
 }

@@ -50,6 +50,12 @@ export class SeatRow {
     this.node = html("div", { class: "seat", "data-seat": seat }, pegIcon(seat), name, player);
   }
 
+  /** @param {string | null} name Null if no guest has the seat. */
+  showGuest(name) {
+    setAttributes(this.#name, { placeholder: name || seatName(this.#seat) });
+    setText(this.#player.options[0], say(name === null ? "level.human" : "level.guest"));
+  }
+
   /** @param {string} player */
   refresh(player = this.#preferences.get(`computers.${this.#seat}`) ?? "") {
     setText(this.#ownPlayer, player);
@@ -101,6 +107,7 @@ export class SeatsPanel {
         field.toggleAttribute("disabled", done.includes(seat));
       }
       row.refresh();
+      row.showGuest(state.guests[seat]?.seated ? "" : null);
     }
   }
 }
