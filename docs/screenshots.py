@@ -103,4 +103,6 @@ elif __name__ == "__main__":
     phone = shots(SCREENS[1], "en-GB")
     chosen = [phone[name] for name in ("new-game", "move", "win")]
     write_sheet(chosen, 3, DOCS / "images/phone.png")
+    chosen = [phone[name] for name in ("invitation", "guest-pop", "guest-choice")]
+    write_sheet(chosen, 3, DOCS / "images/guest.png")
     (DOCS / "images/simulator.png").write_bytes(shots(LAPTOP, "en-GB")["move"])

@@ -15,7 +15,7 @@ from troubleboard.table.memory import Memory
 FILE_NAME: Final = "games.sqlite3"
 SNAPSHOT_NAME: Final = f"{FILE_NAME}.snapshot"
 FORMAT: Final = 3
-# Format 3 only adds a kind of event, which an older release would take for damage.
+# Format 3 only adds to the events, which an older release would take for damage.
 _SAME_TABLES: Final = (2, FORMAT)
 
 _APPLICATION_ID: Final = int.from_bytes(b"Trbl")
