@@ -54,16 +54,14 @@ def post(connection, route, body, token=""):
     return answer.status, answer.read()
 
 
-def pop_for(seconds, port, tokens):
-    """The time just before each pop that rolled was sent."""
+def pop_for(seconds, connection, tokens):
+    """The time just before each pop was sent."""
     sent, ends_at = [], time.monotonic() + seconds
-    with closing(HTTPConnection("127.0.0.1", port)) as connection:
-        while time.monotonic() < ends_at:
-            began = time.monotonic()
-            status, text = post(connection, "pop", {}, tokens[len(sent) % 2])
-            assert status == 200, text
-            sent.append(began)
-            time.sleep(random.uniform(0.75, 0.8))
+    while time.monotonic() < ends_at:
+        time.sleep(random.uniform(0.75, 0.8))
+        sent.append(time.monotonic())
+        status, text = post(connection, "pop", {}, tokens[1 - len(sent) % 2])
+        assert status == 200, text
     return sent
 
 
@@ -78,13 +76,13 @@ def measure(name, flood, seconds):
             time.sleep(3)
             answers = [post(owner, "invite", {"colour": c}) for c in ("red", "blue", "green")]
         *tokens, third = (json.loads(text)["link"].partition("#seat=")[2] for _, text in answers)
-        start = time.monotonic()
-        command = ["wrk", "-t1", "-c64", f"-d{seconds}s", f"http://127.0.0.1:{port}/api/state"]
-        header = flood and flood.format(token=third)
-        wrk = flood and subprocess.Popen(
-            [*command, "-H", header], stdout=subprocess.PIPE, text=True
-        )
-        sent = pop_for(seconds, port, tokens)
+        command = ["wrk", "-t1", f"-d{seconds}s", f"http://127.0.0.1:{port}/api/state"]
+        command += [option.format(token=third) for option in flood]
+        with closing(HTTPConnection("127.0.0.1", port)) as connection:
+            connection.connect()
+            start = time.monotonic()
+            wrk = flood and subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+            sent = pop_for(seconds, connection, tokens)
         requests = float(wrk.communicate()[0].split("Requests/sec:")[1].split()[0]) if wrk else 0
     finally:
         board.terminate()
@@ -95,7 +93,7 @@ def measure(name, flood, seconds):
     pops = (
         f"{len(delays)} pops lit in a median of {median(delays):.1f} ms, {max(delays):.1f} at worst"
     )
-    print(f"  {requests:,.0f} requests a second; {pops}")
+    print(f"  {requests:,.0f} answers a second; {pops}")
     return rate >= FEWEST_SCANS_A_SECOND and max(delays) <= SLOWEST_POP_MS
 
 
@@ -103,10 +101,11 @@ def measure(name, flood, seconds):
 @click.option("--seconds", default=60, help="How long each case runs.")
 def main(seconds):
     floods = {
-        "no flood": None,
-        "a stranger's flood": "Authorization: Bearer made-up",
-        "a connection each": "Connection: close",
-        "a third guest's flood": "Authorization: Bearer {token}",
+        "no flood": [],
+        "a stranger's flood": ["-c64"],
+        "a third guest's flood": ["-c64", "-H", "Authorization: Bearer {token}"],
+        "a connection each": ["-c64", "-H", "Connection: close"],
+        "too many connections": ["-c500"],
     }
     are_met = [measure(name, flood, seconds) for name, flood in floods.items()]
     sys.exit(not all(are_met))

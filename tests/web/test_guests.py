@@ -17,6 +17,7 @@ from troubleboard.config.keys import parse_settings
 from troubleboard.config.settings import SettingError
 from troubleboard.files import save
 from troubleboard.web import guest_list, pairing
+from troubleboard.web.assets import list_assets
 from troubleboard.web.limits import BURST
 from troubleboard.web.server import make_app
 
@@ -100,6 +101,7 @@ def test_every_route_of_the_main_application_is_refused_on_the_guests_port(table
         for route in (*on_a_pi.router.routes(), *simulator.router.routes())
         if route.method != "HEAD"
     }
+    routes |= {("GET", f"/{path}") for path in list_assets()}
     assert {("POST", "/api/shutdown"), ("POST", "/api/sim"), ("GET", "/api/report")} <= routes
 
     def not_refused(credential, port=table.guest_port):

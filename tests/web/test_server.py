@@ -4,6 +4,7 @@ import json
 import socket
 import wave
 from concurrent.futures import Future
+from functools import cache
 from urllib.request import ProxyHandler, build_opener
 
 import aiohttp
@@ -15,7 +16,7 @@ from troubleboard.sim.script.parsing import ScriptError
 from troubleboard.store.errors import StoreError
 from troubleboard.themes.sounds import samples_of
 from troubleboard.themes.theme import theme_named
-from troubleboard.web import controls, site
+from troubleboard.web import assets, controls, site
 from troubleboard.web.guard import is_own_host
 from troubleboard.web.streams import Feed
 
@@ -209,8 +210,8 @@ def test_the_pages_effects_are_the_speakers(tmp_path):
 
 def test_a_file_that_has_gone_since_the_start_is_explained(tmp_path, monkeypatch):
     (tmp_path / "index.html").touch()
-    (tmp_path / "guest.html").touch()
-    monkeypatch.setattr("troubleboard.web.assets._PAGE", tmp_path)
+    monkeypatch.setattr(assets, "_PAGE", tmp_path)
+    monkeypatch.setattr(assets, "list_assets", cache(assets.list_assets.__wrapped__))
     with ServedTable(simulator=False) as table:
         assert table.request("/").status == 200
         (tmp_path / "index.html").unlink()

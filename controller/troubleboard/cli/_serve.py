@@ -1,5 +1,6 @@
 """Running a table in real time until it is told to stop, with its page beside it."""
 
+import gc
 import logging
 import signal
 import socket
@@ -74,6 +75,8 @@ def served(
             from troubleboard.mqtt.bridge import bridged
 
             started.enter_context(bridged(config.mqtt, game))
+        # A full collection stops the scans, and need not search all that has been loaded.
+        gc.freeze()
 
     starter = threading.Thread(target=start, name="starter", daemon=True)
     starter.start()

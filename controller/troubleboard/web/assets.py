@@ -1,8 +1,7 @@
 """What the browser loads: the page's files, and the board that it is to draw."""
 
-import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Final, NamedTuple, get_args
 
@@ -23,7 +22,7 @@ from troubleboard.table.light_pegs import LONGEST_RUN_MS, RUNNING_STEP_MS, RUNS_
 from troubleboard.themes.theme import theme_named
 from troubleboard.web.access import open_to_all
 from troubleboard.web.limits import cheap
-from troubleboard.web.site import GUESTS_AT_HOME, SITE
+from troubleboard.web.site import SITE
 
 _PAGE: Final = Path(__file__).with_name("page")
 
@@ -36,13 +35,12 @@ _CONTENT_TYPES: Final = {
     ".svg": "image/svg+xml; charset=utf-8",
 }
 
+_OWNERS_FILES: Final = r"(css|js|messages)/.+|\w+\.svg"
 # What the guests' page loads. Their port has no other file.
-_GUESTS_FILES: Final = re.compile(
-    r"""/(icon|definitions)\.svg | /messages/.* | /js/guest/.*
-    | /css/(page|game|board|controls|guest)\.css
-    | /js/(advice|api|arrows|artwork|board|choices|chooser-marks|connection|dom|finale|light
-        |light-pegs|move-picker|names|pegs|plane|remembered|sound|start|state|status|words)\.js""",
-    re.VERBOSE,
+_GUESTS_FILES: Final = (
+    r"(messages|js/guest)/.+|\w+\.svg|css/(page|game|board|controls|guest)\.css"
+    r"|js/(advice|api|arrows|artwork|board|choices|chooser-marks|connection|dom|finale|light"
+    r"|light-pegs|move-picker|names|pegs|plane|remembered|sound|start|state|status|words)\.js"
 )
 
 _LEVELS_A_PERIOD: Final = 40
@@ -54,11 +52,11 @@ class Asset(NamedTuple):
     content_type: str
 
 
+@cache
 def list_assets() -> dict[str, Asset]:
     """Everything that can be fetched, by its path. No request can name any other file."""
-    files = {f"/{file.relative_to(_PAGE).as_posix()}": file for file in _PAGE.rglob("*")}
-    files |= {f"/messages/{file.name}": file for file in catalogues.FOLDER.glob("*.json")}
-    files["/"] = files.pop("/index.html")
+    files = {file.relative_to(_PAGE).as_posix(): file for file in _PAGE.rglob("*")}
+    files |= {f"messages/{file.name}": file for file in catalogues.FOLDER.glob("*.json")}
     return {
         path: Asset(file.read_bytes, _CONTENT_TYPES[file.suffix])
         for path, file in files.items()
@@ -67,25 +65,25 @@ def list_assets() -> dict[str, Asset]:
 
 
 def asset_routes(*, simulator: bool) -> list[web.RouteDef]:
-    assets = list_assets()
-    del assets["/guest.html"]
-    return _routes(assets, lambda request: board_json(simulator, request.app[SITE].game.theme))
+    def board(request: web.Request) -> bytes:
+        return board_json(simulator, request.app[SITE].game.theme)
+
+    return _routes("index.html", _OWNERS_FILES, board)
 
 
 def guest_asset_routes() -> list[web.RouteDef]:
     """These need no token, so they are the same on every board. A theme may name a folder."""
-    assets = list_assets()
-    theirs = {path: asset for path, asset in assets.items() if _GUESTS_FILES.fullmatch(path)}
-    return _routes({"/": assets["/guest.html"], **theirs}, lambda _: board_json(False, "default"))
+    return _routes("guest.html", _GUESTS_FILES, lambda _: board_json(False, "default"))
 
 
-def _routes(assets: dict[str, Asset], board: Callable[[web.Request], bytes]) -> list[web.RouteDef]:
+def _routes(page: str, files: str, board: Callable[[web.Request], bytes]) -> list[web.RouteDef]:
     @open_to_all
     @cheap
     async def send(request: web.Request) -> web.Response:
-        read, content_type = assets[request.path.removeprefix(GUESTS_AT_HOME)]
+        if not (asset := list_assets().get(request.match_info.get("file", page))):
+            raise web.HTTPNotFound
         try:
-            return web.Response(body=read(), headers={"Content-Type": content_type})
+            return web.Response(body=asset.read(), headers={"Content-Type": asset.content_type})
         except OSError as error:
             cause = f"the page's file cannot be read ({reason(error)})"
             raise UnavailableError(cause, "install trouble again, and restart it") from None
@@ -95,7 +93,11 @@ def _routes(assets: dict[str, Asset], board: Callable[[web.Request], bytes]) -> 
     async def send_board(request: web.Request) -> web.Response:
         return web.Response(body=board(request), headers={"Content-Type": _CONTENT_TYPES[".json"]})
 
-    return [*(web.get(path, send) for path in assets), web.get("/board.json", send_board)]
+    return [
+        web.get("/", send),
+        web.get(f"/{{file:{files}}}", send),
+        web.get("/board.json", send_board),
+    ]
 
 
 def _languages() -> dict[str, str]:

@@ -1,9 +1,11 @@
 """How much of the server one visitor may have: connections, and requests a second."""
 
 import asyncio
+import socket
 import time
 from collections.abc import Callable
-from typing import Final, cast
+from contextlib import suppress
+from typing import Final
 from weakref import WeakSet
 
 from aiohttp import web
@@ -19,6 +21,10 @@ SILENCE_SECONDS: Final = 15
 BURST: Final = 600
 REFILL_A_SECOND: Final = 100
 COSTLY: Final = 10
+
+# A thread that is never idle keeps Python's lock from the scans. So even a refusal takes its turn.
+_BETWEEN_REFUSALS_SECONDS: Final = 0.005
+_BETWEEN_CONNECTIONS_SECONDS: Final = 0.002
 
 _MOST_VISITORS: Final = 1024
 _CHEAP: Final[set[Handler]] = set()
@@ -53,13 +59,16 @@ def _address_of(request: web.Request) -> object:
 
 
 def limit_rate(visitor_of: Callable[[web.Request], object] = _address_of) -> Middleware:
-    allowance = Allowance()
+    allowance, queue = Allowance(), asyncio.Lock()
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         is_cheap = request.match_info.handler in _CHEAP
         cost = int(is_from_the_network(request)) if is_cheap else COSTLY
         if not allowance.spend(visitor_of(request), cost):
+            async with queue:
+                if request.transport:  # Or else those who have hung up would pile up.
+                    await asyncio.sleep(_BETWEEN_REFUSALS_SECONDS)
             raise web.HTTPTooManyRequests(
                 text="too many requests; wait a second\n", headers={"Retry-After": "1"}
             )
@@ -80,31 +89,27 @@ class ConnectionLimit:
             self._have_asked.add(request.transport)
         return await handler(request)
 
-    def protocol(self, server: web.Server) -> asyncio.Protocol:
-        return _Arrival(lambda transport: self._admit(transport, server))
-
-    def _admit(self, transport: asyncio.Transport, server: web.Server) -> None:
-        inside = [_visitor(each.transport) for each in server.connections if each.transport]
-        is_greedy = inside.count(_visitor(transport)) >= MOST_CONNECTIONS_EACH
-        if is_greedy or len(inside) >= MOST_CONNECTIONS:
-            transport.abort()
-            return
-        handler = server()
-        transport.set_protocol(handler)
-        handler.connection_made(transport)
-        asyncio.get_running_loop().call_later(SILENCE_SECONDS, self._drop_if_silent, transport)
+    async def accept(self, port_socket: socket.socket, server: web.Server) -> None:
+        """Let connections in, one at a time, until this is cancelled."""
+        loop = asyncio.get_running_loop()
+        port_socket.setblocking(False)
+        while True:
+            with suppress(OSError):
+                line, (visitor, *_) = await loop.sock_accept(port_socket)
+                inside = [_visitor(each.transport) for each in server.connections if each.transport]
+                if (
+                    inside.count(visitor) >= MOST_CONNECTIONS_EACH
+                    or len(inside) >= MOST_CONNECTIONS
+                ):
+                    line.close()
+                else:
+                    transport, _ = await loop.connect_accepted_socket(server, line)
+                    loop.call_later(SILENCE_SECONDS, self._drop_if_silent, transport)
+            await asyncio.sleep(_BETWEEN_CONNECTIONS_SECONDS)
 
     def _drop_if_silent(self, transport: asyncio.Transport) -> None:
         if transport not in self._have_asked and not transport.is_closing():
             transport.abort()
-
-
-class _Arrival(asyncio.Protocol):
-    def __init__(self, admit: Callable[[asyncio.Transport], None]) -> None:
-        self._admit = admit
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._admit(cast(asyncio.Transport, transport))
 
 
 def _visitor(transport: asyncio.BaseTransport) -> object:

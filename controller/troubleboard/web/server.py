@@ -132,10 +132,7 @@ async def _open(
     server = runner.server
     assert server is not None
     server.request_factory = routing(tidying(server.request_factory))
-    accepting = await asyncio.get_running_loop().create_server(
-        lambda: limit.protocol(server), sock=port_socket
-    )
-    opened.callback(accepting.close)
+    opened.callback(asyncio.create_task(limit.accept(port_socket, server)).cancel)
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
