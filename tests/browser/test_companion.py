@@ -263,6 +263,7 @@ def test_a_third_language_is_one_more_file(browser, tmp_path, monkeypatch):
     (tmp_path / "messages/es.json").write_text(partial, encoding="utf-8-sig")
     monkeypatch.setattr(catalogues, "FOLDER", tmp_path / "messages")
     monkeypatch.setattr(assets, "board_json", assets.board_json.__wrapped__)  # past its cache
+    monkeypatch.setattr(assets, "list_assets", assets.list_assets.__wrapped__)
     with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, locale="es-AR") as board:
         expect(board.page.locator("nav a")).to_contain_text(["Game", "Reglas"])
         board.open("settings")

@@ -1,5 +1,6 @@
 """An owner invites a guest in the next room. test_guests_afar.py has guests behind a tunnel."""
 
+import json
 import re
 
 import segno
@@ -7,6 +8,37 @@ from playwright.sync_api import expect
 
 from support.browser import EARS, PHONE, BoardPage, is_accessible, until
 from support.browser_table import VirtualTable
+from support.process import eventually
+from troubleboard.prompts import catalogues
+
+BLUES_TURN = "position red=T18,H,H,H green=T9,T10,H,H blue=T15,T20,H,H turn=blue"
+# A script, and what the guest's page and the table's then say. Green's guest never comes.
+SITUATIONS = [
+    ("setup red", "begins when somebody at the table pops", "are ready"),
+    (BLUES_TURN, "Your turn", "they pop on their own screen"),
+    ("pop 3", "You popped 3: press the peg", "Blue popped 3, and is choosing"),
+    ("choose T20", "the table moves your peg", "move their peg along the arrow"),
+    ("takeback\nchoose T15", "the table moves your peg", "send the red peg Home"),
+    ("hold 3.2s", "has paused the game", "turquoise"),
+    (f"light blue\n{BLUES_TURN}", "Your turn", "Blue"),
+    ("pop 3\nwait 1s\nchoose T15", "your peg is on its way", "captures the red peg"),
+    ("wait 3s", "putting the captured red peg back", "put it back"),
+    ("lift T18\nplace RH4", "It is Red", "Red"),
+    ("pop 2", "Red popped 2 and has no move. It is Green", "Green is not connected"),
+    (BLUES_TURN.replace("turn=blue", "turn=green"), "It is Green", "Green is not connected"),
+    ("pop 1", "Green popped 1, and is moving", "Green popped 1: move their peg"),
+    (BLUES_TURN.replace("turn=blue", "turn=green"), "It is Green", "Pop the dome for them"),
+    ("pop 2", "Green popped 2", "Pop when the peg that should move lights up"),
+    ("lift T18\nplace YF1\nwait 2s", "putting its pegs right", "out of place"),
+    ("position red=T5,H green=T9,H turn=red", "You can watch this game", "Red"),
+    (
+        f"set computers.blue=easy computer_pause=1h\n{BLUES_TURN}",
+        "A computer has your seat",
+        "Blue",
+    ),
+    ("position red=F4,F3,F2,F1 blue=T20,H,H,H turn=blue", "can start a rematch", "Red wins"),
+    ("wait 16min", "The board is asleep, until", "asleep"),
+]
 
 
 def invite(owner, name):
@@ -67,3 +99,25 @@ def test_the_simulator_sets_a_guest_up_in_light(browser, tmp_path):
         owner.press("Set up the board")
         owner.expect_sentence("Red and Vovó are ready")
         assert table.state()["in_light"] == ["blue"]
+
+
+def test_every_situation_of_a_guests_has_its_sentence(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr("troubleboard.web.guest_list._ROLL_CALL_SECONDS", 0.01)
+    seen = set()
+    with VirtualTable(tmp_path) as table, BoardPage(browser, table.url, PHONE) as owner:
+        link = json.loads(table.post("invite", {"colour": "blue"}).text)["link"]
+        with BoardPage(browser, table.url, PHONE, link.removeprefix(table.url)) as guest:
+            for script, *sentences in SITUATIONS:
+                table.act(script)
+                if "position" in script:
+                    assert table.post("invite", {"colour": "green"}).status == 200
+                eventually(lambda: table.state()["guests"]["blue"]["here"])
+                table.act("wait 1s")
+                for board, words in zip((guest, owner), sentences, strict=True):
+                    expect(board.page.locator("#now")).to_contain_text(words, use_inner_text=True)
+                    assert "undefined" not in board.page.inner_text("#now")
+                    seen.add(f"now.{board.page.get_attribute('#now', 'data-situation')}")
+    english = json.loads((catalogues.FOLDER / "en.json").read_bytes())
+    assert {key for key in english if re.match(r"now\.(afar|guest)", key)} - seen == {
+        "now.afar.gone"
+    }

@@ -159,7 +159,7 @@ def test_the_simulator_sets_up_exactly_the_players_that_it_shows(simulated):
     seat(board, "yellow", "human")
     set_up(["red", "green", "yellow"], ["green"])
 
-    page.get_by_label("Computers play with light pegs").uncheck()
+    page.get_by_label("Computers and guests play with light pegs").uncheck()
     set_up(["red", "green", "yellow"], [])
     board.press("2 players")
     set_up(["red", "blue"], [])

@@ -2,6 +2,7 @@
 
 import re
 import time
+from unittest.mock import Mock
 
 import pytest
 from msgspec.structs import replace
@@ -106,7 +107,7 @@ def test_a_watcher_gets_the_same_whichever_face_is_shown(browser, tmp_path, monk
     monkeypatch.setattr(dome_pairing.secrets, "randbelow", lambda _: next(faces))
     monkeypatch.setattr("troubleboard.web.limits.BURST", 10**6)
     store_games(tmp_path, GAMES[:1])
-    router = make_app(Site(None, object(), tmp_path, "", None)).router
+    router = make_app(Site(Mock(), object(), tmp_path, "", None)).router
     paths = {route.resource.canonical for route in router.routes() if route.method == "GET"}
     routes = [p.format(number=1) for p in sorted(paths - {"/api/events"}) if p.startswith("/api/")]
     with (

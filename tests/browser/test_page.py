@@ -82,7 +82,7 @@ def test_every_situation_has_its_sentence(real_table, onlooker):
         box = onlooker.page.locator("#undo").bounding_box()
         places.add(tuple(box.values()))
     assert len(places) == 1
-    unseen = {key for key in CATALOGUE if key.startswith("now.")}
+    unseen = {key for key in CATALOGUE if re.match(r"now\.(?!afar|guest)", key)}  # test_guests.py
     unseen -= {
         next(f"now.{wider}" for wider in wider_keys(key) if f"now.{wider}" in CATALOGUE)
         for key, _, _ in SITUATIONS

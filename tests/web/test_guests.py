@@ -16,6 +16,7 @@ from support.process import Sim, eventually
 from troubleboard.config.keys import parse_settings
 from troubleboard.config.settings import SettingError
 from troubleboard.files import save
+from troubleboard.store.backups import CONTENT_TYPE
 from troubleboard.web import guest_list, pairing
 from troubleboard.web.assets import list_assets
 from troubleboard.web.limits import BURST
@@ -196,6 +197,18 @@ def test_the_table_learns_who_is_here_even_after_a_power_cut(table, clock):
         return not table.state()["guests"]["blue"]["here"]
 
     eventually(is_lost)
+
+
+def test_a_rename_reaches_the_invitation_and_a_restore_brings_none_back(table):
+    token = invite(table, name="Vovo")
+    assert table.post("players/rename", {"from": "Vovo", "to": "Vovó"}).status == 200
+    assert table.state()["guests"]["blue"]["name"] == "Vovó"
+    backup = table.request("/api/backup").body
+    table.post("invite/withdraw", {"colour": "blue"})
+    assert table.request("/api/restore", backup, {"Content-Type": CONTENT_TYPE}).status == 200
+    assert table.state()["guests"] == {}
+    assert table.view().game.seating.guests == ()
+    assert outside(table, "/api/state", token).status == 403
 
 
 def test_each_token_has_limits_of_its_own(table, monkeypatch):

@@ -27,6 +27,10 @@ _Situation = tuple[str, Values]
 
 def game_prompts(view: View, game: Game) -> Iterator[Prompt]:
     step = view.step
+    # A roll with no move says who pops next, and must not hide that they are not there.
+    is_away = game.is_guests_turn and game.turn not in view.guests.here
+    if is_away and game.phase in ("rolloff", "pop"):
+        yield waiting_for_guest(view, game)
     if news := _news(view, game):
         yield Prompt(*news, "news", step)
     # After a fix or the chooser, people need reminding of where they were.
@@ -35,11 +39,10 @@ def game_prompts(view: View, game: Game) -> Iterator[Prompt]:
         yield from _move_owed(view, game, occasion)
     elif game.phase == "over":
         yield Prompt(*_game_over(view, game), "turn", step)
-    else:
+    elif not is_away:
         if game.is_guests_turn:
             yield waiting_for_guest(view, game)
-        if not game.is_guests_turn or game.turn in view.guests.here:
-            yield Prompt(*_next_pop(game), "turn", occasion)
+        yield Prompt(*_next_pop(game), "turn", occasion)
     is_anothers = game.is_computers_turn or game.is_guests_turn or game.light_is_to_move
     if game.phase != "over" and not is_anothers:
         key = "nudge.move" if game.phase == "move" else "nudge.pop"

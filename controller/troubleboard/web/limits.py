@@ -97,10 +97,8 @@ class ConnectionLimit:
             with suppress(OSError):
                 line, (visitor, *_) = await loop.sock_accept(port_socket)
                 inside = [_visitor(each.transport) for each in server.connections if each.transport]
-                if (
-                    inside.count(visitor) >= MOST_CONNECTIONS_EACH
-                    or len(inside) >= MOST_CONNECTIONS
-                ):
+                is_greedy = inside.count(visitor) >= MOST_CONNECTIONS_EACH
+                if is_greedy or len(inside) >= MOST_CONNECTIONS:
                     line.close()
                 else:
                     transport, _ = await loop.connect_accepted_socket(server, line)
