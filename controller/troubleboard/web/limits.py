@@ -69,8 +69,9 @@ def limit_rate(visitor_of: Callable[[web.Request], object] = _address_of) -> Mid
             async with queue:
                 if request.transport:  # Or else those who have hung up would pile up.
                     await asyncio.sleep(_BETWEEN_REFUSALS_SECONDS)
-            raise web.HTTPTooManyRequests(
-                text="too many requests; wait a second\n", headers={"Retry-After": "1"}
+            # Not raised, since each exception would leave a cycle for the collector.
+            return web.Response(
+                status=429, text="too many requests; wait a second\n", headers={"Retry-After": "1"}
             )
         return await handler(request)
 
