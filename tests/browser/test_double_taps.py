@@ -44,6 +44,8 @@ PLACES = [
 AFTER_A_WIN = ["#play-on", "#rematch", "#review"]
 # Each of these changes what the other controls are.
 LAST = {
+    "#invite": "game/new",
+    "#guests button": "game/new",
     "#start-selftest": "service",
     "#rename": "history",
     "#delete-game": "history/1/0",
@@ -178,7 +180,11 @@ def test_every_control(browser, tmp_path, monkeypatch, size, simulator):
             taps = tap_again_and_again(board, link, control, size is PHONE)
             assert (len(taps), len(set(link.sent))) == (1, len(link.sent)), (name, taps, link.sent)
             tried.append(name)
-            if page.locator("dialog[open]").count():
+            if name == "invitation-copy":
+                try_out(page.locator("#invitation-close"))
+            elif page.locator("#invitation[open]").count():
+                try_out(page.locator("#invitation-copy"))
+            elif page.locator("dialog[open]").count():
                 try_out(page.locator("#question-no"))
                 control.click()
                 board.wait_out_the_tap()

@@ -42,10 +42,12 @@ async function cover(control, { left, top, width, height }) {
     lid.style.setProperty(side, `${pixels}px`);
   }
   // Nothing outside an open dialog can be tapped, a cover included.
-  (document.querySelector("dialog[open]") ?? document.body).append(lid);
+  const putOnTop = () => (document.querySelector("dialog[open]") ?? document.body).append(lid);
+  putOnTop();
   covered.add(control);
   await pause(0); // A check box sends its command only after the click.
   await allAnswered();
+  putOnTop(); // The answer may have opened one.
   await pause(AFTER_THE_ANSWER_MS);
   covered.delete(control);
   lid.remove();
