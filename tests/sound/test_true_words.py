@@ -71,7 +71,7 @@ def test_every_reason_for_no_move_is_true(thorough):
         rules = CLASSIC._asdict() if seed % 4 == 0 else rules
         for rolled, game in passes(random, colours, HouseRules(**rules)):
             played = replace(view, game=game, history=(rolled,))
-            prompt = next(true_lines(prompts(played), played, now)).prompt
+            prompt = next(true_lines(prompts, played, now)).prompt
             prompt.values["remark"] = "first"
             reason = plainest_words(prompt, played).partition(". ")[2]
             position = game.passed_on

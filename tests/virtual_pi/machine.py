@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from support.process import free_port
+
 QEMU = ("qemu-system-aarch64", "-nodefaults", "-display", "none", "-no-reboot")
 VIRT = ("-M", "virt", "-cpu", "cortex-a53", "-smp", "2", "-m", "1024")
 
@@ -38,11 +40,6 @@ def card_over(base, path):
     command = ["qemu-img", "create", "-q", "-f", "qcow2", "-F", kind, "-b", base, path]
     subprocess.run(command, check=True)
     return path
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 def eventually(look, what, seconds=300, pause=0.05):

@@ -108,7 +108,7 @@ class State(GameState):
     barred: list[BarredJson]  # what house rules cost the last roll
     tries_left: int  # after a try that found no move
     tied: list[Colour]  # those who have just tied in the roll-off
-    stand_in: Colour | None  # of those, the easy computer that somebody alone is given
+    stand_in: Colour | None  # of `ready`, the easy computer that somebody alone is given
     lacking: list[Colour]  # the partners that a set-up waits for
     finished: list[Colour]
     celebrating: bool

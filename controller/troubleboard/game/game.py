@@ -113,6 +113,10 @@ class Game(Struct, frozen=True, eq=False, dict=True):
     def is_guests_turn(self) -> bool:
         return self.turn in self.seating.guests and not self.is_computers_turn
 
+    @property
+    def guest_is_to_choose(self) -> bool:
+        return self.is_guests_turn and len(self.moves) > 1
+
     def chooses_first(self, colour: Colour) -> bool:
         """Whether it is a person's who cannot reach its pegs, and so names each move."""
         is_out_of_reach = colour in self.in_light or colour in self.seating.guests

@@ -134,7 +134,7 @@ def _hints(view: View, game: Game, best: Move | None) -> Lights:
     if roll is None or roll.die is None:
         return {}
     # While a guest chooses, only the peg on offer is lit. A target would ask hands to move it.
-    is_open = roll.is_guests_turn and len(roll.moves) > 1 and not view.verdict.in_hand
+    is_open = roll.guest_is_to_choose and not view.verdict.in_hand
     colour, moves = roll.turn, [m for m in roll.moves if m == view.offered or not is_open]
     lights: Lights = {}
     if view.verdict.in_hand:

@@ -152,7 +152,7 @@ def _move_owed(view: View, game: Game, occasion: object) -> Iterator[Prompt]:
     roll: Values = {"player": game.turn, "die": game.die}
     if move := view.verdict.in_hand:
         yield Prompt("inHand.faultyTarget" if move.target in view.faulty_holes else "inHand", roll)
-    if game.is_guests_turn and len(game.moves) > 1:
+    if game.guest_is_to_choose:
         yield waiting_for_guest(view, game)
     elif game.light_is_to_move and game.moves:
         yield from _move_in_light(view, game, roll)

@@ -155,7 +155,7 @@ def _lessons(view: View, game: Game) -> list[Prompt]:
     lit: set[str] = {light.role for light in lights}
     if game.is_computers_turn or game.is_guests_turn:
         lit -= _LESSONS_FOR_THE_PLAYER
-    if game.is_guests_turn and len(game.moves) > 1:
+    if game.guest_is_to_choose:
         return []  # They would tempt a hand to move before the guest has chosen.
     if game.light_is_to_move:
         lit.discard("path")  # Nobody has to count.

@@ -1,6 +1,6 @@
 """In what manner each prompt is said, and how long it must have been true first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from enum import Flag, auto
 from functools import cache
 from typing import Final, NamedTuple
@@ -99,14 +99,14 @@ _DELIVERY: Final = {
 }
 
 
-def true_lines(prompts: Iterable[Prompt], view: View, now: int) -> Iterator[Line]:
+def true_lines(prompts: Callable[[View], list[Prompt]], view: View, now: int) -> Iterator[Line]:
     """The lines that may be said now, the most pressing first."""
     sound = view.settings.sound
     if sound.voice == "off":
         return
     # Even a board that is switching itself off answers the chooser.
     only_answers = now >= view.sleeps_at or view.rolling
-    for prompt in prompts:
+    for prompt in prompts(view):
         if not entry_for(prompt.key) or (only_answers and prompt.topic != "chosen"):
             continue
         line = _line_for(prompt, view)

@@ -103,7 +103,7 @@ class Narrator:
         self._cues[Cue(self._new_id(now), view.volume, effect)] = None
 
     def _speak(self, view: View, now: int) -> int:
-        lines, since = list(true_lines(self._prompts(view), view, now)), self._true_since
+        lines, since = list(true_lines(self._prompts, view, now)), self._true_since
         self._told.follow(view, lines)
         self._true_since = {line[:2]: since.get(line[:2], now) for line in lines}
         self._drop_what_is_stale(now, drops_all=view.settings.sound.voice == "off")

@@ -63,13 +63,14 @@ def refusal(site: Site, cause: str) -> web.HTTPForbidden:
     return web.HTTPForbidden(text=f"{cause}; {remedy}\n")
 
 
-def bearer(request: web.BaseRequest) -> str:
+def bearer(request: web.BaseRequest) -> str | None:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else ""
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 def held_key(request: web.Request) -> str | None:
-    site, key = request.app[SITE], bearer(request) or _cookie(request)
+    site, token = request.app[SITE], bearer(request)
+    key = _cookie(request) if token is None else token
     is_good = key and (pairing.is_phones_key(site.folder, key) or pairing.is_key(site.folder, key))
     return key if is_good else None
 

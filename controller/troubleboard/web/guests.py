@@ -1,4 +1,4 @@
-"""The guests' application. It shares no route with the owners', so a new one there is closed here.
+"""The guests' application. Of the owners' routes it has only the sounds, so a new one is closed.
 
 The guests' port serves it and nothing else. The ordinary port has it under /guest, and sends there
 every request that bears a guest's token.
@@ -72,7 +72,7 @@ def make_outside_app(site: Site, guests: GuestList) -> web.Application:
 def sending_guests_home(make_request: RequestFactory) -> RequestFactory:
     def make_guests_request(*given: Any) -> web.BaseRequest:
         request = make_request(*given)
-        if TOKEN.fullmatch(access.bearer(request)) and not request.path.startswith(
+        if TOKEN.fullmatch(access.bearer(request) or "") and not request.path.startswith(
             f"{GUESTS_AT_HOME}/"
         ):
             return request.clone(rel_url=GUESTS_AT_HOME + request.raw_path)
@@ -139,7 +139,9 @@ async def _greeted(request: web.Request) -> "Callable[[], GuestState]":
     asked = request.query.get("language")
     language = cast(Language, asked if asked in get_args(Language) else "en")
     narrators = request.app[_NARRATORS]
-    narrator = narrators.setdefault((colour, language), GuestNarrator(colour, language))
+    if (colour, language) not in narrators:
+        narrators[colour, language] = GuestNarrator(colour, language)
+    narrator = narrators[colour, language]
     return lambda: narrator.state(*game.timed_view())
 
 
